@@ -1,0 +1,213 @@
+"""Calls. A definition, step or action is checked once for each combination of argument types."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from rulelang.check import fitting, names, operators, types
+from rulelang.check.arguments import match_arguments
+from rulelang.check.builtins import BUILTINS
+from rulelang.check.expressions import condition, term
+from rulelang.check.namespaces import WHAT, Symbol
+from rulelang.check.scopes import Scope, reading, unknown
+from rulelang.check.typed import Definition, Local, Offer, Term
+from rulelang.check.types import Type
+from rulelang.problems import Span, did_you_mean
+from rulelang.syntax import tree
+
+_ELSEWHERE = {"max": "highest", "min": "lowest", "len": "count", "length": "count", "size": "count"}
+
+
+def named(scope: Scope, name: tree.Name, wanted: Type | None) -> Term:
+    """A name that is neither a local nor a value of the expected kind."""
+    symbol = scope.find(name.text)
+    if symbol and symbol.word in ("define", "argument"):
+        return defined(scope, symbol, tree.Call(name, (), span=name.span))
+    if symbol and symbol.word == "option":
+        from rulelang.check.options import settle
+
+        settle(scope.checking, symbol)
+    if symbol and (symbol.word not in ("to", "action", "rule", "ending", "phase")):
+        return names.declared(scope, symbol, name.span)
+    found = names.built_in(scope, name) or names.value_or_square(scope, name)
+    if found is None and symbol and not scope.home.excuses(name.text):
+        return names.declared(scope, symbol, name.span)
+    return found or names.unknown_value(scope, name, wanted)
+
+
+def call(scope: Scope, node: tree.Call, wanted: Type | None) -> Term:
+    name, symbol = node.name, scope.find(node.name.text)
+    if symbol and symbol.word == "define":
+        return defined(scope, symbol, node)
+    if builtin := BUILTINS.get(name.text):
+        problems = scope.checking.problems
+        given = match_arguments(
+            name, builtin.parameters, node.arguments, problems, builtin.optional
+        )
+        return (
+            unknown(node.span)
+            if given is None
+            else builtin.check(scope, name.text, given, node.span)
+        )
+    if symbol and symbol.word == "to":
+        message = f"`{name.text}` is a step: it changes the game, so it cannot be part of a value."
+        advice = f"Give its result a name first: `let result = {node.span.text}`."
+        return scope.report("step-in-value", name.span, message, advice)
+    if symbol:
+        return wrong_use(scope, name, symbol, "a definition")
+    meant = _ELSEWHERE.get(name.text)
+    candidates = [*scope.home.visible("define"), *BUILTINS]
+    return names.not_found(
+        scope, name, "no definition", candidates, meant and f"Did you mean `{meant}`?"
+    )
+
+
+def wrong_use(scope: Scope, name: tree.Name, symbol: Symbol, wanted: str) -> Term:
+    if scope.home.excuses(name.text):
+        return unknown(name.span)
+    advice = {
+        "action": f"An action is offered to someone: `player takes {name.text}`.",
+        "to": "To let a player pick it, declare it with `action` in place of `to`.",
+        "rule": "A special rule happens by itself, whenever what it is attached to does.",
+        "ending": f"To end the game, write `end {name.text}`.",
+    }.get(symbol.word)
+    message = f"`{name.text}` is {WHAT[symbol.word]}, but {wanted} belongs here."
+    return scope.report("wrong-use", name.span, message, advice)
+
+
+def parameter_names(declaration: tree.Declaration) -> list[tree.Name]:
+    return [p.target for p in declaration.parameters if isinstance(p.target, tree.Name)]
+
+
+def arguments(
+    scope: Scope, symbol: Symbol, node: tree.Call, optional: Collection[str] = ()
+) -> dict[str, Term] | None:
+    wanted = [name.text for name in parameter_names(symbol.declaration)]
+    given = match_arguments(node.name, wanted, node.arguments, scope.checking.problems, optional)
+    if given is None:
+        return None
+    return {name: passable(scope, term(scope, value)) for name, value in given.items()}
+
+
+def passable(scope: Scope, value: Term) -> Term:
+    """A term that can be given a name."""
+    if value.type.form == "sort" and value.args:
+        message = "`owned by` goes straight after `has`, `is` or `move`, or before `in`."
+        return scope.report("misplaced-owner", value.span, message, "Pass the player separately.")
+    return fitting.many(scope, value) if value.type.form == "subsets" else value
+
+
+def defined(scope: Scope, symbol: Symbol, node: tree.Call) -> Term:
+    given = arguments(scope, symbol, node)
+    if given is None:
+        return unknown(node.span)
+    return applied(scope, symbol, node.name, tuple(given.values()), node.span)
+
+
+def applied(
+    scope: Scope, symbol: Symbol, name: tree.Name, args: tuple[Term, ...], span: Span
+) -> Term:
+    checking = scope.checking
+    key = (symbol, tuple(arg.type for arg in args))
+    if symbol in checking.unfinished:
+        message = f"`{name.text}` is defined in terms of itself."
+        return scope.report("circular-define", name.span, message)
+    if key not in checking.instances:
+        with checking.entering(name, symbol):
+            checking.instances[key] = _definition(Scope(checking, symbol.home), symbol, key[1])
+    definition: Definition = checking.instances[key]
+    if definition.body.type.is_static or definition.body.type == types.UNKNOWN:
+        return definition.body._replace(span=span)
+    return Term("define", definition.body.type, span, args, definition)
+
+
+def _definition(scope: Scope, symbol: Symbol, given: tuple[Type, ...]) -> Definition:
+    declaration = symbol.declaration
+    parameters = bind_parameters(scope, declaration, given)
+    body = passable(scope, term(scope, declaration.value))
+    if symbol.word == "define" and not body.type.is_static:
+        body = _marked(scope, symbol, "define", body)
+    for hook in scope.checking.hooks.get(symbol, ()):
+        inner = borrowing(scope, hook, symbol, parameters)
+        inner.names["usual"] = body
+        guard = hook.declaration.condition and condition(inner, hook.declaration.condition)
+        inner = fitting.narrowed(inner, guard) if guard else inner
+        match hook.declaration.body:
+            case (tree.Phrase("give", (value,)),) if hook.declaration.trait("instead of"):
+                changed = _marked(
+                    scope, hook, "rule", passable(inner, term(inner, value, body.type))
+                )
+                body = (
+                    operators.either(inner, guard, changed, body, hook.span) if guard else changed
+                )
+            case (tree.Phrase("broken"),) | ():
+                pass
+            case _:
+                message = (
+                    f"`{symbol.name.text}` is a definition, so a rule can only give another value."
+                )
+                advice = "Attach it with `instead of`, and write one line under it: `give ...`."
+                scope.report("bad-hook", hook.span, message, advice)
+    return Definition(symbol.name.text, parameters, body)
+
+
+def _marked(scope: Scope, symbol: Symbol, word: str, body: Term) -> Term:
+    if symbol.declaration.trait("measure") or body.type.is_static:
+        return body
+    point = scope.checking.point(symbol.span, f"{word} {symbol.name.text}")
+    return Term("marked", body.type, body.span, (body,), point)
+
+
+def bind_parameters(
+    scope: Scope, declaration: tree.Declaration, given: tuple[Type, ...]
+) -> tuple[Local, ...]:
+    for parameter in declaration.parameters:
+        if parameter.source:
+            message = "Only an action says with `in` what its parameters may be."
+            scope.report("misplaced-domain", parameter.source.span, message)
+    return tuple(
+        scope.bind(new_parameter(scope, name), type)
+        for name, type in zip(parameter_names(declaration), given, strict=True)
+    )
+
+
+def new_parameter(scope: Scope, name: tree.Name) -> tree.Name:
+    if name.text in scope.names:
+        scope.report("declared-twice", name.span, f"Two parameters are called `{name.text}`.")
+    return name
+
+
+def borrowing(scope: Scope, hook: Symbol, target: Symbol, parameters: tuple[Local, ...]) -> Scope:
+    """The scope of a special rule: it sees only the parameters that it names."""
+    inner = Scope(scope.checking, hook.home, procedure=scope.procedure)
+    lent = {local.name: local for local in parameters}
+    for name in parameter_names(hook.declaration):
+        if name.text in lent:
+            inner.names[name.text] = scope.names.get(name.text) or reading(lent[name.text])
+            continue
+        offered = f"It has `{'`, `'.join(lent)}`." if lent else "It has none."
+        message = f"`{target.name.text}` has no parameter `{name.text}` for this rule to borrow."
+        advice = did_you_mean(name.text, lent) or offered
+        inner.names[name.text] = scope.report("unknown-parameter", name.span, message, advice)
+    return inner
+
+
+def offer(scope: Scope, node: tree.Call) -> Offer | None:
+    from rulelang.check.procedures import instance
+
+    symbol = scope.find(node.name.text)
+    if symbol is None:
+        names.not_found(scope, node.name, "no action", scope.home.visible("action"))
+        return None
+    if symbol.word != "action":
+        wrong_use(scope, node.name, symbol, "an action")
+        return None
+    parameters = symbol.declaration.parameters
+    open_ = [p.target.text for p in parameters if p.source and isinstance(p.target, tree.Name)]
+    given = arguments(scope, symbol, node, open_)
+    action = None if given is None else instance(scope, symbol, node.name, given)
+    if action is None or given is None:
+        return None
+    return Offer(
+        action, {p: given[p.name] for p in action.parameters if p.name in given}, node.span
+    )

@@ -1,0 +1,175 @@
+"""Check a linked game, each kind of declaration after those that it may depend on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rulelang.check import (
+    boards,
+    calls,
+    constants,
+    endings,
+    looks,
+    options,
+    pieces,
+    scenarios,
+    types,
+    zones,
+)
+from rulelang.check.components import ValueKind
+from rulelang.check.expressions import condition
+from rulelang.check.linking import Linked
+from rulelang.check.namespaces import WHAT, Symbol
+from rulelang.check.procedures import attach_hooks, instance
+from rulelang.check.scopes import Checking, Scope, unknown
+from rulelang.check.typed import OptionValue, Rules
+from rulelang.limits import allow_deep_rules
+from rulelang.problems import NOWHERE, Problem, RulesError, did_you_mean
+from rulelang.syntax import tree
+
+
+def check(
+    linked: Linked,
+    players: int | None = None,
+    chosen: Mapping[str, OptionValue] | None = None,
+    with_scenarios: Sequence[tree.Declaration] = (),
+) -> Rules:
+    """The checked rules, or a RulesError with every problem that they have."""
+    allow_deep_rules()
+    rules = Rules(linked.title, linked.start or NOWHERE, linked.limits)
+    checking = Checking(linked, rules, list(linked.problems))
+    if linked.heading == "library":
+        message = "This file is a library, so it cannot be played by itself."
+        checking.report("wrong-file", rules.span, message, "Check a game that uses it.")
+        raise RulesError(_tidy(checking.problems))
+    try:
+        _components(checking, players, chosen or {})
+        _play(checking, with_scenarios)
+    except RulesError as refusal:
+        checking.problems += refusal.problems
+    if checking.problems:
+        raise RulesError(_tidy(checking.problems))
+    rules.warnings = _tidy(rules.warnings)
+    return rules
+
+
+def _tidy(problems: Iterable[Problem]) -> list[Problem]:
+    """In file order, and once each, though a rule is checked for every way that it is called."""
+    once = {(p.file, p.line, p.column, p.code): p for p in reversed(list(problems))}
+    return [once[key] for key in sorted(once)]
+
+
+def _components(checking: Checking, players: int | None, chosen: Mapping[str, OptionValue]) -> None:
+    linked, components = checking.linked, checking.components
+    options.seat_players(checking, players)
+    attach_hooks(checking)
+    _offer_values(checking, types.DIRECTION.of)
+    for symbol in linked.declared("kind"):
+        _kind(checking, symbol)
+    options.settle_all(checking, chosen)
+    for symbol in linked.declared("board"):
+        boards.declare(Scope(checking, symbol.home), symbol)
+    widest = max((board.width for board in components.boards if board.sides), default=0)
+    components.column_kind.values = tuple(map(boards.column_letters, range(widest)))
+    _offer_values(checking, components.column_kind)
+    pieces.declare_all(checking)
+    zones.declare_all(checking)
+
+
+def _kind(checking: Checking, symbol: Symbol) -> None:
+    values: dict[str, None] = {}
+    for name in symbol.declaration.traits[0].operands:
+        assert isinstance(name, tree.Name)
+        if name.text in values:
+            checking.report("declared-twice", name.span, f"`{name.text}` is in this list twice.")
+        values[name.text] = None
+    kind = checking.meanings[symbol] = ValueKind(symbol.name.text, tuple(values))
+    checking.components.value_kinds.append(kind)
+    _offer_values(checking, kind)
+
+
+def _offer_values(checking: Checking, kind: ValueKind) -> None:
+    for value in kind.values:
+        checking.values.setdefault(value, []).append(types.value_of(kind))
+
+
+def _play(checking: Checking, with_scenarios: Sequence[tree.Declaration]) -> None:
+    linked, rules = checking.linked, checking.rules
+    endings.declare_all(checking)
+    for name in ("setup", "round", "turn"):
+        symbol = linked.game.find(name)
+        if symbol and symbol.word == "phase":
+            symbol.used = True
+            if phase := instance(Scope(checking, symbol.home), symbol, symbol.name, {}):
+                rules.phases[name] = phase
+    if "turn" not in rules.phases and not linked.game.excuses("turn"):
+        remedy = "Add a `turn:` line, and under it what a player does."
+        checking.report("no-turn", rules.span, "What happens in a turn of this game?", remedy)
+    endings.fill_all(checking)
+    for declaration, home in linked.lines("no advice"):
+        scope = Scope(checking, home)
+        rules.advice &= not constants.number(scope, condition(scope, declaration.condition))
+    looks.check_all(checking)
+    _warn(checking)
+    rules.scenarios = [scenarios.check(checking, scenario) for scenario in with_scenarios]
+    _check_unreached(checking)
+    for waiver, _ in linked.lines("waive"):
+        if waiver.name.text not in checking.requirements and not linked.game.excuses(
+            waiver.name.text
+        ):
+            advice = did_you_mean(waiver.name.text, checking.requirements)
+            message = f"No `require` is called `{waiver.name.text}`."
+            checking.report("unknown-name", waiver.name.span, message, advice)
+
+
+def _check_unreached(checking: Checking) -> None:
+    """What nothing calls has no argument types, but its names can still be checked."""
+    reached = {key[0] for key in checking.instances}
+    played = list(checking.rules.procedures)
+    for symbol in checking.linked.declared("define", "to", "action"):
+        if symbol in reached or symbol.span.source.in_library:
+            continue
+        scope = Scope(checking, symbol.home)
+        pairs = zip(
+            calls.parameter_names(symbol.declaration), symbol.declaration.parameters, strict=True
+        )
+        given = [
+            (n.text, unknown(n.span)) for n, p in pairs if symbol.word != "action" or not p.source
+        ]
+        if symbol.word == "define":
+            calls.applied(
+                scope, symbol, symbol.name, tuple(value for _, value in given), symbol.span
+            )
+        else:
+            instance(scope, symbol, symbol.name, dict(given))
+    checking.rules.procedures = played
+
+
+def _warn(checking: Checking) -> None:
+    linked, rules = checking.linked, checking.rules
+    for symbol in linked.symbols:
+        if _is_unused(checking, symbol):
+            advice = {
+                "action": f"Offer it in a turn, with `player takes {symbol.name.text}`.",
+                "ending": f"Give it a `when`, or reach it with `end {symbol.name.text}`.",
+            }.get(symbol.word, "Use it, or remove it.")
+            message = f"`{symbol.name.text}` is {WHAT[symbol.word]} that nothing uses."
+            rules.warnings.append(Problem("unused", symbol.span, message, advice, warning=True))
+    read = {local.span for local in checking.lets if local.uses}
+    for local in checking.lets:
+        if local.span not in read and not local.span.source.in_library:
+            message = f"Nothing uses `{local.name}`."
+            rules.warnings.append(Problem("unused", local.span, message, warning=True))
+    if not rules.endings:
+        advice = "Add one, such as: ending out_of_cards when deck is empty: highest score wins"
+        message = "This game has no ending, so it can never finish."
+        rules.warnings.append(Problem("no-ending", rules.span, message, advice, warning=True))
+
+
+def _is_unused(checking: Checking, symbol: Symbol) -> bool:
+    linked = checking.linked
+    if symbol.used or symbol.word in ("rule", "piece") or symbol.home is not linked.game:
+        return False
+    # What a variant leaves unused in its base, or only scenarios use, is no mistake.
+    in_this_file = symbol.span.source.name == linked.name and linked.heading != "scenarios"
+    return in_this_file and not (symbol.word in ("to", "define") and linked.lines("scenario"))

@@ -1,0 +1,91 @@
+"""`look` lines: the symbols, colours and shapes that every front end draws with."""
+
+from __future__ import annotations
+
+from rulelang.check import fitting, types
+from rulelang.check.components import Board, Look, PieceKind, Tracker, ZoneFamily
+from rulelang.check.expressions import term
+from rulelang.check.scopes import Checking, Scope
+from rulelang.check.typed import Marking, Term
+from rulelang.problems import did_you_mean, listing
+from rulelang.syntax import tree
+
+COLOURS = (
+    *("red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"),
+    *("brown", "black", "grey", "white", "gold"),
+)
+SHAPES = ("card", "tile", "round", "pawn", "die")
+_LONGEST_SYMBOL = 8
+
+
+def check_all(checking: Checking) -> None:
+    for declaration, home in checking.linked.lines("look"):
+        scope = Scope(checking, home)
+        look = _look(scope, declaration.traits[0])
+        for target in _targets(scope, declaration.value, look):
+            checking.components.looks[target] = look.over(
+                checking.components.looks.get(target, Look())
+            )
+
+
+def _look(scope: Scope, traits: tree.Phrase) -> Look:
+    look = Look()
+    for part in traits.operands:
+        assert part
+        word = part.text.replace("gray", "grey") if isinstance(part, tree.Name) else ""
+        if word in COLOURS:
+            look = look._replace(colour=word)
+        elif word in SHAPES:
+            look = look._replace(shape=word)
+        elif isinstance(part, tree.Literal) and isinstance(symbol := part.value, str):
+            if not 0 < len(symbol) <= _LONGEST_SYMBOL or (look.symbol and not symbol.isascii()):
+                text = "A symbol is a few characters; a second one, in plain letters, stands in for it."
+                scope.report("bad-look", part.span, text, 'For example: look Pawn: "♟", "P"')
+            look = look._replace(
+                symbol=look.symbol or symbol, plain=symbol if symbol.isascii() else None
+            )
+        else:
+            advice = f"Colours: {listing(COLOURS, most=20)}. Shapes: {listing(SHAPES)}."
+            text = f"`{part.span.text}` is not a colour, a shape or a symbol in quotes."
+            scope.report(
+                "bad-look", part.span, text, did_you_mean(word, COLOURS + SHAPES) or advice
+            )
+    return look
+
+
+def _targets(scope: Scope, node: tree.Expression | None, look: Look) -> list[object]:
+    assert node
+    if isinstance(node, tree.Name):
+        symbol = scope.home.find(node.text)
+        meaning = scope.checking.meanings.get(symbol) if symbol else None
+        if isinstance(meaning, PieceKind | Board | ZoneFamily | Tracker):
+            return [meaning]
+    if node.span.text.strip('"') in scope.checking.linked.removed:
+        return []
+    value = term(scope, node)
+    if fitting.is_pattern(value):
+        sort = fitting.sort_of(scope, value)
+        if sort is None or not value.args:
+            return [] if sort is None else [*sort.designs] if sort.designs else [sort.kind]
+        if (seat := _seat(value.args[0])) is not None:
+            return [(sort.kind, seat)]
+    elif (seat := _seat(value)) is not None:
+        return [seat]
+    elif value.op == "constant" and value.type.form == "value":
+        return [(value.type.of, value.detail)]
+    elif (value.type.item if value.type.is_many else value.type) in (types.SQUARE, types.EDGE):
+        places = (
+            value
+            if value.type.is_many
+            else Term("one", types.list_of(value.type), value.span, (value,))
+        )
+        scope.checking.rules.markings.append(Marking(node.span.text, places, look))
+        return []
+    fitting.mismatch(scope, value, "a piece, a seat, a value, a zone or some squares")
+    return []
+
+
+def _seat(value: Term) -> int | None:
+    if value.op == "seat" and value.args[0].op == "constant":
+        return int(value.args[0].detail) - 1
+    return None

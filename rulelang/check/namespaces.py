@@ -1,0 +1,89 @@
+"""The names that a game or a library declares, and how a name is found among them."""
+
+from __future__ import annotations
+
+from attrs import Factory, define
+
+from rulelang.problems import Span
+from rulelang.syntax.tree import Declaration, Name
+
+WHAT = {
+    "option": "an option",
+    "kind": "a kind",
+    "board": "a board",
+    "piece": "a kind of piece",
+    "die": "a die",
+    "zone": "a zone",
+    "track": "a tracker",
+    "define": "a definition",
+    "argument": "a definition",
+    "phase": "a part of the game",
+    "to": "a step",
+    "action": "an action",
+    "rule": "a special rule",
+    "ending": "an ending",
+}
+
+
+@define(eq=False)
+class Symbol:
+    name: Name
+    declaration: Declaration
+    home: Namespace
+    """Where the names inside the declaration are looked up."""
+    used: bool = False
+
+    @property
+    def word(self) -> str:
+        return self.declaration.word
+
+    @property
+    def span(self) -> Span:
+        return self.name.span
+
+
+@define(eq=False)
+class Namespace:
+    """One library, or a game together with its variants and scenarios."""
+
+    symbols: dict[str, Symbol] = Factory(dict)
+    uses: dict[str, Namespace] = Factory(dict)
+    unreadable: set[str] = Factory(set)
+    """Names that a line already reported may have declared: nobody is blamed for using them."""
+    incomplete: bool = False
+    """A whole file is missing, so any name may have been declared."""
+
+    def holder(self, name: str) -> Namespace | None:
+        """This namespace's own names win over those of the libraries that it uses."""
+        if name in self.symbols:
+            return self
+        for library in self.uses.values():
+            if name in library.symbols and library.symbols[name].word != "argument":
+                return library
+        return None
+
+    def find(self, name: str) -> Symbol | None:
+        holder = self.holder(name)
+        if holder is None:
+            return self.find(f"{name}:") if name in ("score", "hint") else None
+        symbol = holder.symbols[name]
+        value = symbol.declaration.value
+        if symbol.word == "argument" and isinstance(value, Name):
+            return symbol.home.find(value.text) or symbol
+        return symbol
+
+    def visible(self, *words: str) -> list[str]:
+        return [
+            name.removesuffix(":")
+            for namespace in (self, *self.uses.values())
+            for name, symbol in namespace.symbols.items()
+            if not words or symbol.word in words
+        ]
+
+    def excuses(self, name: str) -> bool:
+        return any(n.incomplete or name in n.unreadable for n in (self, *self.uses.values()))
+
+
+def key_of(name: Name, declaration: Declaration) -> str:
+    """`score:` and `hint:` lines leave those words free for a tracker or a definition."""
+    return f"{name.text}:" if declaration.trait("measure") else name.text

@@ -1,0 +1,122 @@
+"""The types that each operator takes and gives."""
+
+from __future__ import annotations
+
+from rulelang.check import fitting, types
+from rulelang.check.components import Sort
+from rulelang.check.fitting import fit, many, mismatch
+from rulelang.check.scopes import Scope, reading, unknown
+from rulelang.check.typed import Local, Term
+from rulelang.check.types import NUMBER, UNKNOWN, YES_NO
+from rulelang.problems import Span, did_you_mean
+
+
+def negation(test: Term, span: Span) -> Term:
+    return Term("not", YES_NO, span, (test,))
+
+
+def not_empty(items: Term, span: Span) -> Term:
+    return Term("some", YES_NO, span, (items,))
+
+
+def state(scope: Scope, subject: Term, word: str, span: Span) -> Term:
+    """`is empty`, `is out` and `is playing`"""
+    if word != "empty":
+        out = Term("is out", YES_NO, span, (fit(scope, subject, types.PLAYER),))
+        return out if word == "out" else negation(out, span)
+    if subject.type.is_place:
+        return Term("is empty", YES_NO, span, (subject,))
+    items = fitting.pieces(scope, subject) if subject.type.form == "board" else many(scope, subject)
+    return negation(not_empty(items, span), span)
+
+
+def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
+    if UNKNOWN in (left.type, right.type):
+        return unknown(span)
+    if left.type.form == "piece" and fitting.is_pattern(right):
+        return fitting.matching(scope, left, right, span)
+    if left.type.is_place and fitting.is_pattern(right):
+        text = f"{left.span.text} has {right.span.text}"
+        return mismatch(scope, left, "a piece", f"To ask what is in it, write `{text}`.")
+    if left.op == "printed" and left.type == types.TEXT and right.type.form == "quoted":
+        printed = [text for text, n in scope.components.texts.items() if n in left.detail.values]
+        if right.type.of not in printed:
+            message = f'No piece has "{right.type.of}" as its {left.detail.name}.'
+            advice = did_you_mean(right.type.of, printed, '"')
+            return scope.report("unknown-piece", right.span, message, advice)
+    left, right = fitting.simple(scope, left), fitting.simple(scope, right)
+    if types.join(left.type, right.type) is None:
+        message = f"This compares {left.type} with {right.type}, and they can never be the same."
+        advice = None
+        if left.type.form == "piece" and left.type.of.faces:
+            advice = f"For what the die shows, write `{left.span.text}.face`."
+        elif left.type == types.PLAYER and right.type == NUMBER:
+            advice = f"For the player in that seat, write `seat({right.span.text})`."
+        return scope.report("wrong-type", span, message, advice)
+    return Term("is", YES_NO, span, (left, right))
+
+
+def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
+    if UNKNOWN in (whole.type, part.type):
+        return unknown(span)
+    if part.type == types.PLAYER and (whole.type.is_place or whole.type.item.form == "piece"):
+        part = Term(
+            "constant", types.Type("sort", Sort(scope.components.any_piece)), span, (part,), 0
+        )
+    if fitting.is_pattern(part) and whole.type.item != types.TEXT:
+        if whole.type.is_place:
+            sort = fitting.sort_of(scope, part)
+            return Term("holds", YES_NO, span, (whole, *part.args), sort) if sort else unknown(span)
+        return not_empty(fitting.selection(scope, part, whole, span), span)
+    items = fitting.pieces(scope, whole) if part.type.form == "piece" else many(scope, whole)
+    part = fitting.simple(scope, part)
+    if types.join(items.type.item, part.type) is None:
+        return mismatch(scope, part, items.type.item)
+    return Term("contains", YES_NO, span, (items, part))
+
+
+def arithmetic(scope: Scope, operator: str, left: Term, right: Term, span: Span) -> Term:
+    if UNKNOWN in (left.type, right.type):
+        return unknown(span)
+    if operator in ("+", "-") and _is_collection(left) and _is_collection(right):
+        return _combined(scope, operator, many(scope, left), many(scope, right), span)
+    # The values of a kind are in order, so they compare, and lie a number of steps apart.
+    ordered = left.type.form == "value" and operator in ("-", "<", "<=", ">", ">=")
+    left = fit(scope, left, left.type if ordered else NUMBER)
+    right = fit(scope, right, left.type)
+    if operator in (">", ">="):
+        operator, left, right = operator.replace(">", "<"), right, left
+    return Term(operator, YES_NO if "<" in operator else NUMBER, span, (left, right))
+
+
+def _is_collection(term: Term) -> bool:
+    return term.type.is_many or term.type.form in ("zone", "board")
+
+
+def _combined(scope: Scope, operator: str, left: Term, right: Term, span: Span) -> Term:
+    type = types.join(left.type, right.type)
+    if type is None:
+        return mismatch(scope, right, left.type)
+    if type == UNKNOWN:
+        return unknown(span)
+    if operator == "+":
+        return Term("joined", type, span, (fit(scope, left, type), fit(scope, right, type)))
+    item = Local("", left.type.item, span)
+    test = negation(Term("contains", YES_NO, span, (right, reading(item))), span)
+    return Term("where", left.type, span, (left, test), item)
+
+
+def either(scope: Scope, test: Term, first: Term, second: Term, span: Span) -> Term:
+    """`if test then first else second`"""
+    first, second = fitting.plain(scope, first), fitting.plain(scope, second)
+    for branch in (first, second):
+        if branch.type.is_static or branch.type.form == "subsets":
+            return mismatch(scope, branch, "a value or a list")
+    if first.type.is_many != second.type.is_many and (first.type.is_place or second.type.is_place):
+        first, second = many(scope, first), many(scope, second)
+    type = types.join(first.type, second.type)
+    if type is None:
+        return mismatch(scope, second, first.type, "`then` and `else` must give like things.")
+    if type == UNKNOWN:
+        return unknown(span)
+    return Term("if", type, span, (test, fit(scope, first, type), fit(scope, second, type)))

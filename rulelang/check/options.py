@@ -1,0 +1,163 @@
+"""Settle the number of players and the options, which everything else may depend on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from rulelang.check import constants, types
+from rulelang.check.expressions import term, typed
+from rulelang.check.fitting import mismatch
+from rulelang.check.namespaces import Symbol
+from rulelang.check.scopes import Checking, Scope, constant, unknown
+from rulelang.check.typed import Option, OptionValue
+from rulelang.check.types import Type
+from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
+from rulelang.problems import Span, did_you_mean, listing
+from rulelang.syntax import tree
+
+BAD_SETTING = "bad-setting"
+"""The code of a problem with `--players` or `--set`: the caller's mistake, not the author's."""
+_YES_NO = dict.fromkeys(("yes", "true", "on"), 1) | dict.fromkeys(("no", "false", "off"), 0)
+
+
+def seat_players(checking: Checking, wanted: int | None) -> None:
+    declaration, rules = checking.linked.players, checking.rules
+    if declaration is None:
+        if not checking.linked.game.excuses("players"):
+            advice = "Add a line such as: players 2 to 4"
+            checking.report("no-players", rules.span, "How many can play this game?", advice)
+        rules.components.seats = 2
+        return
+    numbers = {
+        trait.word: int(operand.value)
+        for trait in declaration.traits
+        for operand in trait.operands
+        if isinstance(operand, tree.Literal)
+    }
+    fewest, most, teams = numbers["fewest"], numbers["most"], numbers.get("teams", 0)
+    if most > rules.limits.seats:
+        rules.limits.refuse("seats", declaration.span)
+    counts = range(fewest, most + 1)
+    if teams:
+        counts = range(-(-fewest // teams) * teams, most + 1, teams)
+    default = numbers.get("default", counts[0] if counts else 0)
+    cooperative = bool(declaration.trait("cooperative"))
+    if (
+        fewest < 1
+        or default not in counts
+        or numbers.get("teams") in (0, 1)
+        or (teams and cooperative)
+    ):
+        advice = "There must be at least one player, the default must be in range, and teams must be even."
+        checking.report(
+            "bad-players", declaration.span, "These numbers of players do not work.", advice
+        )
+        counts, default, teams, wanted = range(2, 3), 2, 0, None
+    if wanted is not None and wanted not in counts:
+        allowed = (
+            f"{counts[0]} to {counts[-1]}"
+            if len(counts) > 2 and not teams
+            else listing(map(str, counts), "or")
+        )
+        checking.report(
+            BAD_SETTING, declaration.span, f"This game is for {allowed} players, not {wanted}."
+        )
+        wanted = None
+    rules.player_counts, rules.default_players = counts, default
+    components = rules.components
+    components.seats, components.teams, components.cooperative = (
+        wanted or default,
+        teams,
+        cooperative,
+    )
+
+
+def settle_all(checking: Checking, chosen: Mapping[str, OptionValue]) -> None:
+    options = {symbol.name.text: symbol for symbol in checking.linked.declared("option")}
+    advice = f"It has {listing(f'`{name}`' for name in options)}." if options else "It has none."
+    asked = [(name, BAD_SETTING, checking.rules.span) for name in chosen]
+    asked += [(d.name.text, "unknown-name", d.name.span) for d, _ in checking.linked.lines("set")]
+    for name, code, span in asked:
+        if name not in options and not checking.linked.game.excuses(name):
+            message = f"This game has no option called `{name}`."
+            checking.report(code, span, message, did_you_mean(name, options) or advice)
+    checking.chosen = dict(chosen)
+    for symbol in options.values():
+        settle(checking, symbol)
+    checking.rules.options = {
+        n: checking.rules.options[n] for n in options if n in checking.rules.options
+    }
+
+
+def settle(checking: Checking, symbol: Symbol) -> None:
+    if symbol in checking.meanings:
+        return
+    if symbol in checking.unfinished:
+        message = f"`{symbol.name.text}` is defined in terms of itself."
+        checking.meanings[symbol] = checking.report("circular-define", symbol.span, message)
+        return
+    with checking.entering(symbol.name, symbol):
+        _settle(Scope(checking, symbol.home), symbol)
+
+
+def _settle(scope: Scope, symbol: Symbol) -> None:
+    checking, name, declaration = scope.checking, symbol.name.text, symbol.declaration
+    first = term(scope, declaration.value)
+    type = first.type
+    if type not in (types.NUMBER, types.YES_NO) and type.form != "value":
+        wanted = "a number, `yes`, `no` or a value of a kind"
+        checking.meanings[symbol] = unknown(mismatch(scope, first, wanted).span)
+        return
+    allowed = range(SMALLEST_NUMBER, LARGEST_NUMBER + 1)
+    if within := declaration.operand("within"):
+        found = constants.sequence(scope, term(scope, within))
+        allowed = found if isinstance(found, range) else allowed
+    elif type == types.NUMBER:
+        advice = f"Give its range, as in `option {name} = {first.span.text} in 1 to 20`."
+        scope.report("no-range", declaration.span, f"Which numbers may `{name}` be?", advice)
+    if type != types.NUMBER:
+        allowed = range(len(type.of.values) if type.of else 2)
+    choices = allowed if type == types.NUMBER else tuple(_outward(type, n) for n in allowed)
+
+    def checked(value: int | None, shown: object, code: str, span: Span) -> int:
+        if value is not None and value in allowed:
+            return value
+        words = f"from {allowed.start} to {allowed.stop - 1}"
+        if type != types.NUMBER:
+            words = listing(type.of.values if type.of else ("yes", "no"), "or")
+        scope.report(code, span, f"`{name}` can be {words}, not {shown}.")
+        return allowed.start
+
+    settings = [first]
+    for line, home in checking.linked.lines("set"):
+        if line.name.text == name:
+            settings.append(typed(Scope(checking, home), line.value, type))
+    for setting in settings:
+        number = constants.number(scope, setting, allowed.start)
+        value = default = checked(number, number, "option-out-of-range", setting.span)
+    if name in checking.chosen:
+        given = checking.chosen[name]
+        value = checked(_inward(type, given), given, BAD_SETTING, symbol.span)
+    help_text = declaration.operand("help")
+    about = str(help_text.value) if isinstance(help_text, tree.Literal) else ""
+    checking.rules.options[name] = Option(
+        name, _outward(type, value), _outward(type, default), choices, about
+    )
+    checking.meanings.setdefault(symbol, constant(value, type, symbol.span))
+
+
+def _outward(type: Type, value: int) -> OptionValue:
+    if type.form == "value":
+        return str(type.of.values[value])
+    return bool(value) if type == types.YES_NO else value
+
+
+def _inward(type: Type, given: OptionValue) -> int | None:
+    text = str(given).strip().casefold()
+    if type == types.NUMBER:
+        return int(text) if re.fullmatch(r"[-+]?[0-9]{1,18}", text) else None
+    if type == types.YES_NO:
+        return (_YES_NO | {"1": 1, "0": 0}).get(text)
+    values = [value.casefold() for value in type.of.values]
+    return values.index(text.replace(" ", "_")) if text.replace(" ", "_") in values else None

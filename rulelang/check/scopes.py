@@ -1,0 +1,129 @@
+"""What the parts of the checker share: the rules so far, the problems, and the names in scope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from attrs import Factory, define, evolve
+
+from rulelang.check import types
+from rulelang.check.components import Components, Design
+from rulelang.check.linking import Linked
+from rulelang.check.namespaces import Namespace, Symbol
+from rulelang.check.typed import Local, OptionValue, Point, Procedure, Rules, Statement, Term
+from rulelang.check.types import Type
+from rulelang.problems import Problem, Span
+from rulelang.syntax.tree import Name
+
+
+@define(eq=False)
+class Checking:
+    """One run of the checker."""
+
+    linked: Linked
+    rules: Rules
+    problems: list[Problem]
+    meanings: dict[Symbol, Any] = Factory(dict)
+    """The component, ending or constant that each declaration has become."""
+    instances: dict[tuple[Any, ...], Any] = Factory(dict)
+    hooks: dict[Symbol, list[Symbol]] = Factory(dict)
+    unfinished: set[Any] = Factory(set)
+    callers: list[Name] = Factory(list)
+    designs: dict[str, list[Design]] = Factory(dict)
+    squares: dict[str, list[int]] = Factory(dict)
+    values: dict[str, list[Type]] = Factory(dict)
+    """The kinds that have a value of each name."""
+    lets: list[Local] = Factory(list)
+    chosen: dict[str, OptionValue] = Factory(dict)
+    requirements: set[str] = Factory(set)
+
+    @property
+    def components(self) -> Components:
+        return self.rules.components
+
+    def report(self, code: str, span: Span, message: str, advice: str | None = None) -> Term:
+        """Add a problem, and give a term that stands for what was wrong."""
+        if span.source.in_library:
+            # The library is sound, so the author's call gave it something that it cannot use.
+            outside = [name for name in self.callers if not name.span.source.in_library]
+            if outside:
+                advice = f"In {span}: {message}"
+                span, message = (
+                    outside[-1].span,
+                    f"`{outside[-1].text}` cannot use what it is given.",
+                )
+        self.problems.append(Problem(code, span, message, advice))
+        return unknown(span)
+
+    def point(self, span: Span, label: str) -> Point:
+        return self.rules.points.setdefault(span, Point(span, label))
+
+    @contextmanager
+    def entering(self, call: Name, key: Any) -> Iterator[None]:
+        """While a step or a definition is checked for the first time."""
+        limits = self.rules.limits
+        if len(self.callers) >= limits.call_depth:
+            limits.refuse("call_depth", call.span)
+        if len(self.instances) + len(self.callers) >= limits.definitions:
+            limits.refuse("definitions", call.span)
+        self.callers.append(call)
+        self.unfinished.add(key)
+        try:
+            yield
+        finally:
+            self.unfinished.discard(key)
+            self.callers.pop()
+
+
+@define(eq=False)
+class Scope:
+    """The place in the rules that is being checked."""
+
+    checking: Checking
+    home: Namespace
+    names: dict[str, Term] = Factory(dict)
+    procedure: Procedure | None = None
+    usual: tuple[Statement, ...] | None = None
+    """Inside an `instead of` rule: what would have happened."""
+    may_give: bool = False
+    in_loop: bool = False
+    at_once: bool = False
+    in_scenario: bool = False
+
+    @property
+    def components(self) -> Components:
+        return self.checking.rules.components
+
+    def report(self, code: str, span: Span, message: str, advice: str | None = None) -> Term:
+        return self.checking.report(code, span, message, advice)
+
+    def inner(self, **changes: Any) -> Scope:
+        return evolve(self, names=dict(self.names), **changes)
+
+    def bind(self, name: Name, type: Type, settable: bool = False) -> Local:
+        if name.text == "player":
+            message = "`player` always means the one whose turn it is."
+            self.report("player-renamed", name.span, message, "Choose another name, such as `p`.")
+        local = Local(name.text, type, name.span, settable)
+        self.names[name.text] = reading(local)
+        return local
+
+    def find(self, name: str) -> Symbol | None:
+        symbol = self.home.find(name)
+        if symbol:
+            symbol.used = True
+        return symbol
+
+
+def unknown(span: Span) -> Term:
+    return Term("constant", types.UNKNOWN, span, detail=0)
+
+
+def constant(value: int, type: Type, span: Span) -> Term:
+    return Term("constant", type, span, detail=value)
+
+
+def reading(local: Local) -> Term:
+    return Term("local", local.type, local.span, detail=local)

@@ -1,0 +1,137 @@
+"""Read a table's cells as values, inferring what each column holds."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from rulelang.check import constants, types
+from rulelang.check.components import NOTHING
+from rulelang.check.expressions import typed
+from rulelang.check.rows import column_name, squared
+from rulelang.check.scopes import Scope
+from rulelang.check.types import Type
+from rulelang.limits import LARGEST_NUMBER
+from rulelang.problems import did_you_mean, listing
+from rulelang.syntax.tree import Name, Row
+
+_NUMBER = re.compile(r"[-+−–]?[0-9]{1,30}")
+_MOST_IN_A_MASK = 31
+
+
+class Table(NamedTuple):
+    names: list[Name]
+    cells: dict[str, list[Name]]
+    """Each column but the first, with its default in the blank cells."""
+
+
+def read(scope: Scope, rows: tuple[Row, ...]) -> Table:
+    heading, *body = squared(rows, scope.checking.problems)
+    if column_name(heading.cells[0]) != "name":
+        message = "A table starts with a row of headings, and the first heading is `name`."
+        scope.report("no-name-column", heading.cells[0].span, message)
+        return Table([], {})
+    seen: set[str] = set()
+    for name in (row.cells[0] for row in body):
+        if not name.text:
+            scope.report("bad-cell", name.span, "This row needs a name.")
+        elif name.text.casefold() in seen:
+            advice = "For several of one piece, use a `copies` column."
+            scope.report("declared-twice", name.span, f'Two rows are called "{name.text}".', advice)
+        seen.add(name.text.casefold())
+    cells: dict[str, list[Name]] = {}
+    for position, title in enumerate(heading.cells[1:], 1):
+        column, default = column_name(title), title.text.partition("=")[2].strip()
+        if not column.isidentifier() or column in (*cells, "name"):
+            scope.report(
+                "bad-cell", title.span, "Each column needs a heading of its own, in words."
+            )
+            continue
+        own = [row.cells[position] for row in body]
+        cells[column] = [cell if cell.text else Name(default, span=title.span) for cell in own]
+    return Table([row.cells[0] for row in body], cells)
+
+
+def words(cell: Name) -> list[str]:
+    return [word.strip() for word in cell.text.split(",") if word.strip()]
+
+
+def _spelling(word: str) -> str:
+    return word.casefold().replace(" ", "_")
+
+
+def column(scope: Scope, name: str, cells: list[Name]) -> tuple[Type, list[int]]:
+    """A column's type, by what most of its cells hold, and the value of each cell."""
+    filled = [cell for cell in cells if cell.text]
+    if name != "exits":
+        if 2 * sum(_is_number(scope, cell) for cell in filled) >= len(filled):
+            return types.NUMBER, [number(scope, name, cell) for cell in cells]
+        if 2 * sum(cell.text.lower() in ("yes", "no") for cell in filled) >= len(filled):
+            return types.YES_NO, [
+                _value(scope, c.text or "no", c, ("no", "yes"), "") for c in cells
+            ]
+    type = types.DIRECTION if name == "exits" else _likely_kind(scope, name, filled)
+    if type is None:
+        return types.TEXT, [scope.components.text(c.text) if c.text else NOTHING for c in cells]
+    values = [
+        [_value(scope, w, cell, type.of.values, type.of.name) for w in words(cell)]
+        for cell in cells
+    ]
+    if name != "exits" and all(len(found) < 2 for found in values):
+        return type, [found[0] if found else NOTHING for found in values]
+    if len(type.of.values) > _MOST_IN_A_MASK:
+        message = f"A cell can list several values only of a kind with at most {_MOST_IN_A_MASK}."
+        scope.report("bad-cell", filled[0].span, message)
+        values = [[] for _ in cells]
+    return types.list_of(type), [sum(1 << value for value in set(found)) for found in values]
+
+
+def _is_number(scope: Scope, cell: Name) -> bool:
+    symbol = scope.home.find(cell.text)
+    option = scope.checking.meanings.get(symbol) if symbol and symbol.word == "option" else None
+    return bool(_NUMBER.fullmatch(cell.text) or (option and option.type == types.NUMBER))
+
+
+def number(scope: Scope, name: str, cell: Name, blank: int = 0) -> int:
+    """A cell that holds a number, or the name of an option that does."""
+    if not cell.text:
+        return blank
+    if not _is_number(scope, cell):
+        message = f"The column `{name}` holds whole numbers, and `{cell.text}` is not one."
+        scope.report("bad-cell", cell.span, message)
+        return blank
+    if not _NUMBER.fullmatch(cell.text):
+        return constants.number(scope, typed(scope, cell, types.NUMBER))
+    value = int(re.sub("[−–]", "-", cell.text))
+    if abs(value) > LARGEST_NUMBER:
+        scope.report("number-too-large", cell.span, "This number is too large.")
+        return blank
+    return value
+
+
+def _likely_kind(scope: Scope, name: str, cells: list[Name]) -> Type | None:
+    found = Counter(_spelling(word) for cell in cells for word in words(cell))
+
+    def fitness(type: Type) -> tuple[bool, int, int]:
+        matches = sum(found[_spelling(value)] for value in type.of.values)
+        return matches > 0 and _spelling(type.of.name) == name, matches, -len(type.of.values)
+
+    kinds = [types.DIRECTION, *map(types.value_of, scope.components.value_kinds)]
+    best = max(kinds, key=fitness)
+    named_alike, matches, _ = fitness(best)
+    if not named_alike and 2 * matches < max(1, found.total()):
+        return None
+    for symbol, meaning in scope.checking.meanings.items():
+        symbol.used |= meaning is best.of
+    return best
+
+
+def _value(scope: Scope, word: str, cell: Name, values: tuple[str, ...], kind: str) -> int:
+    spellings = [_spelling(value) for value in values]
+    if _spelling(word) in spellings:
+        return spellings.index(_spelling(word))
+    advice = did_you_mean(word, values) or f"This column takes {listing(values, 'or')}."
+    message = f"`{word}` is not a value of {kind}." if kind else f"`{word}` is neither yes nor no."
+    scope.report("bad-cell", cell.span, message, advice)
+    return 0

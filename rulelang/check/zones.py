@@ -1,0 +1,160 @@
+"""Declare the zones and trackers: once, or one for each player, team, square or piece."""
+
+from __future__ import annotations
+
+from rulelang.check import calls, constants, fitting, names, types
+from rulelang.check.components import Holder, PieceKind, Tracker, ValueKind, ZoneFamily
+from rulelang.check.expressions import term, typed
+from rulelang.check.namespaces import Symbol
+from rulelang.check.scopes import Checking, Scope, unknown
+from rulelang.check.types import Type
+from rulelang.problems import did_you_mean
+from rulelang.syntax import tree
+
+_SIGHTS = ("face up", "face down", "seen by owner", "seen by team")
+_SIMPLE_TYPES = {"player": types.PLAYER, "team": types.TEAM, "square": types.SQUARE}
+
+
+def declare_all(checking: Checking) -> None:
+    components = checking.components
+    for name in ("supply", "box"):
+        zone = ZoneFamily(
+            name, "game", range(1), components.zone_count, components.any_piece, "face down"
+        )
+        components.families.append(zone)
+    for symbol in checking.linked.declared("zone", "track"):
+        scope = Scope(checking, symbol.home)
+        if symbol.name.text in ("supply", "box") and symbol.word == "zone":
+            message = f"Every game already has a `{symbol.name.text}`."
+            scope.report(
+                "declared-twice", symbol.span, message, "Choose another name, or remove this."
+            )
+        holder = _holder(scope, symbol.declaration.operand("for each"))
+        declare = _zone if symbol.word == "zone" else _tracker
+        checking.meanings[symbol] = holder and declare(scope, symbol, *holder)
+        if not checking.meanings[symbol]:
+            checking.meanings[symbol] = unknown(symbol.span)
+            symbol.home.unreadable.add(symbol.name.text)
+
+
+def _holder(scope: Scope, name: tree.Expression | None) -> tuple[Holder, range] | None:
+    components = scope.components
+    if not isinstance(name, tree.Name):
+        return "game", range(1)
+    if name.text == "player":
+        return "player", range(components.seats)
+    if name.text == "square":
+        return "square", range(len(components.squares))
+    if name.text == "team" and components.teams:
+        return "team", range(components.teams)
+    if name.text == "team":
+        advice = "Say so on the `players` line, as in `players 4, 2 teams`."
+        scope.report("bad-holder", name.span, "This game has no teams.", advice)
+        return None
+    kind = _piece_kind(scope, name, ["player", "team", "square"])
+    if kind is None:
+        return None
+    # In a sample, a hidden piece may take the identity of any other that it could be taken for.
+    family = kind.lineage()[1]
+    told_apart = all(
+        k.faces or k.per_player or "back" in k.columns for k in family.family() if k.designs
+    )
+    return kind, family.pieces if told_apart else range(len(components.pieces))
+
+
+def _piece_kind(scope: Scope, name: tree.Name, others: list[str]) -> PieceKind | None:
+    symbol = scope.find(name.text)
+    if symbol is None:
+        names.not_found(
+            scope, name, "no kind of piece", [*scope.home.visible("piece", "die"), *others]
+        )
+    elif isinstance(kind := scope.checking.meanings.get(symbol), PieceKind):
+        return kind
+    else:
+        calls.wrong_use(scope, name, symbol, "a kind of piece")
+    return None
+
+
+def _zone(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> ZoneFamily:
+    declaration, components, rules = symbol.declaration, scope.components, scope.checking.rules
+    zone = ZoneFamily(symbol.name.text, per, holders, components.zone_count, components.any_piece)
+    if zone.zones.stop > rules.limits.zones:
+        rules.limits.refuse("zones", symbol.span)
+    sights = [trait for trait in declaration.traits if trait.word in (*_SIGHTS, "screened")]
+    if len(sights) != 1:
+        advice = "Say just one of `face up`, `face down`, `seen by owner`, `seen by team` and `screened`."
+        scope.report("bad-zone", declaration.span, "Who can see what is in this zone?", advice)
+    for sight in sights[:1]:
+        zone.screened = sight.word == "screened"
+        zone.sight = "face up" if zone.screened else sight.word
+        if sight.word not in _SIGHTS[:2] and per not in ("player", "team"):
+            advice = f"Declare it as `zone {zone.name} for each player`."
+            scope.report("bad-zone", sight.span, "This zone has no owner.", advice)
+    rules.has_secrets |= zone.sight != "face up"
+    zone.quiet = bool(declaration.trait("quiet"))
+    if isinstance(held := declaration.operand("holds"), tree.Name):
+        zone.holds = _piece_kind(scope, held, []) or zone.holds
+    if places := declaration.operand("places"):
+        zone.places = constants.number(scope, typed(scope, places, types.NUMBER), 1)
+        if not 1 <= zone.places <= rules.limits.pieces:
+            scope.report("bad-zone", places.span, f"A zone cannot have {zone.places} places.")
+    if isinstance(column := declaration.operand("counted by"), tree.Name):
+        _count_by(scope, zone, column)
+    components.families.append(zone)
+    return zone
+
+
+def _count_by(scope: Scope, zone: ZoneFamily, column: tree.Name) -> None:
+    kind = zone.holds
+    rivals = {f.counted_by for f in scope.components.families if f.holds is kind} - {
+        None,
+        column.text,
+    }
+    if kind.children or kind.parent is None:
+        message = "`counted by` needs the zone to hold one kind of piece, with no kinds under it."
+        scope.report("bad-zone", column.span, message, "Add `holds` and the kind's name.")
+    elif column.text not in kind.columns:
+        message = f"`{kind.name}` has no column `{column.text}`."
+        scope.report(
+            "unknown-attribute", column.span, message, did_you_mean(column.text, kind.columns)
+        )
+    elif rivals:
+        scope.report(
+            "bad-zone", column.span, f"`{kind.name}` is already counted by `{rivals.pop()}`."
+        )
+    else:
+        zone.counted_by = column.text
+
+
+def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Tracker | None:
+    declaration = symbol.declaration
+    if isinstance(held := declaration.operand("holds"), tree.Name):
+        type = _named_type(scope, held)
+        start = typed(scope, declaration.value, type)
+    else:
+        start = fitting.simple(scope, term(scope, declaration.value))
+        type = start.type
+    if type == types.NOTHING:
+        advice = "Add what it will hold, as in `nothing, holds player` or `nothing, holds Card`."
+        scope.report("bad-tracker", start.span, "What will this tracker hold?", advice)
+    if type in (types.NOTHING, types.UNKNOWN):
+        return None
+    screened = declaration.trait("screened")
+    if screened and per not in ("player", "team"):
+        scope.report("bad-tracker", screened.span, "This tracker has no owner to be screened for.")
+    tracker = Tracker(
+        symbol.name.text, per, holders, type, constants.number(scope, start), symbol.span
+    )
+    tracker.screened, tracker.quiet = bool(screened), bool(declaration.trait("quiet"))
+    scope.components.trackers.append(tracker)
+    return tracker
+
+
+def _named_type(scope: Scope, name: tree.Name) -> Type:
+    symbol = scope.find(name.text)
+    if symbol is None and name.text in (simple := _SIMPLE_TYPES | {"Direction": types.DIRECTION}):
+        return simple[name.text]
+    if symbol and isinstance(meaning := scope.checking.meanings.get(symbol), ValueKind):
+        return types.value_of(meaning)
+    kind = _piece_kind(scope, name, [*_SIMPLE_TYPES, *scope.home.visible("kind")])
+    return types.piece_of(kind) if kind else types.UNKNOWN

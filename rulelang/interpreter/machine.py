@@ -1,0 +1,155 @@
+"""Turn each block into closures, the first time that play reaches it, and run them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
+
+from rulelang.interpreter.expressions import Evaluate, Variables, evaluator
+from rulelang.lower.ir import (
+    FAULT,
+    ITEM_BYTES,
+    Assign,
+    Block,
+    Call,
+    Exit,
+    Expr,
+    Instruction,
+    Routine,
+    Write,
+)
+from rulelang.lower.machine import Machine
+from rulelang.lower.program import Extension, Note, Program
+
+Observer: TypeAlias = Callable[[Note, list[int]], int | None]
+Run: TypeAlias = Callable[[Variables], "Block | int"]
+"""Runs a block, and gives the next block or what the routine returns."""
+
+
+class Interpreter(Machine):
+    engine = "interpreter"
+
+    def __init__(self, program: Program, extension: Extension | None = None) -> None:
+        super().__init__(program, extension)
+        self.observer: Observer | None = None
+        self._blocks: dict[Block, Run] = {}
+        for name, routine in program.routines.items():
+            setattr(self.table, name, partial(self.run, routine))
+
+    def call(self, function: Callable[..., Any], *args: int) -> int:
+        return int(function(self.table, *args) or 0)
+
+    def run(self, routine: Routine, *args: int) -> int:
+        variables = [0] * routine.var_count
+        for parameter, arg in zip(routine.parameters, args, strict=True):
+            variables[parameter.number] = arg
+        blocks = self._blocks
+        at: Any = routine.entry
+        while at.__class__ is Block:
+            at = (blocks.get(at) or self._prepare(at))(variables)
+        return int(at)
+
+    def _prepare(self, block: Block) -> Run:
+        steps, leave = (
+            [self._instruction(each) for each in block.instructions],
+            self._exit(block.exit),
+        )
+
+        def run(variables: Variables) -> Block | int:
+            for step in steps:
+                step(variables)
+            return leave(variables)
+
+        self._blocks[block] = run if steps else leave
+        return self._blocks[block]
+
+    def _value(self, expression: Expr) -> Evaluate:
+        return evaluator(self, expression)
+
+    def _instruction(self, instruction: Instruction) -> Callable[[Variables], None]:
+        if isinstance(instruction, Write):
+            return self._write(instruction)
+        target = instruction.var.number
+        if isinstance(instruction, Assign):
+            value = self._value(instruction.value)
+
+            def assign(variables: Variables) -> None:
+                variables[target] = value(variables)
+
+            return assign
+        args = [self._value(arg) for arg in instruction.args]
+        if isinstance(instruction, Call):
+            callee = instruction.callee
+            function = (
+                partial(self.run, callee)
+                if isinstance(callee, Routine)
+                else partial(callee, self.table)
+            )
+
+            def call(variables: Variables) -> None:
+                variables[target] = function(*[arg(variables) for arg in args])
+
+            return call
+
+        def tell(variables: Variables) -> None:
+            observer = self.observer
+            answer = observer and observer(instruction.note, [arg(variables) for arg in args])
+            variables[target] = answer or 0
+
+        return tell
+
+    def _write(self, write: Write) -> Callable[[Variables], None]:
+        at, value = self._value(write.at), self._value(write.value)
+        cells = getattr(self.table, write.column.name)
+        if not write.value.wide:
+
+            def write_word(variables: Variables) -> None:
+                cells[at(variables)] = value(variables)
+
+            return write_word
+        raw, item, size = (
+            cells.cast("B"),
+            ITEM_BYTES[write.column.code],
+            self.program.layout.set_bytes,
+        )
+
+        def write_set(variables: Variables) -> None:
+            start = at(variables) * item
+            raw[start : start + size] = value(variables).to_bytes(size, "little")
+
+        return write_set
+
+    def _exit(self, exit: Exit) -> Run:
+        values, targets, table = (
+            [self._value(value) for value in exit.values],
+            exit.targets,
+            self.table,
+        )
+        if exit.kind == "jump":
+            return lambda variables: targets[0]
+        if exit.kind == "fail":
+
+            def fail(variables: Variables) -> int:
+                for index, word in enumerate(
+                    [exit.detail, *(value(variables) for value in values)]
+                ):
+                    table.fault[index] = word
+                return FAULT
+
+            return fail
+        value = values[0]
+        if exit.kind == "return":
+            return value
+        if exit.kind == "switch":
+            return lambda variables: targets[min(value(variables), len(targets) - 1)]
+        first, second = targets
+        if exit.kind == "branch":
+            return lambda variables: first if value(variables) else second
+        fuel, weight = table.fuel, exit.detail
+
+        def spend(variables: Variables) -> Block:
+            fuel[0] = left = fuel[0] - value(variables) * weight
+            return first if left >= 0 else second
+
+        return spend

@@ -1,0 +1,86 @@
+"""The bounds that make a stranger's rule file safe to run. All are counts, so tests lower them."""
+
+from __future__ import annotations
+
+import sys
+from typing import NoReturn
+
+from attrs import frozen
+
+from rulelang.problems import Problem, RulesError, Span
+
+SMALLEST_NUMBER = -(2**31)
+LARGEST_NUMBER = 2**31 - 1
+
+
+@frozen(kw_only=True)
+class Limits:
+    source_bytes: int = 1_000_000
+    file_depth: int = 8
+    nesting: int = 100
+    pieces: int = 4096
+    squares: int = 4096
+    zones: int = 30_000
+    seats: int = 16
+    state_bytes: int = 1_000_000
+    working_bytes: int = 200_000_000
+    definitions: int = 1000
+    operations: int = 200_000
+    steps: int = 100_000_000
+    game_steps: int = 10_000_000_000
+    call_depth: int = 64
+    list_length: int = 4096
+    subset_source: int = 64
+    candidates: int = 1_000_000
+    moves: int = 100_000
+    turns: int = 10_000
+    decisions: int = 100_000
+    messages: int = 1000
+
+    def problem(self, name: str, span: Span) -> Problem:
+        what, advice = _WORDING[name]
+        message = f"{what.format(f'{getattr(self, name):,}')} (the `{name}` limit)."
+        return Problem(f"limit-{name.replace('_', '-')}", span, message, advice)
+
+    def refuse(self, name: str, span: Span) -> NoReturn:
+        raise RulesError([self.problem(name, span)])
+
+
+_WORDING: dict[str, tuple[str, str | None]] = {
+    "source_bytes": ("These rules, with all that they use, take more than {} bytes", None),
+    "file_depth": ("Files build on each other more than {} deep here", None),
+    "nesting": ("This is nested more than {} deep", "Give its parts names with `define` or `to`."),
+    "pieces": ("This makes more than {} pieces", "Count plentiful things with a `track`."),
+    "squares": ("This makes more than {} squares", None),
+    "zones": ("This makes more than {} zones", None),
+    "seats": ("A game can have at most {} players", None),
+    "state_bytes": ("A game in progress would take more than {} bytes to remember", None),
+    "working_bytes": ("Working out these rules would take more than {} bytes", None),
+    "definitions": ("These rules use more than {} versions of their steps and definitions", None),
+    "operations": ("Written out in full, these rules take more than {} operations", None),
+    "steps": (
+        "This went on for {} steps without anyone making a move",
+        "If it is a loop, check that something in it can bring it to an end.",
+    ),
+    "game_steps": ("This game has taken more than {} steps", None),
+    "call_depth": (
+        "Steps lead to other steps more than {} deep here",
+        "If a step leads back to itself, check that something can bring that to an end.",
+    ),
+    "list_length": ("This list grew longer than {} items", None),
+    "subset_source": ("`subsets` cannot choose among more than {} things", None),
+    "candidates": (
+        "There are more than {} moves to consider here",
+        "Ask for one thing at a time, with several `chooses` lines.",
+    ),
+    "moves": (
+        "There are more than {} legal moves here",
+        "Ask for one thing at a time, with several `chooses` lines.",
+    ),
+    "messages": ("The rules say more than {} things after one move", None),
+}
+
+
+def allow_deep_rules() -> None:
+    """Give Python's stack room for the deepest rules that the limits let through."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20_000))

@@ -1,0 +1,262 @@
+"""Find an action's legal moves: go through them all, or draw one and test it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from rulelang.check import types
+from rulelang.check.components import NOTHING
+from rulelang.check.typed import Local, Offer, Statement, Term
+from rulelang.limits import Limits
+from rulelang.lower import setwise
+from rulelang.lower.algebra import ONE, ZERO, op, present, select
+from rulelang.lower.ir import Block, Const, Expr
+from rulelang.lower.items import Kept, Listed, counting, squares
+from rulelang.lower.primitives import chance, choices
+from rulelang.lower.terms import argument, items, meaning, pinned, scalar, tell, tell_terms, value
+from rulelang.lower.writing import Env, Value, Writer, free_locals
+
+_MOST_TRIES = 200
+
+
+class Domain(NamedTuple):
+    """What one parameter may be. `member` jumps to its block for a number that stands for nothing."""
+
+    size: Expr
+    member: Callable[[Expr, Block], Value]
+    plain: Kept | None = None
+
+    @contextmanager
+    def loop(self, w: Writer, term: Term) -> Iterator[tuple[Value, Block]]:
+        """Each member in turn, and the block that goes on to the next."""
+        skip = Block()
+        with w.charged(self.size, term.span):
+            if self.plain:
+                with self.plain.loop() as item:
+                    yield item, skip
+                    w.enter(skip)
+            else:
+                with counting(w, self.size) as position:
+                    yield self.member(position, skip), skip
+                    w.enter(skip)
+
+
+def _source(parameter: Local, term: Term) -> tuple[Term, list[Statement]]:
+    """A domain without its own `where`, and that `where` as a requirement with no name."""
+    if term.op == "where" and term.detail is parameter:
+        return term.args[0], [Statement("require", term.span, (term.args[1],))]
+    return term, []
+
+
+def capacity(limits: Limits, parameter: Local, term: Term) -> int:
+    """The most items that the parameter can hold; 0 if it is a single value."""
+    source = _source(parameter, term)[0]
+    if source.op != "subsets":
+        return 0
+    most = source.args[2]
+    return max(1, min(most.detail if most.op == "constant" else 2**31, limits.subset_source))
+
+
+def _may_repeat(w: Writer, source: Kept, item: types.Type) -> bool:
+    if item.form != "piece":
+        return not source.distinct
+    return not source.distinct or any(
+        len(d.pieces) > 1 for k in item.of.family() for d in k.designs
+    )
+
+
+def domain(w: Writer, parameter: Local, whole: Term, env: Env) -> Domain:
+    term = _source(parameter, whole)[0]
+    assert env.chooser
+    if term.op == "subsets":
+        return _subsets(w, term, capacity(w.limits, parameter, whole), env)
+    source = items(w, term, env).kept()
+    if _may_repeat(w, source, parameter.type):
+        source = source.listed()
+        seat = env.chooser if parameter.type.form == "piece" else NOTHING
+        w.assign(source.length, w.call(choices.drop_repeats, source.start, source.length, seat))
+    return _plain(w, source)
+
+
+def _plain(w: Writer, source: Kept) -> Domain:
+    sure = source.sure if isinstance(source, Listed) else False
+
+    def member(position: Expr, skip: Block) -> Value:
+        return w.var(source.at(position), sure=True) if sure else w.copy(source.at(position))
+
+    return Domain(w.copy(source.size()), member, source)
+
+
+def _subsets(w: Writer, term: Term, room: int, env: Env) -> Domain:
+    assert env.chooser
+    w.layout.need_binomials()
+    source = items(w, term.args[0], env).listed()
+    fewest, most = (pinned(w, arg, env) for arg in term.args[1:])
+    fewest = w.copy(select(op("<", fewest, 0), 0, fewest))
+    w.within(op("<=", source.length, w.limits.subset_source), "subset_source", term.span)
+    twins = NOTHING
+    if _may_repeat(w, source, term.type.of):
+        twins = w.new_list(w.limits.subset_source, term.span).counts or 0
+        seat = env.chooser if term.type.of.form == "piece" else NOTHING
+        w.call(choices.find_twins, source.start, source.length, seat, twins)
+    size = w.call(choices.count_subsets, source.length, fewest, most, sure=True)
+    w.within(op("<=", size, w.limits.candidates), "candidates", term.span)
+
+    def member(position: Expr, skip: Block) -> Value:
+        subset = Listed(
+            w, term.span, room, source.distinct, w.new_list(room, term.span), source.sure
+        )
+        found = w.call(
+            choices.nth_subset, source.start, source.length, fewest, position, subset.start, twins
+        )
+        w.terms += 20
+        w.unless(present(found) if twins != NOTHING else ONE, skip)
+        w.assign(subset.length, found)
+        return subset
+
+    return Domain(size, member)
+
+
+def _reads(w: Writer, guard: Statement) -> frozenset[Local]:
+    found = frozenset[Local]().union(*(free_locals(w.lowering, arg) for arg in guard.args))
+    return found.union(*(_reads(w, inner) for inner in guard.body))
+
+
+def pass_guards(
+    w: Writer, guards: Sequence[Statement], env: Env, refuse: Block, explain: bool = False
+) -> Env:
+    for guard in guards:
+        if guard.verb == "let":
+            env = env.binding(guard.detail, argument(w, guard.detail, value(w, guard.args[0], env)))
+        elif guard.verb == "when":
+            with w.when(scalar(w, guard.args[0], env) if guard.args else ONE):
+                w.reach(guard.detail)
+                pass_guards(w, guard.body, env, refuse, explain)
+        elif not explain:
+            w.unless(scalar(w, guard.args[0], env), refuse)
+        else:
+            with w.when(op("==", scalar(w, guard.args[0], env), 0)):
+                requirement = guard.detail
+                w.reach(requirement and requirement.point)
+                reason = requirement and requirement.reason
+                tell_terms(w, "refused", requirement, reason.terms if reason else [], env)
+                w.jump(refuse)
+    return env
+
+
+class Search:
+    """The moves of one offer, for one player."""
+
+    def __init__(self, w: Writer, offer: Offer, env: Env, inherits: bool = False) -> None:
+        self.w = w
+        self.offer = offer
+        self.domains = list(offer.action.domains.items())
+        self.env = env if inherits else env._replace(values={p: env.values[p] for p in offer.fixed})
+        self.guards = [guard for pair in self.domains for guard in _source(*pair)[1]]
+        self.guards += offer.action.guards
+
+    def narrowed(self, parameter: Local, term: Term, env: Env, guards: list[Statement]) -> Domain:
+        """The parameter's domain. Requirements that whole sets of squares can meet leave `guards`."""
+        w, found = self.w, domain(self.w, parameter, term, env)
+        if not (found.plain and _source(parameter, term)[0].type == types.SQUARES):
+            return found
+        bits = found.plain.bits(True)
+        later = {p for p, _ in self.domains} | {g.detail for g in guards if g.verb == "let"}
+        later -= {parameter, *env.values}
+        for guard in [guard for guard in guards if guard.verb == "require"]:
+            reads, mark = _reads(w, guard), w.mark()
+            if parameter not in reads or reads & later:
+                continue
+            passing = setwise.attempt(w, bits, parameter, guard.args[0], env)
+            if passing is not None and w.failures == mark.failures:
+                bits, guards[:] = passing, [other for other in guards if other is not guard]
+            else:
+                w.take_back(mark)
+        return _plain(w, squares(w, term.span, bits))
+
+    def each(self, found: Callable[[Env], None]) -> None:
+        """Write `found` for every legal move. Each guard is tested as early as its order allows."""
+        w, done = self.w, Block()
+        considered = w.var(0)
+
+        def level(index: int, env: Env, guards: list[Statement], refuse: Block) -> None:
+            unset = {parameter for parameter, _ in self.domains[index:]}
+            ready = next(
+                (n for n, guard in enumerate(guards) if _reads(w, guard) & unset), len(guards)
+            )
+            env, guards = pass_guards(w, guards[:ready], env, refuse), guards[ready:]
+            if index == len(self.domains):
+                return found(env)
+            parameter, term = self.domains[index]
+            options = self.narrowed(parameter, term, env, guards)
+            if index == len(self.domains) - 1:
+                w.assign(considered, op("+", considered, options.size))
+                w.within(op("<=", considered, w.limits.candidates), "candidates", term.span)
+            with options.loop(w, term) as (item, skip):
+                level(index + 1, env.binding(parameter, item), guards, skip)
+
+        level(0, self.env, list(self.guards), done)
+        w.enter(done)
+
+    def draw(self, found: Callable[[Env], None], none: Block) -> None:
+        """Try some candidates at random. Runs on if that settles nothing; `found` must jump away."""
+        w, parameters = self.w, {parameter for parameter, _ in self.domains}
+        sources = [_source(parameter, term)[0] for parameter, term in self.domains]
+        if not sources or any(free_locals(w.lowering, source) & parameters for source in sources):
+            return
+        ready = next(
+            (n for n, g in enumerate(self.guards) if _reads(w, g) & parameters), len(self.guards)
+        )
+        start, guards = pass_guards(w, self.guards[:ready], self.env, none), self.guards[ready:]
+        options: list[Domain] = []
+        total: Expr = ONE
+        for parameter, term in self.domains:
+            options.append(self.narrowed(parameter, term, start, guards))
+            w.unless(op("<", 0, options[-1].size), none)
+            w.within(op("<=", options[-1].size, w.limits.candidates), "candidates", term.span)
+            total = w.pin(
+                op("*", select(op("<", total, _MOST_TRIES), total, _MOST_TRIES), options[-1].size)
+            )
+        tries = w.pin(
+            select(op("<", total, 2 * _MOST_TRIES), op("//", op("+", total, 1), 2), _MOST_TRIES)
+        )
+        with w.charged(tries, self.offer.span), counting(w, tries):
+            env, refuse = start, Block()
+            for (parameter, _), option in zip(self.domains, options, strict=True):
+                position = w.call(chance.bot_below, option.size, sure=True)
+                env = env.binding(parameter, option.member(position, refuse))
+            found(pass_guards(w, guards, env, refuse))
+            w.enter(refuse)
+
+    def explain(self, found: Callable[[Env], None]) -> None:
+        """Let the observer pick the candidates, and tell it the requirement that refuses each."""
+        w, done = self.w, Block()
+
+        def level(index: int, env: Env, refuse: Block) -> None:
+            if index == len(self.domains):
+                return found(pass_guards(w, self.offer.action.guards, env, refuse, explain=True))
+            parameter, term = self.domains[index]
+            with domain(w, parameter, term, env).loop(w, term) as (item, skip):
+                w.unless(tell(w, "option", index, (item, parameter.type)), skip)
+                env = pass_guards(
+                    w, _source(parameter, term)[1], env.binding(parameter, item), skip, True
+                )
+                level(index + 1, env, skip)
+
+        level(0, self.env, done)
+        w.enter(done)
+
+
+@meaning("can")
+def _can(w: Writer, term: Term, env: Env) -> Value:
+    offer: Offer = term.detail
+    chooser = w.something(scalar(w, term.args[0], env), term.args[0], "it names no player")
+    fixed = {local: argument(w, local, value(w, arg, env)) for local, arg in offer.fixed.items()}
+    result, after = w.var(Const(1), sure=True), Block()
+    with w.inside(f"action {offer.action.name}", term.span):
+        Search(w, offer, Env(fixed, chooser)).each(lambda _: w.jump(after))
+    w.assign(result, ZERO)
+    w.enter(after)
+    return result

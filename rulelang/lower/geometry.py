@@ -1,0 +1,163 @@
+"""Terms about boards: steps, neighbours, exits, and the search that spreads from square to square."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from rulelang.check.components import DIRECTIONS, NOTHING, Board
+from rulelang.check.typed import Term
+from rulelang.lower import reading
+from rulelang.lower.algebra import ZERO, between, both, known, op, present, read, select, some
+from rulelang.lower.ir import Block, Const, Expr
+from rulelang.lower.items import Body, Contents, Derived, counting, small_set, squares
+from rulelang.lower.primitives import pieces
+from rulelang.lower.terms import items, meaning, pinned, scalar
+from rulelang.lower.writing import Env, Value, Writer
+
+_MOST_SQUARES_FOR_SET_TABLES = 512
+
+
+def set_of(members: Iterable[int]) -> Const:
+    return Const(sum(1 << square for square in members), True)
+
+
+def set_from_table(w: Writer, sets: list[int], at: Expr) -> Expr:
+    if (index := known(at)) is not None:
+        return Const(sets[index] if 0 <= index < len(sets) else 0, True)
+    return read(w.layout.table_of_sets(sets), op("*", at, w.layout.set_bytes // 8), wide=True)
+
+
+@meaning("board")
+def _board(w: Writer, term: Term, env: Env) -> Value:
+    return squares(w, term.span, set_of(term.detail.squares))
+
+
+@meaning("square at")
+def _square_at(w: Writer, term: Term, env: Env) -> Value:
+    board: Board = term.detail
+    x, row = (pinned(w, arg, env) for arg in term.args)
+    inside = both(between(x, 0, board.width - 1), between(row, 1, board.height))
+    return select(
+        inside,
+        op("+", op("+", op("*", row, board.width), x), board.squares[0] - board.width),
+        NOTHING,
+    )
+
+
+@meaning("step")
+def _step(w: Writer, term: Term, env: Env) -> Value:
+    start, steps = pinned(w, term.args[0], env), pinned(w, term.args[2], env)
+    direction = w.something(scalar(w, term.args[1], env), term.args[1], "there is no way to go")
+    if "steps" not in w.lowering.memo:
+        # The first row is for `nothing`, from which every step leads to nothing.
+        table = [NOTHING] * DIRECTIONS + [
+            step for square in w.components.squares for step in square.steps
+        ]
+        w.lowering.memo["steps"] = w.layout.table(table, "h")
+
+    def one(square: Expr) -> Expr:
+        return read(
+            w.lowering.memo["steps"],
+            op("+", op("*", square, DIRECTIONS), op("+", direction, DIRECTIONS)),
+        )
+
+    if isinstance(steps, Const) and steps.value <= DIRECTIONS:
+        for _ in range(steps.value):
+            start = one(start)
+        return start
+    square = w.var(start)
+    with w.charged(select(op("<", steps, 0), 0, steps), term.span), counting(w, steps):
+        w.assign(square, one(square))
+    return square
+
+
+@meaning("along")
+def _along(w: Writer, term: Term, env: Env) -> Value:
+    return w.lookup([NOTHING, *term.detail], op("+", scalar(w, term.args[0], env), 1))
+
+
+@meaning("neighbours")
+def _neighbours(w: Writer, term: Term, env: Env) -> Value:
+    around = [[], *(square.neighbours for square in w.components.squares)]
+    row = w.pin(op("+", scalar(w, term.args[0], env), 1))
+    if len(around) <= _MOST_SQUARES_FOR_SET_TABLES:
+        return squares(
+            w, term.span, set_from_table(w, [set_of(near).value for near in around], row)
+        )
+    starts, flat = [0], [square for near in around for square in near]
+    for near in around:
+        starts.append(starts[-1] + len(near))
+
+    def produce(body: Body) -> None:
+        count = w.pin(w.lookup([len(near) for near in around], row))
+        with w.charged(count, term.span), counting(w, count) as position:
+            body(w.pin(w.lookup(flat or [0], op("+", w.lookup(starts, row), position))))
+
+    return squares(w, term.span, Derived(w, term.span, len(flat), True, produce).bits(True))
+
+
+@meaning("edge")
+def _edge(w: Writer, term: Term, env: Env) -> Value:
+    square, side = (pinned(w, arg, env) for arg in term.args)
+    return select(
+        both(present(square), present(side)), op("+", op("*", square, DIRECTIONS), side), NOTHING
+    )
+
+
+@meaning("exits")
+def _exits(w: Writer, term: Term, env: Env) -> Value:
+    def add(exits: Expr, piece: Expr) -> Expr:
+        reading.peek(w, piece, term, env)
+        return op("|", exits, w.call(pieces.exits_of, piece))
+
+    here = Contents(w, term.span, 0, True, pinned(w, term.args[0], env))
+    return small_set(
+        w, term.span, here.fold(ZERO, add) if w.flag("exit_planes") else ZERO, DIRECTIONS
+    )
+
+
+def exit_plane(w: Writer, direction: Expr) -> Expr | None:
+    """The squares with an exit this way, if the planes can tell."""
+    if not (w.flag("plane_words") and w.flag("exit_planes")):
+        return None
+    return select(
+        present(direction), reading.plane(w, op("+", w.flag("exit_planes"), direction)), set_of([])
+    )
+
+
+@meaning("turned")
+def _turned(w: Writer, term: Term, env: Env) -> Value:
+    directions = items(w, term.args[0], env).bits(False)
+    facing = w.something(scalar(w, term.args[1], env), term.args[1], "there is no way to turn")
+    if "turned" not in w.lowering.memo:
+        ways = [
+            [w.components.turned(1 << d, f) for d in range(DIRECTIONS)] for f in range(DIRECTIONS)
+        ]
+        table = [0] * DIRECTIONS
+        for direction in range(DIRECTIONS):
+            table += [mask | ways[n % DIRECTIONS][direction] for n, mask in enumerate(table)]
+        w.lowering.memo["turned"] = w.layout.table(table, "h")
+    mask = read(w.lowering.memo["turned"], op("+", op("*", directions, DIRECTIONS), facing))
+    return small_set(w, term.span, mask, DIRECTIONS)
+
+
+@meaning("spread", "distance")
+def _spread(w: Writer, term: Term, env: Env) -> Value:
+    adding, *ends = term.args
+    start, *goal = (w.copy(items(w, end, env).bits(True)) for end in ends)
+    reached, rounds, after = w.var(start), w.var(0, sure=True), Block()
+    again = w.enter()
+    with w.charged(1, term.span):
+        if goal:
+            w.unless(op("==", op("&", reached, goal[0]), set_of([])), after)
+            w.assign(rounds, op("+", rounds, 1))
+        found = items(w, adding, env.binding(term.detail, squares(w, term.span, reached))).bits(
+            True
+        )
+        fresh = w.pin(op("without", found, reached))
+        w.assign(reached, op("|", reached, fresh))
+        stuck = Block()
+        w.branch(some(fresh), again, stuck, stuck)
+    w.assign(rounds, w.flag("square_count"))
+    w.enter(after)
+    return rounds if goal else squares(w, term.span, reached)

@@ -1,0 +1,122 @@
+"""A game: its rules, loaded for one number of players and one choice of options."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rulelang.check.checker import check
+from rulelang.check.files import Files, locate
+from rulelang.check.linking import link
+from rulelang.check.typed import OptionValue, Rules
+from rulelang.limits import Limits
+from rulelang.lower.lowering import lower
+from rulelang.problems import Problem
+
+if TYPE_CHECKING:
+    from rulelang.lower.machine import Machine
+    from rulelang.play.desk import Desk
+    from rulelang.play.state import State
+
+
+class Recipe(NamedTuple):
+    """All that it takes to load a game again, with no files at hand."""
+
+    name: str
+    texts: dict[str, str]
+    players: int | None
+    options: dict[str, OptionValue]
+    limits: Limits
+
+    def load(self, traced: bool = False) -> Game:
+        return _load(self.name, Files(self.limits, self.texts, only=True), self, traced)
+
+
+def load(
+    game: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, OptionValue] | None = None,
+    *,
+    text: str | None = None,
+    limits: Limits | None = None,
+    traced: bool = False,
+) -> Game:
+    """Load a rule file, or a bundled game by its short name. Raises RulesError.
+
+    `text` stands in for the file's own. With `traced`, events tell each rule as it fires.
+    """
+    name = locate(game) if text is None else os.fspath(game)
+    recipe = Recipe(
+        name, {} if text is None else {name: text}, players, dict(options or {}), limits or Limits()
+    )
+    return _load(name, Files(recipe.limits, recipe.texts), recipe, traced)
+
+
+def _load(name: str, files: Files, recipe: Recipe, traced: bool) -> Game:
+    linked = link(name, files, recipe.limits)
+    return Game(name, linked.texts, check(linked, recipe.players, recipe.options), traced)
+
+
+class Game:
+    """Never changes, and may be shared between threads."""
+
+    def __init__(
+        self, name: str, texts: dict[str, str], rules: Rules, traced: bool = False
+    ) -> None:
+        self.rules = rules
+        self.program = lower(rules, traced)
+        self.title = rules.title
+        self.players = rules.components.seats
+        self.options = {key: option.value for key, option in rules.options.items()}
+        self.cooperative = rules.components.cooperative
+        self.advice = rules.advice
+        """False when the rules forbid front ends to suggest moves."""
+        self.warnings: list[Problem] = rules.warnings
+        self.recipe = Recipe(name, texts, self.players, self.options, rules.limits)
+        self._local = threading.local()
+
+    def start(self, seed: int | None = None) -> State:
+        """Set up, and play on to the first decision."""
+        from rulelang.play.state import State
+
+        return State.first(self, new_seed() if seed is None else seed)
+
+    def with_settings(
+        self, players: int | None = None, options: Mapping[str, OptionValue] | None = None
+    ) -> Game:
+        changed = self.options | dict(options or {})
+        return self.recipe._replace(players=players or self.players, options=changed).load()
+
+    @cached_property
+    def endings(self) -> tuple[str, ...]:
+        return (*(ending.name for ending in self.rules.endings), "unfinished")
+
+    @property
+    def desk(self) -> Desk:
+        """This thread's interpreter."""
+        from rulelang.play.desk import Desk
+
+        if not hasattr(self._local, "desk"):
+            self._local.desk = Desk(self.program)
+        desk: Desk = self._local.desk
+        return desk
+
+    @property
+    def machines(self) -> dict[object, Machine]:
+        """Those that `engines.machine_for` has made for this thread."""
+        machines: dict[object, Machine] = vars(self._local).setdefault("machines", {})
+        return machines
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Recipe.load, (self.recipe,)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title!r} for {self.players}>"
+
+
+def new_seed() -> int:
+    """Short enough to read out and type."""
+    return int.from_bytes(os.urandom(8)) % 1_000_000_000

@@ -1,0 +1,244 @@
+"""Moves, known by their content: what a person would type, never a piece's number."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from rulelang.check.components import PieceKind
+from rulelang.lower.primitives import knowledge
+from rulelang.lower.primitives.table import Cells
+from rulelang.lower.program import OfferInfo, Slot
+from rulelang.play.desk import Desk
+from rulelang.play.sights import Piece, Value, Viewer, Zone
+from rulelang.play.wording import Words
+
+Code = tuple[int, ...]
+"""A move as the engine holds it. It means something only in the state that it came from."""
+NO_ITEMS = "none"
+
+
+class Argument(NamedTuple):
+    name: str
+    kind: str
+    """piece, square, zone, player, direction, number or value"""
+    text: str
+    keys: tuple[str, ...]
+    """What it points at in a view: the `key` of each piece, square or zone; otherwise the text."""
+    several: bool = False
+    """Picked from `subsets`: it has any number of keys, and `parts` has the text for each."""
+    parts: tuple[str, ...] = ()
+
+
+@frozen
+class Move:
+    text: str
+    action: str = field(eq=False)
+    arguments: tuple[Argument, ...] = field(eq=False, repr=False, default=())
+    code: Code = field(eq=False, repr=False, default=())
+    origin: bytes = field(eq=False, repr=False, default=b"")
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def kind_of(slot_or_value: Slot | Value) -> str:
+    type = slot_or_value.parameter.type if isinstance(slot_or_value, Slot) else slot_or_value.type
+    type = type.item if type.is_many else type
+    if type.form == "value" and type.of.name == "Direction":
+        return "direction"
+    return type.form if type.form in ("piece", "square", "zone", "player", "number") else "value"
+
+
+def read_code(desk: Desk, cells: Cells, start: int) -> Code:
+    offer = desk.program.offers[cells[start]]
+    code = [offer.number]
+    for slot in offer.slots:
+        at = start + slot.offset
+        code += [cells[word] for word in range(at, at + 1 + (cells[at] if slot.capacity else 0))]
+    return tuple(code)
+
+
+def unpack(offer: OfferInfo, code: Code) -> list[Code]:
+    """The items of each argument."""
+    parts, at = [], 1
+    for slot in offer.slots:
+        length = code[at] if slot.capacity else 1
+        at += bool(slot.capacity)
+        parts.append(code[at : at + length])
+        at += length
+    return parts
+
+
+def write_code(desk: Desk, code: Code) -> None:
+    offer, answer = desk.program.offers[code[0]], desk.table.answer
+    answer[0] = offer.number
+    for slot, items in zip(offer.slots, unpack(offer, code), strict=True):
+        for at, word in enumerate((len(items), *items) if slot.capacity else items, slot.offset):
+            answer[at] = word
+
+
+class Naming:
+    """Names and keys for the things on the table, as one viewer knows them."""
+
+    def __init__(self, desk: Desk, viewer: Viewer) -> None:
+        self.desk = desk
+        self.words = Words(desk.program.rules.components, viewer)
+        self._zones: dict[int, dict[int, tuple[str, tuple[str, ...]]]] = {}
+
+    def zone_key(self, zone: Zone) -> str:
+        if zone.family is None:
+            square = self.words.components.squares[zone.number]
+            return f"{square.board.name}.{square.name}"
+        if isinstance(zone.holder, Piece):
+            # A holder may lie in a zone of another holder, or of its own, so go by its place alone.
+            holder = zone.holder
+            home = self.desk.reader.zone(holder.zone)
+            where = (
+                home.family.name
+                if home.family and isinstance(home.holder, Piece)
+                else self.zone_key(home)
+            )
+            return f"{zone.family.name}({where}/{self._in_zone(holder.zone)[holder.number][0]})"
+        return (
+            zone.family.name
+            if zone.family.per == "game"
+            else f"{zone.family.name}.{zone.holder + 1}"
+        )
+
+    def piece_key(self, piece: Piece) -> str:
+        """The same for copies that can stand in for each other, and otherwise different."""
+        return f"{self.zone_key(self.desk.reader.zone(piece.zone))}/{self._in_zone(piece.zone)[piece.number][0]}"
+
+    def piece_names(self, piece: Piece) -> tuple[str, ...]:
+        """Ways to name it, from the shortest to one that fits no other."""
+        return self._in_zone(piece.zone)[piece.number][1]
+
+    def _in_zone(self, zone: int) -> dict[int, tuple[str, tuple[str, ...]]]:
+        if zone not in self._zones:
+            desk, words = self.desk, self.words
+            place = desk.reader.zone(zone)
+            where = f"{'in' if place.family else 'on'} {words.zone(place).removeprefix('the ')}"
+            classes: dict[str, list[Piece]] = defaultdict(list)
+            named = self._zones[zone] = {}
+            for piece in desk.reader.contents(zone):
+                known, face = words.knows(piece), words.face(piece)
+                noun = " ".join(filter(None, [words.noun(piece), face])) if known else "hidden"
+                rivals = classes[noun]
+                twins = (
+                    n
+                    for n, p in enumerate(rivals)
+                    if knowledge.alike(desk.table, p.number, piece.number)
+                )
+                ordinal = next(twins, len(rivals)) if known else len(rivals)
+                if ordinal == len(rivals):
+                    rivals.append(piece)
+                exact = f"{noun} {'no. ' if known else ''}{ordinal + 1}"
+                short = noun if known else exact
+                named[piece.number] = (
+                    exact,
+                    tuple(dict.fromkeys([short, f"{short} {where}", f"{exact} {where}"])),
+                )
+        return self._zones[zone]
+
+    def names(self, value: Value) -> tuple[str, ...]:
+        if isinstance(value.content, Piece):
+            return self.piece_names(value.content)
+        text = self.words.value(value)
+        if isinstance(value.content, Zone) and value.content.family is None:
+            return text, f"{self.words.components.squares[value.content.number].board.name} {text}"
+        if isinstance(value.content, Zone) and isinstance(value.content.holder, Piece):
+            return text.removeprefix("the "), self.zone_key(value.content)
+        return (text.removeprefix("the ") if isinstance(value.content, Zone) else text,)
+
+    def key(self, value: Value) -> str:
+        if isinstance(value.content, Piece):
+            return self.piece_key(value.content)
+        return (
+            self.zone_key(value.content)
+            if isinstance(value.content, Zone)
+            else self.words.value(value)
+        )
+
+    def order(self, value: Value) -> tuple[int, str]:
+        """Where an item stands in a subset's text."""
+        content = value.content
+        if isinstance(content, Piece):
+            return content.design.pieces.start if self.words.knows(content) else 2**31, self.key(
+                value
+            )
+        return content.number if isinstance(content, Zone) else content or 0, ""
+
+
+def may_need_the_others(desk: Desk, code: Code) -> bool:
+    """Whether this move's text could depend on which other moves are legal."""
+    offer, components = desk.program.offers[code[0]], desk.program.rules.components
+    for slot, items in zip(offer.slots, unpack(offer, code), strict=True):
+        if kind_of(slot) == "piece":
+            pieces = [desk.reader.piece(item) for item in items if item >= 0]
+            names = [design.name for design in components.designs() for _ in design.pieces[:2]]
+            if any(
+                names.count(p.design.name) > 1 or not p.known >> desk.table.asked[0] & 1
+                for p in pieces
+            ):
+                return True
+        elif kind_of(slot) in ("square", "zone"):
+            on_pieces = kind_of(slot) == "zone" and any(
+                isinstance(f.per, PieceKind) for f in components.families
+            )
+            if on_pieces or len(components.boards) > 1:
+                return True
+    return False
+
+
+def name_moves(desk: Desk, codes: Sequence[Code], origin: bytes) -> list[Move]:
+    """Give each item the shortest name that no rival among these moves shares."""
+    naming, offers = Naming(desk, Viewer(1 << desk.table.asked[0])), desk.program.offers
+    unpacked = [(offers[code[0]], unpack(offers[code[0]], code)) for code in codes]
+    rivals: dict[Slot, set[int]] = defaultdict(set)
+    for offer, parts in unpacked:
+        for slot, items in zip(offer.slots, parts, strict=True):
+            rivals[slot].update(items)
+    labels = {slot: _labels(naming, slot, items) for slot, items in rivals.items()}
+    arguments: dict[tuple[Slot, Code], Argument] = {}
+    moves = []
+    for code, (offer, parts) in zip(codes, unpacked, strict=True):
+        chosen = []
+        for slot, items in zip(offer.slots, parts, strict=True):
+            if (slot, items) not in arguments:
+                arguments[slot, items] = _argument(
+                    slot, sorted(labels[slot][item] for item in items)
+                )
+            chosen.append(arguments[slot, items])
+        texts = [argument.text for argument in chosen]
+        text = f"{offer.name} {(', ' if any(' ' in t for t in texts) else ' ').join(texts)}"
+        moves.append(Move(text.strip(), offer.name, tuple(chosen), code, origin))
+    return moves
+
+
+_Label = tuple[tuple[int, str], str, str]
+
+
+def _labels(naming: Naming, slot: Slot, items: set[int]) -> dict[int, _Label]:
+    type = slot.parameter.type.item if slot.capacity else slot.parameter.type
+    values = {item: naming.desk.reader.value(type, item) for item in items}
+    keys = {item: naming.key(value) for item, value in values.items()}
+    meanings: dict[str, set[str]] = defaultdict(set)
+    for item, value in values.items():
+        for name in naming.names(value):
+            meanings[name.casefold()].add(keys[item])
+    labels = {}
+    for item, value in values.items():
+        names = naming.names(value)
+        text = next((name for name in names if len(meanings[name.casefold()]) == 1), keys[item])
+        labels[item] = naming.order(value), text, keys[item]
+    return labels
+
+
+def _argument(slot: Slot, labels: list[_Label]) -> Argument:
+    texts, keys = tuple(label[1] for label in labels), tuple(label[2] for label in labels)
+    text = " + ".join(texts) or NO_ITEMS
+    return Argument(slot.parameter.name, kind_of(slot), text, keys, bool(slot.capacity), texts)

@@ -1,0 +1,277 @@
+"""Run an author's scenarios."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from rulelang.check import scenarios
+from rulelang.check.checker import check
+from rulelang.check.files import SCENARIO_FOLDER, Files, beside, locate, path_of
+from rulelang.check.linking import Linked, link
+from rulelang.check.typed import OptionValue, Point, Scenario, ScenarioLine
+from rulelang.limits import Limits
+from rulelang.lower.course import SKIP_SETUP
+from rulelang.lower.ir import HALTED
+from rulelang.play.game import Game
+from rulelang.play.moves import write_code
+from rulelang.play.narration import narrate
+from rulelang.play.sights import ALL_KNOWING, Event, Viewer
+from rulelang.play.state import State
+from rulelang.play.typing_in import Attempt, words_of
+from rulelang.play.wording import Words
+from rulelang.problems import IllegalMove, Problem, RulesError, Span, listing
+from rulelang.syntax.tree import Declaration
+
+_SEED = 1
+_METHODS = {"given an empty table": "given", "a turn begins": "begin_turn"}
+
+
+class Trial(NamedTuple):
+    """A scenario, with the game that it is played in."""
+
+    scenario: Scenario
+    game: Game
+
+    def run(self, reached: set[Point] | None = None) -> Problem | None:
+        """What went wrong, if anything. A traced game adds the rules that it passes to `reached`."""
+        run = _Run(self.game, self.scenario, set() if reached is None else reached)
+        try:
+            run.all_lines()
+        except RulesError as error:
+            problem = error.problems[0]
+            if problem.span == run.span:
+                return problem
+            chain = (*problem.chain, f"while running {run.span}")
+            return Problem(problem.code, problem.span, problem.message, problem.suggestion, chain)
+        return None
+
+
+def scenario_file(game: str | os.PathLike[str]) -> str:
+    """The file whose scenarios test this one: its namesake in `scenarios/` if there is one."""
+    name = locate(game)
+    namesake = beside(name, f"{SCENARIO_FOLDER}/{path_of(name).name}")
+    return namesake if path_of(namesake).is_file() else name
+
+
+def trials(
+    name: str, limits: Limits | None = None, traced: bool = False, text: str | None = None
+) -> list[Trial]:
+    """The scenarios that stand in this file, ready to run. Raises RulesError."""
+    limits = limits or Limits()
+    return trials_of(
+        link(name, Files(limits, None if text is None else {name: text}), limits), traced
+    )
+
+
+def trials_of(linked: Linked, traced: bool = False) -> list[Trial]:
+    own = [d for d, _ in linked.lines("scenario") if d.span.source.name == linked.name]
+    groups: dict[tuple[tuple[str, OptionValue], ...], list[Declaration]] = {}
+    for declaration in own:
+        groups.setdefault(tuple(sorted(scenarios.settings(declaration).items())), []).append(
+            declaration
+        )
+    found, problems = [], list[Problem]()
+    for settings, group in (groups or {(): []}).items():
+        try:
+            game = _game(linked, dict(settings), group, traced)
+        except RulesError as error:
+            problems += [_blamed(problem, group) for problem in error.problems]
+        else:
+            found += [Trial(scenario, game) for scenario in game.rules.scenarios]
+    if problems:
+        raise RulesError({str(problem): problem for problem in problems}.values())
+    return sorted(found, key=lambda trial: trial.scenario.span.line)
+
+
+def _game(
+    linked: Linked, settings: dict[str, OptionValue], group: list[Declaration], traced: bool
+) -> Game:
+    players = str(settings.pop("players", ""))
+    if players and not (players.isascii() and players.isdigit() and len(players) < 9):
+        raise RulesError([Problem("bad-scenario", group[0].span, "`players` must be a number.")])
+    return Game(
+        linked.name,
+        linked.texts,
+        check(linked, int(players) if players else None, settings, group),
+        traced,
+    )
+
+
+def _blamed(problem: Problem, group: list[Declaration]) -> Problem:
+    if problem.code != "bad-setting":
+        return problem
+    return Problem("bad-scenario", group[0].span, problem.message, problem.suggestion)
+
+
+class _Run:
+    """Play goes only as far as each line needs: to a decision, or to the gap between two turns."""
+
+    def __init__(self, game: Game, scenario: Scenario, reached: set[Point]) -> None:
+        self.game = game
+        self.desk = game.desk
+        self.scenario = scenario
+        self.reached = reached
+        self.span: Span = scenario.span
+        self.state = State(game, self.desk.first_state)
+        self.words = Words(game.rules.components, ALL_KNOWING)
+        self.dice: list[tuple[str, Span]] = []
+        self.events: list[Event] = []
+        self.started = self.halted = False
+
+    def fail(self, message: str, advice: str | None = None) -> RulesError:
+        return RulesError([Problem("scenario-failed", self.span, message, advice)])
+
+    def all_lines(self) -> None:
+        for line in self.scenario.lines:
+            self.span = line.span
+            if line.word == "dice show":
+                self.dice += [(text, line.span) for text in line.texts]
+                continue
+            if not self.started:
+                self.start(line)
+            getattr(self, _METHODS.get(line.word, line.word))(line)
+        if self.dice:
+            self.span = self.dice[0][1]
+            raise self.fail(f"No die was rolled to show {listing(text for text, _ in self.dice)}.")
+
+    def start(self, first: ScenarioLine) -> None:
+        self.started = True
+        self.desk.open(self.state.data).table.generator[0] = _SEED
+        self.onward(SKIP_SETUP if first.word == "given an empty table" else 0)
+        while first.word == "given" and not self.halted and not self.state.over:
+            self.play(str(self.state.random_move(_SEED)))
+        if first.word == "given":
+            self.events.clear()
+
+    def hear(self, event: Event) -> Event:
+        if event.kind == "reached":
+            self.reached.add(event.detail)
+        elif event.kind == "rolled" and self.dice:
+            event = self.load_die(event)
+        self.events.append(event)
+        return event
+
+    def load_die(self, rolled: Event) -> Event:
+        (text, span), die = self.dice.pop(0), rolled.values[0]
+        kind = die.content.design.kind
+        faces = {words_of(self.words.simple(kind.face_type, face)): face for face in kind.faces}
+        if words_of(text) not in faces:
+            self.span = span
+            raise self.fail(f"The next die rolled is `{kind.name}`, which cannot show {text}.")
+        self.desk.table.facing[die.content.number] = faces[words_of(text)]
+        return rolled._replace(values=(self.desk.reader.value(die.type, die.content.number),))
+
+    def onward(self, script: int = 0) -> None:
+        self.desk.table.script[0] = script
+        self.halted = self.state.advance(self.hear) == HALTED
+
+    def play(self, text: str) -> None:
+        attempt = Attempt(self.desk.open(self.state.data), text)
+        self.reached.update(attempt.reached if attempt.allowed else ())
+        code = self.state.parse(text).code
+        write_code(self.desk.open(self.state.data), code)
+        self.onward()
+
+    def to_decision(self) -> None:
+        while self.halted:
+            self.begin_turn(None)
+        if result := self.state.result:
+            raise self.fail(f"The game is already over, by `{result.ending}`.")
+
+    def values(self, line: ScenarioLine) -> tuple[Event, ...]:
+        events: list[Event] = []
+        self.desk.open(self.state.data).run(
+            f"line {line.span}", listener=lambda e: events.append(self.hear(e))
+        )
+        return tuple(events)
+
+    # One method for each kind of line.
+
+    def given(self, line: ScenarioLine) -> None:
+        if self.halted:
+            lines = (each for scenario in self.game.rules.scenarios for each in scenario.lines)
+            self.desk.open(self.state.data)
+            self.onward(
+                1 + [each.procedure for each in lines if each.procedure].index(line.procedure)
+            )
+        elif f"line {line.span}" in self.game.program.routines and not self.state.over:
+            self.values(line)
+            self.state = State(self.game, self.desk.machine.state())
+        else:
+            raise self.fail(
+                "This `given` can only come between two turns of a game that is not over."
+            )
+
+    def begin_turn(self, line: ScenarioLine | None) -> None:
+        if not self.halted:
+            waiting = (
+                "The game is over."
+                if self.state.over
+                else f"Seat {self.state.seat} is still deciding."
+            )
+            raise self.fail(f"No turn can begin here. {waiting}")
+        self.desk.open(self.state.data)
+        self.onward()
+
+    def plays(self, line: ScenarioLine) -> None:
+        self.to_decision()
+        seat = self.values(line)[-1].values[0].content
+        if seat is None or seat + 1 != self.state.seat:
+            raise self.fail(f"It is seat {self.state.seat} that decides here.", self.choices())
+        try:
+            self.play(line.texts[0])
+        except IllegalMove as refusal:
+            raise self.fail(f"That move is refused: {refusal}", self.choices()) from None
+
+    def choices(self) -> str:
+        return (
+            f"The legal moves are {listing((f'`{move}`' for move in self.state.moves()), most=8)}."
+        )
+
+    def expect(self, line: ScenarioLine) -> None:
+        holds, *sides = self.values(line)[-1].values
+        if not holds.content:
+            found = listing(self.words.value(side) for side in sides)
+            raise self.fail("This is not so.", f"What was found: {found}." if sides else None)
+
+    def refusal(self, text: str) -> IllegalMove | None:
+        self.to_decision()
+        self.reached.update(Attempt(self.desk.open(self.state.data), text).reached)
+        try:
+            self.state.parse(text)
+        except IllegalMove as refusal:
+            return refusal
+        return None
+
+    def allowed(self, line: ScenarioLine) -> None:
+        if refusal := self.refusal(line.texts[0]):
+            raise self.fail(f"That move is refused: {refusal}", self.choices())
+
+    def refused(self, line: ScenarioLine) -> None:
+        refusal = self.refusal(line.texts[0])
+        if refusal is None:
+            raise self.fail("That move is allowed.")
+        if line.texts[1:] and refusal.requirement != line.texts[1]:
+            cause = f"by `{refusal.requirement}`" if refusal.requirement else "for another reason"
+            raise self.fail(f"That move is refused {cause}: {refusal}")
+
+    def hears(self, line: ScenarioLine) -> None:
+        seat = self.values(line)[-1].values[0].content or 0
+        heard = [
+            text
+            for kind, text in narrate(self.game.rules, self.events, Viewer(1 << seat))
+            if kind != "trace"
+        ]
+        if not any(line.texts[0].casefold() in text.casefold() for text in heard):
+            raise self.fail(
+                f"Seat {seat + 1} hears no such thing.",
+                "\n".join(["The last that it heard:", *heard[-6:]]),
+            )
+
+    def ending(self, line: ScenarioLine) -> None:
+        result = self.state.result
+        if result is None or result.ending != line.texts[0]:
+            raise self.fail(
+                f"The game ended by `{result.ending}`." if result else "The game is not over."
+            )

@@ -1,0 +1,220 @@
+"""A game in progress."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rulelang.lower.ir import DRAW, LIST, PLAY, WAITING
+from rulelang.lower.primitives import chance, sampling
+from rulelang.lower.primitives.table import Table
+from rulelang.play import moves as naming
+from rulelang.play.desk import Desk
+from rulelang.play.moves import Code, Move
+from rulelang.play.narration import Line, narrate
+from rulelang.play.sights import ALL_KNOWING, Event, Viewer
+from rulelang.play.typing_in import Attempt
+from rulelang.play.view import view
+from rulelang.problems import IllegalMove, listing
+
+if TYPE_CHECKING:
+    from rulelang.play.game import Game
+
+Editor = Callable[[Event], Event]
+"""Hears each event as it happens, and gives the one to keep."""
+
+
+class Result(NamedTuple):
+    ending: str
+    winners: list[int]
+    scores: list[int]
+    """By the game's `score`; if it has none, 1 for each winner and 0 for the others."""
+    turns: int
+    tie: bool
+
+
+class State:
+    """Its whole content is a string of bytes, so it can be copied, compared and hashed."""
+
+    def __init__(self, game: Game, data: bytes, events: tuple[Event, ...] = ()) -> None:
+        self.game = game
+        self._become(data, events)
+
+    def _become(self, data: bytes, events: tuple[Event, ...]) -> None:
+        self.data = data
+        self.events = events
+        """All that happened since the last move was made, secrets included: see `story`."""
+        self._moves: list[Move] | None = None
+
+    @classmethod
+    def first(cls, game: Game, seed: int) -> State:
+        state = cls(game, game.desk.first_state)
+        state._open().table.generator[0] = seed & chance.WORD
+        state.advance()
+        return state
+
+    def _open(self) -> Desk:
+        return self.game.desk.open(self.data)
+
+    @property
+    def _table(self) -> Table:
+        return self._open().table
+
+    @property
+    def over(self) -> bool:
+        return self._table.ending[0] >= 0
+
+    @property
+    def seat(self) -> int | None:
+        """Who decides now; None once the game is over."""
+        return self._table.asked[0] + 1 or None
+
+    @property
+    def turns(self) -> int:
+        return self._table.turns[0]
+
+    @property
+    def scores(self) -> list[int]:
+        """As they stand. A score may count what some seats cannot see."""
+        return self._open().measures("measure_scores")
+
+    @property
+    def result(self) -> Result | None:
+        if not self.over:
+            return None
+        scores, t = self.scores, self._table
+        winners = [seat + 1 for seat in range(t.seats) if t.winners[0] >> seat & 1]
+        return Result(self.game.endings[t.ending[0]], winners, scores, t.turns[0], bool(t.tied[0]))
+
+    def moves(self) -> list[Move]:
+        """The legal moves, in a fixed order."""
+        if self._moves is None:
+            self._moves = self._named(self._codes(self.game.rules.limits.moves + 1))
+        return list(self._moves)
+
+    def only_move(self) -> Move | None:
+        """The move, if there is nothing to decide."""
+        codes = self._codes(2)
+        return self._named(codes)[0] if len(codes) == 1 else None
+
+    def random_move(self, seed: int) -> Move:
+        """What the `random` bot plays here in the game of this seed, on either engine."""
+        self._insist_playing()
+        desk = self._open()
+        desk.table.bot_seed[0] = chance.bot_seed_for(seed & chance.WORD)
+        desk.run("run", DRAW)
+        return self.move_for(naming.read_code(desk, desk.table.answer, 0))
+
+    def move_for(self, code: Code) -> Move:
+        """The move that an engine found in this state."""
+        if naming.may_need_the_others(self._open(), code):
+            return next(move for move in self.moves() if move.code == code)
+        return self._named([code])[0]
+
+    def _codes(self, wanted: int) -> list[Code]:
+        if self.over:
+            return []
+        desk = self._open()
+        desk.table.wanted[0] = wanted
+        desk.run("run", LIST)
+        starts = range(0, desk.table.move_count[0] * desk.table.stride, desk.table.stride)
+        return [naming.read_code(desk, desk.table.moves, start) for start in starts]
+
+    def _named(self, codes: list[Code]) -> list[Move]:
+        return naming.name_moves(self._open(), codes, self.data) if codes else []
+
+    def _insist_playing(self) -> None:
+        if self.over:
+            raise IllegalMove("The game is over.")
+
+    def parse(self, text: str) -> Move:
+        """The legal move that the text means. Raises IllegalMove with the reason."""
+        self._insist_playing()
+        attempt = Attempt(self._open(), text)
+        if len(attempt.allowed) == 1:
+            return self.move_for(attempt.allowed[0])
+        # Names that differ only in punctuation or letter case are told apart by their exact text.
+        if attempt.allowed or not attempt.refusals:
+            for move in self.moves():
+                if move.text == text.strip():
+                    return move
+        if not attempt.allowed:
+            raise attempt.complaint()
+        meant = [f"`{move}`" for move in self.moves() if move.code in attempt.allowed]
+        raise IllegalMove(f"That could mean {listing(meant, 'or', 6)}. Which?")
+
+    def refusal(self, start: str) -> IllegalMove | None:
+        """Why no legal move starts with these words, or None if one does."""
+        self._insist_playing()
+        attempt = Attempt(self._open(), start, partial=True)
+        return None if attempt.allowed else attempt.complaint()
+
+    def play(self, move: Move | str) -> Move:
+        """Make the move, and play on to the next decision. If it fails, nothing has changed."""
+        if not isinstance(move, Move) or move.origin != self.data:
+            move = self.parse(str(move))
+        naming.write_code(self._open(), move.code)
+        self.advance()
+        return move
+
+    def advance(self, listener: Editor | None = None) -> int:
+        """Run on from what lies on the desk, become what that leads to, and give its status."""
+        desk, events = self.game.desk, list[Event]()
+
+        def hear(event: Event) -> None:
+            events.append(listener(event) if listener else event)
+
+        status = desk.run("run", PLAY, listener=hear)
+        data = desk.machine.state()
+        if status == WAITING:
+            desk.table.wanted[0] = 1
+            desk.run("run", LIST)
+        self._become(data, tuple(events))
+        return status
+
+    def viewer(self, seat: int | None) -> Viewer:
+        """A seat; None for an onlooker, who knows only what all seats know."""
+        if seat is not None and not 1 <= seat <= self.game.players:
+            raise ValueError(f"This game has seats 1 to {self.game.players}, not {seat}.")
+        return Viewer((1 << self.game.players) - 1 if seat is None else 1 << seat - 1)
+
+    def view(self, seat: int | None) -> dict[str, Any]:
+        """What the seat knows, as data ready for JSON."""
+        return view(self, self.viewer(seat), seat)
+
+    def story(self, seat: int | None, all_knowing: bool = False) -> list[Line]:
+        """What the seat saw happen, from the last move up to now."""
+        return narrate(
+            self.game.rules, self.events, ALL_KNOWING if all_knowing else self.viewer(seat)
+        )
+
+    def sample(self, seat: int, seed: int = 0) -> State:
+        """A state that the seat cannot tell from this one, with all that it cannot know drawn afresh."""
+        self.viewer(seat)
+        desk = self._open()
+        sampling.sample(desk.table, seat - 1, seed & chance.WORD)
+        return State(self.game, desk.machine.state())
+
+    def copy(self) -> State:
+        return State(self.game, self.data, self.events)
+
+    def __copy__(self) -> State:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return State, (self.game, self.data)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and (self.data, self.game.recipe) == (
+            other.data,
+            other.game.recipe,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.data)
+
+    def __repr__(self) -> str:
+        return f"<State of {self.game.title!r}: {'over' if self.over else f'seat {self.seat} decides'}>"

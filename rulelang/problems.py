@@ -1,0 +1,169 @@
+"""What can go wrong, as data: a mistake in the rules, or a move that they refuse."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+
+class Source:
+    """The text of one rule file, under the name that messages and records call it."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
+        self.lines = text.split("\n")
+
+    @property
+    def in_library(self) -> bool:
+        return self.name.startswith("stdlib:")
+
+    def __repr__(self) -> str:
+        return f"Source({self.name!r})"
+
+
+class Span(NamedTuple):
+    """A stretch of one line. Lines and columns count from 1."""
+
+    source: Source
+    line: int = 1
+    column: int = 1
+    length: int = 0
+
+    def through(self, last: Span) -> Span:
+        """From here to the end of `last`, or to the end of this line if `last` is on another."""
+        if last.line == self.line:
+            return self._replace(length=last.column + last.length - self.column)
+        return self._replace(length=len(self.line_text.rstrip()) - self.column + 1)
+
+    @property
+    def line_text(self) -> str:
+        lines = self.source.lines
+        return lines[self.line - 1] if self.line <= len(lines) else ""
+
+    @property
+    def text(self) -> str:
+        return self.line_text[self.column - 1 : self.column - 1 + self.length]
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+
+NOWHERE = Span(Source("rulelang", ""))
+_EXCERPT_WIDTH = 100
+
+
+@frozen
+class Problem:
+    """One mistake in the rules, or one warning about them."""
+
+    code: str
+    span: Span
+    message: str
+    suggestion: str | None = None
+    chain: tuple[str, ...] = ()
+    """For a fault during play: the steps that led there, innermost first."""
+    warning: bool = field(default=False, kw_only=True)
+
+    @property
+    def file(self) -> str:
+        return self.span.source.name
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+    def __str__(self) -> str:
+        label = "Warning: " if self.warning else ""
+        lines = [f"{self.span}: {label}{self.message}", *_excerpt(self.span)]
+        if self.suggestion:
+            lines += [f"   {line}" for line in self.suggestion.split("\n")]
+        lines += [f"   {link}" for link in self.chain]
+        return "\n".join(printable(line) for line in lines)
+
+
+def _excerpt(span: Span) -> list[str]:
+    text = span.line_text.rstrip()
+    if not text.strip():
+        return []
+    start = max(0, span.column - 1 - _EXCERPT_WIDTH // 2) if len(text) > _EXCERPT_WIDTH else 0
+    lead = "..." if start else ""
+    shown = text[start : start + _EXCERPT_WIDTH]
+    before = (lead + text[start : span.column - 1]).expandtabs(4)
+    marked = shown[span.column - 1 - start :][: span.length]
+    more = "..." if start + _EXCERPT_WIDTH < len(text) else ""
+    return [
+        f"{span.line:>5} | {(lead + shown).expandtabs(4)}{more}",
+        f"      | {' ' * text_width(before)}{'^' * max(1, text_width(marked))}",
+    ]
+
+
+def text_width(text: str) -> int:
+    """How many columns of a terminal the text fills."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        2 if unicodedata.east_asian_width(letter) in "WF" else 1
+        for letter in text
+        if unicodedata.category(letter) not in ("Mn", "Me", "Cf")
+    )
+
+
+def printable(text: str) -> str:
+    """The text with every character that could steer a terminal replaced by `?`."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\u200d" else "?" for c in text)
+
+
+class RulesError(Exception):
+    """The author must act: the rules do not load, or went wrong during play."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n\n".join(str(problem) for problem in self.problems)
+
+
+class IllegalMove(Exception):
+    """The player must choose again. `requirement` names the `require` line that refused."""
+
+    def __init__(self, reason: str, requirement: str | None = None) -> None:
+        super().__init__(reason, requirement)
+        self.reason = reason
+        self.requirement = requirement
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+def closest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `word` is most likely a slip for."""
+    import difflib
+
+    by_folded = {name.casefold().replace("_", " "): name for name in candidates if name != word}
+    wanted = word[:60].casefold().replace("_", " ")
+    matches = difflib.get_close_matches(wanted, by_folded, n=1, cutoff=0.7)
+    return by_folded[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, candidates: Iterable[str], quote: str = "`") -> str | None:
+    match = closest(word, candidates)
+    return None if match is None else f"Did you mean {quote}{match}{quote}?"
+
+
+def listing(items: Iterable[str], joiner: str = "and", most: int = 12) -> str:
+    """`a, b and c`, cut short when there are more than `most`."""
+    words = list(items)
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return "".join(words) if len(words) < 2 else f"{', '.join(words[:-1])} {joiner} {words[-1]}"

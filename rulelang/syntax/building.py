@@ -1,0 +1,344 @@
+"""One method for each rule of the grammar, which makes that rule's node as the parser finds it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import evolve
+from lark import Token
+
+from rulelang.problems import Span
+from rulelang.syntax.tree import (
+    Argument,
+    Ask,
+    Attribute,
+    Binder,
+    Call,
+    Declaration,
+    Each,
+    ForEach,
+    Literal,
+    Move,
+    Name,
+    Operation,
+    Phrase,
+    Template,
+)
+
+Parts = list[Any]
+Rule = Callable[[Any, Parts], Any]
+_MOST_DIGITS = 18
+
+
+class Placed(Token):
+    """A word as the parser takes it."""
+
+    __slots__ = ("span",)
+    span: Span
+
+
+def _across(parts: Parts) -> Span:
+    present = [part for part in parts if part is not None]
+    span: Span = present[0].span.through(present[-1].span)
+    return span
+
+
+def _phrase(word: str) -> Rule:
+    return lambda _, parts: Phrase(word, tuple(parts))
+
+
+def _listed_phrase(word: str) -> Rule:
+    return lambda _, parts: Phrase(word, parts[0])
+
+
+def _named(word: str) -> Rule:
+    return lambda _, parts: Declaration(word, (_as_name(parts[0]),), value=parts[0])
+
+
+def _as_name(node: Name | Literal) -> Name:
+    return node if isinstance(node, Name) else Name(str(node.value), span=node.span)
+
+
+def _traits(**parts: Any) -> tuple[Phrase, ...]:
+    return tuple(
+        Phrase(word.replace("_", " "), (part,), span=part.span)
+        for word, part in parts.items()
+        if part is not None
+    )
+
+
+class Builder:
+    # Words
+
+    def name(self, parts: Parts) -> Name:
+        return Name(str(parts[0]), span=parts[0].span)
+
+    measure = phase = name
+
+    def number(self, parts: Parts) -> Literal:
+        # A longer number is refused by the checker all the same, and is slow to convert.
+        return Literal(int(parts[0].lstrip("0")[:_MOST_DIGITS] or 0), span=parts[0].span)
+
+    def text(self, parts: Parts) -> Literal:
+        return Literal(parts[0][1:-1], span=parts[0].span)
+
+    def template(self, parts: Parts) -> Template:
+        return Template((parts[0][1:-1],), span=parts[0].span)
+
+    def listed(self, parts: Parts) -> tuple[Any, ...]:
+        return (*parts[0], parts[1]) if len(parts) == 2 else (parts[0],)
+
+    def same(self, parts: Parts) -> Any:
+        return parts[0]
+
+    parameters = timing = shared = random = at_once = repeatedly = same
+
+    # Expressions
+
+    def binary(self, parts: Parts) -> Operation:
+        return Operation(str(parts[1]), (parts[0], parts[2]), span=_across(parts))
+
+    def unary(self, parts: Parts) -> Operation:
+        return Operation(str(parts[0]), (parts[1],), span=_across(parts))
+
+    def divided(self, parts: Parts) -> Operation:
+        return Operation(str(parts[3]), (parts[0], parts[2]), span=_across(parts))
+
+    def conditional(self, parts: Parts) -> Operation:
+        return Operation("if", tuple(parts[1::2]), span=_across(parts))
+
+    can = binary
+
+    def range(self, parts: Parts) -> Operation:
+        return Operation("to", tuple(parts), span=_across(parts))
+
+    def list(self, parts: Parts) -> Operation:
+        return Operation("list", parts[1], span=_across(parts))
+
+    def index(self, parts: Parts) -> Operation:
+        return Operation("index", (parts[0], *parts[2]), span=_across(parts))
+
+    def attribute(self, parts: Parts) -> Attribute:
+        return Attribute(parts[0], parts[2], span=_across(parts))
+
+    def argument(self, parts: Parts) -> Argument:
+        return Argument(parts[0], parts[1], span=_across(parts))
+
+    setting = argument
+
+    def arguments(self, parts: Parts) -> tuple[tuple[Argument, ...], Span]:
+        return parts[1] or (), parts[2].span
+
+    def call(self, parts: Parts) -> Call:
+        arguments, end = parts[1] or ((), parts[0].span)
+        return Call(parts[0], arguments, span=parts[0].span.through(end))
+
+    offer = call
+
+    def binder(self, parts: Parts) -> Binder:
+        return Binder(*parts, span=_across(parts))
+
+    def parameter(self, parts: Parts) -> Binder:
+        return Binder(parts[0], parts[1], None, parts[2], span=_across(parts))
+
+    def filtered(self, parts: Parts) -> Each:
+        return Each(None, (parts[0],), span=parts[0].span)
+
+    def mapped(self, parts: Parts) -> Each:
+        return Each(parts[0], tuple(parts[1:]), span=_across(parts))
+
+    # Statements
+
+    let = _phrase("let")
+    set = _phrase("set")
+    add = _phrase("add")
+    subtract = _phrase("subtract")
+    shuffle = _phrase("shuffle")
+    roll = _listed_phrase("roll")
+    show = _phrase("show")
+    say = _phrase("say")
+    if_ = _phrase("if")
+    else_if = _phrase("else if")
+    else_ = _phrase("else")
+    repeat = _phrase("repeat")
+    while_ = _phrase("while")
+    stop = _phrase("stop")
+    give = _phrase("give")
+    require = _phrase("require")
+    is_out = _phrase("is out")
+    is_playing = _phrase("is playing")
+    next_turn = _phrase("next turn")
+    next_round = _phrase("next round")
+    end = _phrase("end")
+    do = _phrase("do")
+    exactly = _phrase("exactly")
+    up_to = _phrase("up to")
+    all_of = _phrase("all")
+
+    def pattern(self, parts: Parts) -> Any:
+        return Operation("owned by", tuple(parts), span=_across(parts)) if parts[1] else parts[0]
+
+    def destination(self, parts: Parts) -> tuple[Any, bool, Any]:
+        return parts[1], parts[0] == "under", parts[-1]
+
+    def move(self, parts: Parts) -> Move:
+        return Move(parts[0], *parts[1])
+
+    def move_some(self, parts: Parts) -> Move:
+        amount, at_random, pattern, source, (where, under, facing) = parts
+        return Move(source, where, under, facing, amount, bool(at_random), pattern)
+
+    def for_each(self, parts: Parts) -> ForEach:
+        return ForEach(parts[0], bool(parts[1]))
+
+    def offers(self, parts: Parts) -> tuple[Call, ...]:
+        return tuple(parts)
+
+    def takes(self, parts: Parts) -> Ask:
+        return Ask(parts[0], parts[2], parts[1])
+
+    def may_take(self, parts: Parts) -> Ask:
+        return Ask(parts[0], parts[3], parts[1], optional=True, repeatedly=bool(parts[2]))
+
+    def chooses(self, parts: Parts) -> Ask:
+        return Ask(parts[0], parts[2], choice=parts[1])
+
+    # Scenario lines
+
+    given = _phrase("given")
+    given_empty = _phrase("given an empty table")
+    dice_show = _listed_phrase("dice show")
+    turn_begins = _phrase("a turn begins")
+    plays = _phrase("plays")
+    expect = _phrase("expect")
+    expect_allowed = _phrase("allowed")
+    expect_refused = _phrase("refused")
+    expect_heard = _phrase("hears")
+    expect_ending = _phrase("ending")
+
+    # Traits and outcomes
+
+    def trait(self, parts: Parts) -> Phrase:
+        word = next(part for part in parts if isinstance(part, Token))
+        operands = tuple(part for part in parts if part is not word)
+        return Phrase(str(word), operands, span=_across(parts))
+
+    def grid_trait(self, parts: Parts) -> Phrase:
+        return Phrase(str(parts[3]), (parts[0], parts[2]), span=_across(parts))
+
+    def family_trait(self, parts: Parts) -> Phrase:
+        return Phrase("family", (parts[1], parts[3]), span=_across(parts))
+
+    def row_trait(self, parts: Parts) -> Phrase:
+        return Phrase("row", (parts[0],), span=parts[0].span)
+
+    def copies_trait(self, parts: Parts) -> Phrase:
+        return Phrase("copies", (parts[0],), span=_across(parts))
+
+    def wins(self, parts: Parts) -> tuple[Phrase, ...]:
+        return _traits(wins=parts[0])
+
+    def loses(self, parts: Parts) -> tuple[Phrase, ...]:
+        return _traits(loses=parts[0])
+
+    def tie(self, parts: Parts) -> tuple[Phrase, ...]:
+        return (Phrase("tie"),)
+
+    def ranking(self, parts: Parts) -> tuple[Phrase, ...]:
+        return (*parts[:-1], Phrase("ties share")) if parts[-1] else tuple(parts[:-1])
+
+    # Declarations
+
+    game = _named("game")
+    scenarios_for = _named("scenarios")
+    remove = _named("remove")
+    change_rows = _named("change")
+    add_rows = _named("add to")
+
+    def variant(self, parts: Parts) -> Declaration:
+        return Declaration("variant", (_as_name(parts[0]),), value=parts[1])
+
+    def library(self, parts: Parts) -> Declaration:
+        return Declaration("library", (parts[0],), parameters=parts[1] or ())
+
+    def scenario(self, parts: Parts) -> Declaration:
+        return Declaration("scenario", (_as_name(parts[0]),), arguments=parts[1] or ())
+
+    def replace(self, parts: Parts) -> Declaration:
+        declaration: Declaration = parts[0]
+        return evolve(declaration, replaces=True)
+
+    def set_option(self, parts: Parts) -> Declaration:
+        return Declaration("set", (parts[0].name,), value=parts[0].value)
+
+    def waive(self, parts: Parts) -> Declaration:
+        return Declaration("waive", (parts[0],), condition=parts[1])
+
+    def look(self, parts: Parts) -> Declaration:
+        return Declaration("look", value=parts[0], traits=(Phrase("as", parts[1]),))
+
+    def no_advice(self, parts: Parts) -> Declaration:
+        return Declaration("no advice", condition=parts[0])
+
+    def players(self, parts: Parts) -> Declaration:
+        traits = (*_traits(fewest=parts[0], most=parts[1] or parts[0]), *parts[2:])
+        return Declaration("players", (Name("players", span=parts[0].span),), traits=traits)
+
+    def use(self, parts: Parts) -> Declaration:
+        arguments = parts[1][0] if parts[1] else ()
+        return Declaration("use", (_as_name(parts[0]),), value=parts[0], arguments=arguments)
+
+    def option(self, parts: Parts) -> Declaration:
+        traits = _traits(within=parts[2], help=parts[3])
+        return Declaration("option", (parts[0],), value=parts[1], traits=traits)
+
+    def kind(self, parts: Parts) -> Declaration:
+        return Declaration("kind", (parts[0],), traits=(Phrase("values", parts[1]),))
+
+    def board(self, parts: Parts) -> Declaration:
+        return Declaration("board", (parts[0],), traits=parts[1])
+
+    def piece(self, parts: Parts) -> Declaration:
+        traits = (*_traits(parent=parts[1], for_each=parts[2]), *(parts[3] or ()))
+        return Declaration("piece", (parts[0],), traits=traits)
+
+    def die(self, parts: Parts) -> Declaration:
+        traits = (*_traits(for_each=parts[1]), *filter(None, parts[3:]))
+        return Declaration("die", (parts[0],), value=parts[2], traits=traits)
+
+    def zone(self, parts: Parts) -> Declaration:
+        return Declaration(
+            "zone", parts[0], traits=(*_traits(for_each=parts[1]), *(parts[2] or ()))
+        )
+
+    def track(self, parts: Parts) -> Declaration:
+        traits = (*_traits(for_each=parts[1]), *parts[3:])
+        return Declaration("track", parts[0], value=parts[2], traits=traits)
+
+    def define(self, parts: Parts) -> Declaration:
+        return Declaration("define", (parts[0],), value=parts[2], parameters=parts[1] or ())
+
+    def measure_define(self, parts: Parts) -> Declaration:
+        return evolve(self.define(parts), traits=(Phrase("measure"),))
+
+    def phase_step(self, parts: Parts) -> Declaration:
+        return Declaration("phase", (parts[0],))
+
+    def step(self, parts: Parts) -> Declaration:
+        return Declaration("to", (parts[0],), parameters=parts[1] or ())
+
+    def action(self, parts: Parts) -> Declaration:
+        return Declaration("action", (parts[0],), parameters=parts[1] or ())
+
+    def hook(self, parts: Parts) -> Declaration:
+        name, timing, target, parameters, condition, ahead = parts
+        traits = (Phrase(str(timing), (target,)), *_traits(ahead_of=ahead))
+        return Declaration(
+            "rule", (name,), traits=traits, parameters=parameters or (), condition=condition
+        )
+
+    def ending(self, parts: Parts) -> Declaration:
+        return Declaration(
+            "ending", (parts[0],), value=parts[3], traits=parts[2], condition=parts[1]
+        )

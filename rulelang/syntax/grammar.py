@@ -1,0 +1,114 @@
+"""Feed one line's words to the LALR parser, deciding on the way which of them are keywords."""
+
+from __future__ import annotations
+
+import functools
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import lark
+
+from rulelang import cache
+from rulelang.syntax.building import Builder, Placed
+from rulelang.syntax.scanner import Word
+
+GRAMMAR_FILE = Path(__file__).with_name("grammar.lark")
+STARTS = ["declaration", "statement", "scenario_line", "value"]
+END = "the end of the line"
+_TERMINALS = {"name": "NAME", "number": "NUMBER", "text": "TEXT"}
+
+
+class Stuck(Exception):
+    """The grammar cannot take the word at `position`; it could have taken one of `expected`."""
+
+    def __init__(self, position: int, expected: frozenset[str]) -> None:
+        self.position = position
+        self.expected = expected
+
+
+def build(**options: Any) -> lark.Lark:
+    text = GRAMMAR_FILE.read_text(encoding="utf-8")
+    return lark.Lark(text, parser="lalr", lexer="basic", start=STARTS, **options)
+
+
+def _cached() -> lark.Lark:
+    name = cache.key("parser", GRAMMAR_FILE.read_text("utf-8"), lark.__version__, sys.version)
+    saved = cache.read(name)
+    if saved is None:
+        buffer = io.BytesIO()
+        build().save(buffer)
+        saved = buffer.getvalue()
+        cache.write(name, saved)
+    # `Lark.load` has no way to pass the transformer.
+    parser: lark.Lark = lark.Lark.__new__(lark.Lark)._load(io.BytesIO(saved), transformer=Builder())
+    return parser
+
+
+class Grammar:
+    def __init__(self) -> None:
+        self._parser = _cached()
+        self._spelling = {t.name: str(t.pattern.value) for t in self._parser.terminals}
+        self._phrases: dict[str, list[tuple[list[str], str]]] = {}
+        for terminal, spelling in sorted(self._spelling.items(), key=lambda t: -len(t[1])):
+            words = spelling.split()
+            self._phrases.setdefault(words[0], []).append((words, terminal))
+
+    def parse(self, words: list[Word], start: str) -> Any:
+        parser = self._parser.parse_interactive(start=start)
+        table, position = parser.parser_state.parse_conf.parse_table, 0
+        while True:
+            choices = table.states[parser.parser_state.position]
+            terminal, length = self._classify(words, position, choices)
+            taken = words[position : position + length]
+            token = Placed(terminal, " ".join(word.text for word in taken))
+            if taken:
+                token.span = taken[0].span.through(taken[-1].span) if length > 1 else taken[0].span
+            try:
+                result = parser.feed_token(token)
+            except lark.UnexpectedToken:
+                raise Stuck(position, self._expected(words[:position], start)) from None
+            if not taken:
+                return result
+            position += length
+
+    def _classify(self, words: list[Word], at: int, choices: dict[str, Any]) -> tuple[str, int]:
+        if at == len(words):
+            return "$END", 0
+        for phrase, terminal in self._phrases.get(words[at].text, ()):
+            if terminal in choices and [w.text for w in words[at : at + len(phrase)]] == phrase:
+                return terminal, len(phrase)
+        return _TERMINALS.get(words[at].kind, "UNKNOWN"), 1
+
+    def _expected(self, words: list[Word], start: str) -> frozenset[str]:
+        """What could follow `words`, found by following the parse table without building nodes."""
+        parser = self._parser.parse_interactive(start=start)
+        table = parser.parser_state.parse_conf.parse_table
+        stack = [table.start_states[start]]
+        position = 0
+        while position < len(words):
+            terminal, length = self._classify(words, position, table.states[stack[-1]])
+            stack = _after(table, stack, terminal, start) or stack
+            position += length
+        terminals = [t for t in table.states[stack[-1]] if t.isupper()]
+        spelling = self._spelling | {"$END": END}
+        return frozenset(spelling.get(t, t) for t in terminals if _after(table, stack, t, start))
+
+
+def _after(table: Any, stack: list[int], terminal: str, start: str) -> list[int] | None:
+    stack = stack.copy()
+    while terminal in table.states[stack[-1]]:
+        _, argument = table.states[stack[-1]][terminal]
+        if isinstance(argument, int):
+            return [*stack, argument]
+        del stack[len(stack) - len(argument.expansion) :]
+        stack.append(table.states[stack[-1]][argument.origin.name][1])
+        if terminal == "$END" and stack[-1] == table.end_states[start]:
+            return stack
+    return None
+
+
+@functools.cache
+def grammar() -> Grammar:
+    return Grammar()

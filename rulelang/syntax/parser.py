@@ -1,0 +1,204 @@
+"""An outline to declarations. Each line is parsed alone, so one mistake never hides another."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from attrs import evolve, fields
+
+from rulelang.limits import Limits
+from rulelang.problems import Problem, Source, Span
+from rulelang.syntax import mistakes
+from rulelang.syntax.grammar import Stuck, grammar
+from rulelang.syntax.scanner import Line, Word, outline, scan
+from rulelang.syntax.tree import (
+    Ask,
+    Declaration,
+    Expression,
+    ForEach,
+    If,
+    Name,
+    Node,
+    Phrase,
+    Row,
+    Statement,
+    Template,
+)
+
+_TAKE_TABLES = ("piece", "board", "change", "add to")
+_RULED_LINE = re.compile(r"[|:\-–— \t]*[-–—][|:\-–— \t]*")
+_SLOT = re.compile(r"\{([^{}]*)\}")
+
+
+def parse(
+    source: Source, problems: list[Problem], limits: Limits | None = None
+) -> list[Declaration]:
+    """The file's declarations. What cannot be read becomes `broken`, and is added to `problems`."""
+    parser = _Parser(problems, limits or Limits())
+    return [found for line in outline(source, problems) for found in parser.declarations(line)]
+
+
+def cells(row: Word) -> list[Name] | None:
+    """The cells of a table row, or None for a ruled line such as `|---|---|`."""
+    text, _, rest = row.text.rpartition("|")
+    if rest.strip() and not rest.lstrip().startswith("#"):
+        text = row.text
+    if _RULED_LINE.fullmatch(text):
+        return None
+    found = []
+    for match in re.finditer(r"\|[ \t]*([^|]*)", text):
+        cell = match[1].rstrip()
+        span = row.span._replace(column=row.span.column + match.start(1), length=len(cell))
+        found.append(Name(" ".join(cell.split()), span=span))
+    return found
+
+
+class _Parser:
+    def __init__(self, problems: list[Problem], limits: Limits) -> None:
+        self.problems = problems
+        self.limits = limits
+
+    def declarations(self, line: Line) -> list[Declaration]:
+        found: Declaration | None = self.line(line, "declaration")
+        rows = [child for child in line.children if child.is_row]
+        below = [child for child in line.children if not child.is_row]
+        if found is None:
+            if below and line.words[-1].text == ":" and line.words[0].text != "scenario":
+                self.block(below, 1)
+            return [Declaration("broken", _names_in(line), span=line.span)]
+        found = evolve(found, value=self.filled(found.value), traits=self.filled(found.traits))
+        if found.word in _TAKE_TABLES:
+            found = evolve(found, table=self.table(rows))
+        elif rows:
+            self.problems.append(mistakes.stray_row(rows[0]))
+        if found.word in _TAKE_TABLES or line.words[-1].text != ":":
+            return [found, *self.misplaced_declarations(line, found, below)]
+        if not below:
+            self.problems.append(mistakes.empty_body(line))
+        start = "scenario_line" if found.word == "scenario" else "statement"
+        return [evolve(found, body=self.block(below, 1, start))]
+
+    def misplaced_declarations(
+        self, line: Line, found: Declaration, below: list[Line]
+    ) -> list[Declaration]:
+        if not below:
+            return []
+        self.problems.append(mistakes.unexpected_body(line, below[0], found.word))
+        names = tuple(name for child in below for name in _names_in(child))
+        return [Declaration("broken", names, span=line.span)]
+
+    def table(self, lines: list[Line]) -> tuple[Row, ...]:
+        rows = [(cells(line.words[0]), line.span) for line in lines]
+        return tuple(Row(tuple(found), span=span) for found, span in rows if found is not None)
+
+    def block(
+        self, lines: list[Line], depth: int, start: str = "statement"
+    ) -> tuple[Statement, ...]:
+        if lines and depth > self.limits.nesting:
+            self.limits.refuse("nesting", lines[0].span)
+        block: list[Statement] = []
+        for line in lines:
+            statement = self.statement(line, depth, start)
+            if isinstance(statement, Phrase) and statement.word in ("if", "else if", "else"):
+                self.add_branch(block, statement)
+            else:
+                block.append(statement)
+            if line.children and line.words[-1].text != ":" and not _is_broken(statement):
+                self.problems.append(mistakes.unexpected_body(line, line.children[0], None))
+                block += self.block(line.children, depth + 1, start)
+        return tuple(block)
+
+    def add_branch(self, block: list[Statement], branch: Phrase) -> None:
+        last = block[-1] if block else None
+        if branch.word == "if":
+            block.append(If((branch,), span=branch.span))
+        elif isinstance(last, If) and last.branches[-1].word != "else":
+            block[-1] = evolve(last, branches=(*last.branches, branch))
+        else:
+            if not _is_broken(last):
+                self.problems.append(mistakes.stray_else(branch.span))
+            block.append(Phrase("broken", (), branch.body, span=branch.span))
+
+    def statement(self, line: Line, depth: int, start: str) -> Statement:
+        found: Statement | None = self.line(line, start)
+        if found is None:
+            body = self.block(line.children, depth + 1)
+            return Phrase("broken", _names_in(line), body, span=line.span)
+        if isinstance(found, Ask):
+            return evolve(found, prompt=self.filled(found.prompt))
+        if isinstance(found, Phrase):
+            found = self.filled(found)
+        if isinstance(found, Phrase | ForEach) and line.words[-1].text == ":":
+            if not line.children:
+                self.problems.append(mistakes.empty_body(line))
+            return evolve(found, body=self.block(line.children, depth + 1))
+        return found
+
+    def line(self, line: Line, start: str) -> Any:
+        if line.is_row:
+            self.problems.append(mistakes.stray_row(line))
+        if line.broken or line.is_row:
+            return None
+        found = self.words(line.words, start, bool(line.children))
+        return found and evolve(found, span=line.span)
+
+    def words(self, words: list[Word], start: str, has_body: bool = False) -> Any:
+        if len(words) > self.limits.list_length * 4:
+            self.limits.refuse("list_length", words[0].span)
+        try:
+            found = grammar().parse(words, start)
+        except Stuck as stuck:
+            self.problems.append(mistakes.explain(words, stuck, start, has_body))
+            return None
+        if len(words) > self.limits.nesting and _depth(found) > self.limits.nesting:
+            self.limits.refuse("nesting", words[0].span)
+        return found
+
+    def filled(self, part: Any) -> Any:
+        """`part`, with the `{values}` in its templates parsed."""
+        if isinstance(part, tuple):
+            return tuple(self.filled(item) for item in part)
+        if isinstance(part, Phrase):
+            return evolve(part, operands=self.filled(part.operands))
+        return self.template(part) if isinstance(part, Template) else part
+
+    def template(self, template: Template) -> Template:
+        text, span = str(template.parts[0]), template.span
+        parts: list[str | Expression] = []
+        position = 0
+        for slot in _SLOT.finditer(text):
+            parts.append(text[position : slot.start()])
+            position = slot.end()
+            start, end = span.column + slot.start(1), span.column + slot.end(1)
+            words = scan(span.source, span.line, start, end)
+            if not words:
+                self.problems.append(mistakes.bad_braces(Span(span.source, span.line, start, 2)))
+            elif value := self.words(words, "value"):
+                parts.append(value)
+        parts.append(text[position:])
+        if any(isinstance(part, str) and {"{", "}"} & set(part) for part in parts):
+            self.problems.append(mistakes.bad_braces(span))
+        return Template(tuple(part for part in parts if part != ""), span=span)
+
+
+def _is_broken(statement: Statement | None) -> bool:
+    return isinstance(statement, Phrase) and statement.word == "broken"
+
+
+def _names_in(line: Line) -> tuple[Name, ...]:
+    """Every name that an unreadable line may have meant to introduce."""
+    return tuple(Name(word.text, span=word.span) for word in line.words if word.kind == "name")
+
+
+def _depth(node: Node) -> int:
+    deepest = 0
+    waiting: list[tuple[Any, int]] = [(node, 0)]
+    while waiting:
+        part, depth = waiting.pop()
+        deepest = max(deepest, depth)
+        if isinstance(part, Node):
+            waiting += [(getattr(part, f.name), depth + 1) for f in fields(type(part))[1:]]
+        elif isinstance(part, tuple):
+            waiting += [(item, depth) for item in part]
+    return deepest
