@@ -1,0 +1,27 @@
+import os
+import tempfile
+
+from hypothesis import HealthCheck, settings
+
+from tests.profile import LONG
+
+settings.register_profile(
+    "quick",
+    max_examples=25,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "long", settings.get_profile("quick"), max_examples=1000, derandomize=False
+)
+settings.load_profile("long" if LONG else "quick")
+
+
+def pytest_configure(config):
+    """The tests, their workers and the commands that they start share a cache of their own."""
+    if "RULELANG_CACHE" not in os.environ:
+        folder = tempfile.TemporaryDirectory(prefix="rulelang-cache-", ignore_cleanup_errors=True)
+        os.environ["RULELANG_CACHE"] = folder.name
+        config.add_cleanup(folder.cleanup)
