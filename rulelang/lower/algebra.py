@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulelang.lower.ir import ITEM_BYTES, MEANINGS, Column, Const, Expr, Op, Read, Var
+from rulelang.lower.ir import MEANINGS, Column, Const, Expr, Op, Read, Var
 
 ZERO, ONE, NONE = Const(0), Const(1), Const(-1)
 NO_SQUARES = Const(0, True)
@@ -95,7 +95,3 @@ def between(value: Expr, first: Expr | int, last: Expr | int) -> Expr:
     return both(
         present(value) if first in (0, ZERO) else op("<=", first, value), op("<=", value, last)
     )
-
-
-def items_per_set(column: Column, set_bytes: int) -> int:
-    return set_bytes // ITEM_BYTES[column.code]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from rulelang.lower.algebra import expr, is_sure
+from rulelang.lower.algebra import expr, is_sure, select
 from rulelang.lower.ir import (
     Assign,
     Block,
@@ -128,11 +128,28 @@ class Builder:
         yield
         self.enter(after)
 
+    def choose(self, test: Expr, yes: Callable[[], Expr], no: Callable[[], Expr]) -> Expr:
+        """One of two values, of which only the one taken is worked out."""
+        if isinstance(test, Const):
+            return yes() if test.value else no()
+        before, arms = self.current, []
+        for arm in (yes, no):
+            first = self.current = Block()
+            arms.append((arm(), first, self.current))
+        self.current = before
+        if all(first is last and not first.instructions for _, first, last in arms):
+            return select(test, arms[0][0], arms[1][0])
+        result = self.var(wide=arms[0][0].wide, sure=all(is_sure(found) for found, _, _ in arms))
+        after = Block()
+        self.branch(test, arms[0][1], arms[1][1])
+        for found, _, last in arms:
+            self.current = last
+            self.assign(result, found)
+            self.jump(after, after)
+        return result
+
     def mark(self) -> Mark:
         return Mark(self.current, len(self.current.instructions), self.failures)
-
-    def is_at(self, mark: Mark) -> bool:
-        return self.current is mark.block and len(self.current.instructions) == mark.length
 
     def take_back(self, mark: Mark) -> None:
         self.current, self.failures = mark.block, mark.failures

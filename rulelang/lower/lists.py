@@ -26,7 +26,7 @@ from rulelang.lower.items import (
     written,
 )
 from rulelang.lower.primitives import pieces
-from rulelang.lower.terms import checked, choose, items, meaning, pinned, scalar
+from rulelang.lower.terms import checked, items, meaning, pinned, scalar
 from rulelang.lower.writing import Env, Value, Writer
 
 
@@ -144,7 +144,7 @@ def exists(source: Items, test: Callable[[Expr], Expr]) -> Expr:
         found: Expr = ZERO
         with source.unrolling() as values:
             for item in values:
-                found = choose(w, found, lambda: ONE, lambda item=item: test(item))  # type: ignore[misc]
+                found = w.choose(found, lambda: ONE, lambda item=item: test(item))  # type: ignore[misc]
         return found
     result, after = w.var(1, sure=True), Block()
     source.each(lambda item: w.unless(negate(test(item)), after))
@@ -270,8 +270,7 @@ def _item(w: Writer, term: Term, env: Env) -> Value:
     source, position = items(w, term.args[0], env), op("-", scalar(w, term.args[1], env), 1)
     if isinstance(source, Contents):
         zone = source.zone
-        return choose(
-            w,
+        return w.choose(
             present(zone),
             lambda: w.call(pieces.in_place, zone, position),
             lambda: Const(NOTHING),

@@ -15,7 +15,7 @@ from rulelang.lower.algebra import ONE, ZERO, between, both, either, op, present
 from rulelang.lower.ir import Column, Const, Expr
 from rulelang.lower.items import Body, Contents, Derived, Items, Numbers, counting, small_set
 from rulelang.lower.primitives.table import UNROLLED
-from rulelang.lower.terms import choose, items, meaning, pinned, scalar
+from rulelang.lower.terms import items, meaning, pinned, scalar
 from rulelang.lower.writing import Env, Value, Writer, quoted
 
 
@@ -80,7 +80,7 @@ def matches(w: Writer, piece: Expr, of: Expr | None, sort: Sort, term: Term, env
         return found
 
     owned = ONE if of is None else both(present(of), op("==", owner(w, piece), of))
-    return choose(w, both(present(piece), owned), test, lambda: ZERO)
+    return w.choose(both(present(piece), owned), test, lambda: ZERO)
 
 
 @meaning("matches")

@@ -18,7 +18,7 @@ from rulelang.lower.algebra import NO_SQUARES, ONE, between, is_sure, known, op,
 from rulelang.lower.geometry import set_of
 from rulelang.lower.ir import Const, Expr
 from rulelang.lower.items import Bits, Written, squares, written
-from rulelang.lower.terms import argument, choose, items, pinned, scalar, value
+from rulelang.lower.terms import argument, items, pinned, scalar, value
 from rulelang.lower.writing import Env, Writer, free_locals
 
 _MOST_SHIFTS = 16
@@ -112,7 +112,7 @@ class _Sets:
         if w.failures == mark.failures or isinstance(among, Const):
             return w.pin(found)
         w.take_back(mark)
-        return w.pin(choose(w, some(among), write, lambda: NO_SQUARES))
+        return w.pin(w.choose(some(among), write, lambda: NO_SQUARES))
 
     def defined(self, call: Term, env: Env, among: Expr) -> Expr:
         bound = {

@@ -12,8 +12,8 @@ from rulelang.check import types
 from rulelang.check.typed import Definition, Local, Term
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
 from rulelang.lower import algebra
-from rulelang.lower.algebra import between, is_sure, known, negate, op, select
-from rulelang.lower.ir import Block, Const, Expr, Var
+from rulelang.lower.algebra import between, known, negate, op
+from rulelang.lower.ir import Const, Expr, Var
 from rulelang.lower.items import Contents, Derived, Items, Kept, squares
 from rulelang.lower.program import Note
 from rulelang.lower.writing import Env, Value, Writer
@@ -146,29 +146,8 @@ def _not(w: Writer, term: Term, env: Env) -> Value:
 def _connective(w: Writer, term: Term, env: Env) -> Value:
     first = scalar(w, term.args[0], env)
     if term.op == "and":
-        return choose(w, first, lambda: scalar(w, term.args[1], env), lambda: algebra.ZERO)
-    return choose(w, first, lambda: algebra.ONE, lambda: scalar(w, term.args[1], env))
-
-
-def choose(w: Writer, test: Expr, yes: Callable[[], Expr], no: Callable[[], Expr]) -> Expr:
-    """One of two values, of which only the one taken is worked out."""
-    if isinstance(test, Const):
-        return yes() if test.value else no()
-    before, arms = w.current, []
-    for arm in (yes, no):
-        first = w.current = Block()
-        arms.append((arm(), first, w.current))
-    w.current = before
-    if all(first is last and not first.instructions for _, first, last in arms):
-        return select(test, arms[0][0], arms[1][0])
-    result = w.var(wide=arms[0][0].wide, sure=all(is_sure(found) for found, _, _ in arms))
-    after = Block()
-    w.branch(test, arms[0][1], arms[1][1])
-    for found, _, last in arms:
-        w.current = last
-        w.assign(result, found)
-        w.jump(after, after)
-    return result
+        return w.choose(first, lambda: scalar(w, term.args[1], env), lambda: algebra.ZERO)
+    return w.choose(first, lambda: algebra.ONE, lambda: scalar(w, term.args[1], env))
 
 
 @meaning("if")
@@ -177,10 +156,10 @@ def _if(w: Writer, term: Term, env: Env) -> Value:
     if isinstance(test, Const):
         return value(w, yes if test.value else no, env)
     if not term.type.is_many:
-        return choose(w, test, lambda: scalar(w, yes, env), lambda: scalar(w, no, env))
+        return w.choose(test, lambda: scalar(w, yes, env), lambda: scalar(w, no, env))
     if term.type == types.SQUARES:
-        found = choose(
-            w, test, lambda: items(w, yes, env).bits(True), lambda: items(w, no, env).bits(True)
+        found = w.choose(
+            test, lambda: items(w, yes, env).bits(True), lambda: items(w, no, env).bits(True)
         )
         return squares(w, term.span, found)
     test = w.pin(test)

@@ -1,0 +1,191 @@
+"""Gather a machine's routines, primitives and tables into one LLVM module, as text."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable
+from typing import Any
+
+from rulelang.lower.ir import ITEM_BYTES, Column, Routine
+from rulelang.lower.machine import Machine
+from rulelang.native import python
+from rulelang.native.function import Function
+
+Callee = Routine | Callable[..., Any]
+TABLE_ROUTINES = ("run", "measure_scores", "measure_hints")
+
+_NTH_BY_DEPOSIT = """
+  %one = shl i64 1, %n
+  %bit = call i64 @llvm.x86.bmi.pdep.64(i64 %one, i64 %bits)
+"""
+_NTH_BY_CLEARING = """
+  br label %again
+again:
+  %bit = phi i64 [%bits, %start], [%fewer, %clear]
+  %left = phi i64 [%n, %start], [%less, %clear]
+  %there = icmp eq i64 %left, 0
+  br i1 %there, label %found, label %clear
+clear:
+  %below = sub i64 %bit, 1
+  %fewer = and i64 %bit, %below
+  %less = sub i64 %left, 1
+  br label %again
+found:
+"""
+_NTH = """
+define internal i64 @nth.i64(i64 %bits, i64 %position) nounwind alwaysinline {{
+start:
+  %n = and i64 %position, 63{body}
+  %at = call i64 @llvm.cttz.i64(i64 %bit, i1 false)
+  %none = icmp eq i64 %bit, 0
+  %result = select i1 %none, i64 -1, i64 %at
+  ret i64 %result
+}}
+"""
+_NTH_OF_SET = """
+define internal i64 @nth.{set}({set} %all, i64 %position) nounwind {{
+start:
+  br label %again
+again:
+  %bits = phi {set} [%all, %start], [%rest, %onward]
+  %n = phi i64 [%position, %start], [%less, %onward]
+  %base = phi i64 [0, %start], [%further, %onward]
+  %word = trunc {set} %bits to i64
+  %count = call i64 @llvm.ctpop.i64(i64 %word)
+  %here = icmp ult i64 %n, %count
+  br i1 %here, label %found, label %onward
+onward:
+  %rest = lshr {set} %bits, 64
+  %less = sub i64 %n, %count
+  %further = add i64 %base, 64
+  %none = icmp eq {set} %rest, 0
+  br i1 %none, label %missing, label %again
+found:
+  %at = call i64 @nth.i64(i64 %word, i64 %n)
+  %result = add i64 %base, %at
+  ret i64 %result
+missing:
+  ret i64 -1
+}}
+"""
+_COPY = """
+define internal i64 @{name}(ptr %m, i64 %number) nounwind {{
+  %safe = call i64 @llvm.umin.i64(i64 %number, i64 {last_slot})
+  %index = add i64 %safe, 1
+  %offset = mul i64 %index, {slot_bytes}
+  %slot = getelementptr inbounds i8, ptr %m, i64 %offset
+  %cell = getelementptr inbounds i8, ptr {source}, i64 {height}
+  %stored = load i32, ptr %cell
+  %claimed = zext i32 %stored to i64
+  %words = call i64 @llvm.umin.i64(i64 %claimed, i64 {stack_size})
+  call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 {head}, i1 false)
+  %more = icmp ugt i64 %words, {head_words}
+  br i1 %more, label %long, label %done
+long:
+  %bytes = shl i64 %words, 2
+  %length = add i64 %bytes, {stack_start}
+  call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 %length, i1 false)
+  br label %done
+done:
+  ret i64 0
+}}
+"""
+_SHALLOW_STACK = 8
+"""A copy of fixed length is the fastest, so it always takes this many words of the stack."""
+
+
+def entry_name(index: int) -> str:
+    return f"entry{index}"
+
+
+class Module:
+    def __init__(self, machine: Machine, can_deposit_bits: bool) -> None:
+        self.machine = machine
+        self.set_type = f"i{8 * machine.program.layout.set_bytes}"
+        self._names: dict[Callee, str] = {python.SAVE: "save", python.RESTORE: "restore"}
+        self._waiting: list[Callee] = []
+        self._tables: dict[Column, str] = {}
+        self._tags: dict[Column, int] = {}
+        self._parts = [_NTH.format(body=_NTH_BY_DEPOSIT if can_deposit_bits else _NTH_BY_CLEARING)]
+        if can_deposit_bits:
+            self._parts.append("declare i64 @llvm.x86.bmi.pdep.64(i64, i64)")
+
+    def text(self) -> str:
+        routines = self.machine.program.routines
+        entries = [*(routines[name] for name in TABLE_ROUTINES), *self.machine.extension.entries]
+        exported = {self.function(entry): index for index, entry in enumerate(entries)}
+        while self._waiting:
+            callee = self._waiting.pop()
+            routine = (
+                callee if isinstance(callee, Routine) else python.translate(callee, self.machine)
+            )
+            name = self._names[callee]
+            self._parts.append(
+                Function(self, routine).text(name, is_primitive=routine is not callee)
+            )
+            if name in exported:
+                self._export(name, exported[name], len(routine.parameters))
+        self._support()
+        return "\n".join(self._parts)
+
+    def function(self, callee: Callee) -> str:
+        # Names from the rule file never reach the module.
+        if callee not in self._names:
+            self._names[callee] = f"f{len(self._names)}.{getattr(callee, '__name__', 'rule')}"
+            self._waiting.append(callee)
+        return self._names[callee]
+
+    def table(self, column: Column) -> str:
+        if column not in self._tables:
+            name = self._tables[column] = f"@t{len(self._tables)}"
+            data = array(column.code, column.values).tobytes()
+            escaped = "\\" + data.hex("\\")
+            self._parts.append(
+                f'{name} = private constant [{len(data)} x i8] c"{escaped}", align 8'
+            )
+        return self._tables[column]
+
+    def tag(self, column: Column) -> str:
+        """Tells LLVM that no two columns overlap."""
+        if column not in self._tags:
+            number = self._tags[column] = 2 + 2 * len(self._tags)
+            self._parts.append(f'!{number} = !{{!"c{number}", !0, i64 0}}')
+            self._parts.append(f"!{number + 1} = !{{!{number}, !{number}, i64 0}}")
+        return f"!tbaa !{self._tags[column] + 1}"
+
+    def _export(self, name: str, index: int, count: int) -> None:
+        signature = ", ".join(["ptr %m", *(f"i64 %a{n}" for n in range(count))])
+        body = f"  %r = call i64 @{name}({signature}) noinline\n  ret i64 %r"
+        self._parts.append(f"define i64 @{entry_name(index)}({signature}) nounwind {{\n{body}\n}}")
+
+    def _support(self) -> None:
+        machine, parts = self.machine, self._parts
+        parts += ['!0 = !{!"columns"}', '!1 = !{!"branch_weights", i32 2000, i32 1}']
+        parts.append("declare i64 @llvm.umin.i64(i64, i64)")
+        parts.append("declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)")
+        for type in dict.fromkeys(("i64", self.set_type)):
+            parts.append(f"declare {type} @llvm.ctpop.{type}({type})")
+            parts += [
+                f"declare {type} @llvm.{name}.{type}({type}, i1)" for name in ("cttz", "ctlz")
+            ]
+        if self.set_type != "i64":
+            parts.append(_NTH_OF_SET.format(set=self.set_type))
+        if not machine.extension.slots:
+            return
+        placement, stack = machine.placement, machine.columns["stack"]
+        head_words = min(_SHALLOW_STACK, stack.size)
+        for name, source, target in (("save", "%m", "%slot"), ("restore", "%slot", "%m")):
+            parts.append(
+                _COPY.format(
+                    name=name,
+                    source=source,
+                    target=target,
+                    last_slot=machine.extension.slots - 1,
+                    slot_bytes=placement.slot_bytes,
+                    height=placement.offsets[machine.columns["height"]],
+                    stack_size=stack.size,
+                    stack_start=placement.stack_start,
+                    head=placement.stack_start + ITEM_BYTES[stack.code] * head_words,
+                    head_words=head_words,
+                )
+            )

@@ -1,0 +1,57 @@
+import pytest
+
+import rulelang
+from rulelang.check.files import bundled_games
+from rulelang.play.playouts import perft, play_out, random_games
+from tests.engines.lockstep import assert_same
+from tests.profile import LONG, ROOT, size
+
+EXAMPLES = [
+    str(path.relative_to(ROOT))
+    for path in sorted((ROOT / "examples").rglob("*.rules"))
+    if path.parent.name != "scenarios" and not path.read_text("utf-8").count("\nlibrary ")
+]
+# Compiling is what takes the time, so the quick profile leaves out most variants.
+SAMPLED = [name for name in EXAMPLES if LONG or "variants" not in name or "moving" in name]
+
+
+@pytest.mark.parametrize("name", [*bundled_games(), *SAMPLED])
+def test_both_engines_give_the_same_moves_and_bytes(name):
+    game = rulelang.load(ROOT / name if name.endswith(".rules") else name)
+    assert_same(game, range(size(2, 20)), size(150, 3000), list_every=size(13, 7))
+
+
+@pytest.mark.parametrize("name", ["dash", "kuhn_poker", "pig"])
+def test_a_native_playout_is_the_random_bots_game(name):
+    game = rulelang.load(name)
+    found = []
+    for batch in random_games(game, range(40, 46), "native"):
+        for n in range(len(batch.seeds)):
+            scores = batch.scores[n * game.players :][: game.players].tolist()
+            found.append((game.endings[batch.endings[n]], scores, batch.turns[n], batch.moves[n]))
+    expected = []
+    for seed in range(40, 46):
+        state, moves = game.start(seed), 0
+        while not state.over:
+            if moves == 1:
+                end = play_out(state, seed, "native")
+            state.play(state.random_move(seed))
+            moves += 1
+        assert state == end
+        expected.append((state.result.ending, state.result.scores, state.result.turns, moves))
+    assert found == expected
+
+
+def test_batches_cover_every_seed_once_on_either_engine():
+    game = rulelang.load("pig")
+
+    def moves(engine):
+        return [n for batch in random_games(game, range(30), engine) for n in batch.moves]
+
+    assert len(moves("interpreter")) == 30
+    assert moves("interpreter") == moves("native")
+
+
+@pytest.mark.parametrize("engine", ["interpreter", "native"])
+def test_perft_stops_at_finished_games(engine):
+    assert perft(rulelang.load("kuhn_poker"), 4, engine) == [2, 4, 2, 0]

@@ -1,0 +1,119 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+import rulelang
+from rulelang import cache
+from rulelang.lower.ir import FAULT
+from rulelang.lower.primitives.table import Table
+from rulelang.lower.program import Extension
+from rulelang.native import Native, machine, module
+from rulelang.play import engines, playouts
+from tests.engines.lockstep import assert_same
+
+COUNTER = """game "Counter"
+players 2
+track n: 1
+turn:
+    player takes go
+action go(k in 0 to 3):
+    {}
+ending done when n is 77: tie
+"""
+
+
+def counter(line, **limits):
+    return rulelang.load("c.rules", text=COUNTER.format(line), limits=rulelang.Limits(**limits))
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("set n to n * 1000 + k", "overflow"),
+        ("set n to 5 / k rounded up", "division-by-zero"),
+        ("move 1 from supply to box", "too-few"),
+        ("next turn is seat(k)", "no-seat"),
+        ("while k > 0:\n        set n to k", "limit-steps"),
+        ("again\nto again:\n    again", "limit-call-depth"),
+        ('repeat:\n        say "hello"', "limit-messages"),
+    ],
+)
+def test_a_fault_is_the_same_message_on_both_engines(line, code):
+    game = counter(line, steps=20_000)
+    assert_same(game, range(3))
+    with pytest.raises(rulelang.RulesError) as raised:
+        playouts.play_out(game.start(1), 1, "native")
+    assert raised.value.problems[0].code == code
+
+
+def quotients(t: Table, a: int, b: int) -> int:
+    return (a // b) * 1000 + a % b
+
+
+def test_native_division_rounds_down_as_python_does():
+    native = engines.machine_for(counter("stop"), Extension((quotients,)), "native")
+    for a, b in [(7, 2), (-7, 2), (7, -2), (-7, -2), (6, -3), (0, 5)]:
+        assert native.call(quotients, a, b) == quotients(None, a, b)
+
+
+@pytest.mark.parametrize("name", ["othello", "hex"])
+def test_a_processor_without_bit_deposit_plays_the_same_games(name, monkeypatch, tmp_path):
+    monkeypatch.setenv("RULELANG_CACHE", str(tmp_path))
+    monkeypatch.setattr(machine, "Module", lambda m, _: module.Module(m, can_deposit_bits=False))
+    assert_same(rulelang.load(name), range(1), list_every=50)
+
+
+def test_code_stays_inside_its_memory_whatever_the_state_holds():
+    game = rulelang.load("kuhn_poker")
+    native = engines.machine_for(game, playouts.PLAYOUTS, "native")
+    size, end, chance = len(game.start(0).data), len(native.memory), random.Random(1)
+    guard = slice(native.placement.size, end)
+    indexes = [
+        c for c in native.columns.values() if c.name in ("player", "owner", "identity", "stack")
+    ]
+    for _ in range(200):
+        native.load(game.start(0).data)
+        for column in indexes:
+            if column.size and column.name != "stack":
+                getattr(native.table, column.name)[0] = chance.randrange(-30000, 30000)
+        assert len(native.state()) == size
+        assert native.call(playouts.play_on, 10) >= FAULT
+        assert not any(native.memory[guard])
+
+
+def test_code_comes_from_the_cache_and_a_damaged_cache_is_a_miss(monkeypatch, tmp_path):
+    monkeypatch.setenv("RULELANG_CACHE", str(tmp_path))
+    compiled, compile_text = [], machine.compile_text
+    monkeypatch.setattr(machine, "compile_text", lambda t: compiled.append(t) or compile_text(t))
+
+    def perft(**options):
+        return playouts.perft(rulelang.load("hex", options=options), 2, "native")
+
+    assert (perft(size=2), perft(size=2), len(compiled)) == ([4, 12], [4, 12], 1)
+    assert (perft(size=3), len(compiled)) == ([9, 72], 2)
+    for path in tmp_path.glob("code-*"):
+        path.write_bytes(path.read_bytes()[:-9] + b"\xff" * 9)
+    assert (perft(size=2), len(compiled)) == ([4, 12], 3)
+
+
+def test_an_unwritable_cache_is_a_miss(monkeypatch, tmp_path):
+    (tmp_path / "file").write_text("")
+    monkeypatch.setenv("RULELANG_CACHE", str(tmp_path / "file" / "cache"))
+    cache.write("anything", b"data")
+    assert cache.read("anything") is None
+    assert isinstance(engines.machine_for(counter("stop"), Extension()), Native)
+
+
+def test_without_llvmlite_the_interpreter_is_used_and_says_so_once():
+    script = (
+        "import sys; sys.modules['llvmlite'] = None\n"
+        "from rulelang.cli import main\n"
+        "main(['perft', 'tictactoe', '3', '--json'])"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert done.stdout == '{"counts": [9, 72, 504]}\n'
+    assert done.stderr.count("the slower interpreter is used") == 1
