@@ -51,10 +51,11 @@ class Interpreter(Machine):
         return int(at)
 
     def _prepare(self, block: Block) -> Run:
-        steps, leave = (
-            [self._instruction(each) for each in block.instructions],
-            self._exit(block.exit),
-        )
+        steps, exit = [self._instruction(each) for each in block.instructions], block.exit
+        if exit.kind == "jump" and not exit.targets[0].instructions:
+            # The end of a loop's body makes the loop's test itself.
+            exit = exit.targets[0].exit
+        leave = self._exit(exit)
 
         def run(variables: Variables) -> Block | int:
             for step in steps:

@@ -22,7 +22,7 @@ _MOST_TRIES = 200
 
 
 class Domain(NamedTuple):
-    """What one parameter may be. `member` jumps to its block for a number that stands for nothing."""
+    """What one parameter may be. `member` jumps to its block if a number stands for none."""
 
     size: Expr
     member: Callable[[Expr, Block], Value]
@@ -158,7 +158,7 @@ class Search:
         self.guards += offer.action.guards
 
     def narrowed(self, parameter: Local, term: Term, env: Env, guards: list[Statement]) -> Domain:
-        """The parameter's domain. Requirements that whole sets of squares can meet leave `guards`."""
+        """The parameter's domain. Requirements met by whole sets of squares leave `guards`."""
         w, found = self.w, domain(self.w, parameter, term, env)
         if not (found.plain and _source(parameter, term)[0].type == types.SQUARES):
             return found
@@ -201,7 +201,7 @@ class Search:
         w.enter(done)
 
     def draw(self, found: Callable[[Env], None], none: Block) -> None:
-        """Try some candidates at random. Runs on if that settles nothing; `found` must jump away."""
+        """Try candidates at random, and run on if none is legal. `found` must jump away."""
         w, parameters = self.w, {parameter for parameter, _ in self.domains}
         sources = [_source(parameter, term)[0] for parameter, term in self.domains]
         if not sources or any(free_locals(w.lowering, source) & parameters for source in sources):

@@ -199,7 +199,7 @@ class _Decision:
         return Search(self.w, offer, env, inherits=self.info.question.is_choice)
 
     def search(self) -> None:
-        """List the moves, or draw one: an action evenly among those with a move, then one of its."""
+        """List the moves, or draw one: evenly among the actions that have any, then its moves."""
         w, offers = self.w, self.info.offers
         listing = w.var(op("==", w.get("request"), LIST))
         untried, chosen, exhausted = w.var((1 << len(offers)) - 1), Block(), Block()

@@ -1,4 +1,4 @@
-"""Terms about boards: steps, neighbours, exits, and the search that spreads from square to square."""
+"""Terms about boards: steps, neighbours, exits, and searches that spread over squares."""
 
 from __future__ import annotations
 

@@ -195,19 +195,19 @@ def _extreme(w: Writer, term: Term, env: Env) -> Value:
     record, seen = w.var(empty), w.var(0)
     winner = w.var(_missing(term.type)) if term.op == "best" else None
 
+    def beats(one: Expr, other: Expr) -> Expr:
+        return op("<", one, other) if term.op == "lowest" else op("<", other, one)
+
     def consider(item: Expr) -> None:
         measure = pinned(w, term.args[1], env.binding(term.detail, item)) if winner else item
-        better = op("<", measure, record) if term.op == "lowest" else op("<", record, measure)
+        better = beats(measure, record)
         if winner:
             w.assign(winner, select(either(negate(seen), better), item, winner))
         w.assign(record, select(better, measure, record))
         w.assign(seen, 1)
 
     if isinstance(source, Written) and source.values and not winner:
-        order = (
-            (lambda a, b: op("<", b, a)) if term.op == "lowest" else (lambda a, b: op("<", a, b))
-        )
-        return source.fold(source.values[0], lambda a, b: select(order(a, b), b, a))
+        return source.fold(source.values[0], lambda a, b: select(beats(b, a), b, a))
     source.each(consider)
     return winner or select(seen, record, _missing(term.type))
 

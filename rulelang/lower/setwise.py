@@ -150,10 +150,8 @@ class _Sets:
             raise _OneByOne
         options, mask = items(w, source, env), None
         if isinstance(options, Bits) and not options.members.wide:
-            options, mask = (
-                written(w, where.span, list(map(Const, range(options.capacity)))),
-                options.members,
-            )
+            mask = options.members
+            options = written(w, where.span, list(map(Const, range(options.capacity))))
         if not isinstance(options, Written) or not options.unrolls():
             raise _OneByOne
         found: Expr = NO_SQUARES

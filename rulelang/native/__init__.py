@@ -1,4 +1,4 @@
-"""Compile a program to machine code in memory. It gives the interpreter's results, byte for byte."""
+"""Compile a program to machine code in memory. It gives the same bytes as the interpreter."""
 
 from rulelang.native.machine import Native
 

@@ -68,7 +68,7 @@ class Function:
             "ptr noalias align 64 %m",
             *(f"i64 %a{p.number}" for p in self.routine.parameters),
         ]
-        # One function for each of the rules' routines compiles several times faster than one in all.
+        # A function for each routine compiles several times faster than one for the whole game.
         manner = "nounwind" if is_primitive or len(blocks) < 4 else "nounwind noinline"
         return (
             f"define internal i64 @{name}({', '.join(parameters)}) {manner} {{\n"
@@ -151,9 +151,8 @@ class Function:
             else ("%m", self.module.machine.placement.offsets[column])
         )
         if isinstance(at, Const):
-            return self.emit(
-                f"getelementptr inbounds i8, ptr {base}, i64 {start + item * max(0, min(at.value, last))}"
-            )
+            start += item * max(0, min(at.value, last))
+            return self.emit(f"getelementptr inbounds i8, ptr {base}, i64 {start}")
         index = self.emit(f"call i64 @llvm.umin.i64(i64 {self.value(at)}, i64 {last})")
         first = self.emit(f"getelementptr inbounds i8, ptr {base}, i64 {start}")
         return self.emit(f"getelementptr inbounds i{8 * item}, ptr {first}, i64 {index}")

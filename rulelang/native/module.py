@@ -112,7 +112,8 @@ class Module:
 
     def text(self) -> str:
         routines = self.machine.program.routines
-        entries = [*(routines[name] for name in TABLE_ROUTINES), *self.machine.extension.entries]
+        entries: list[Callee] = [routines[name] for name in TABLE_ROUTINES]
+        entries += self.machine.extension.entries
         exported = {self.function(entry): index for index, entry in enumerate(entries)}
         while self._waiting:
             callee = self._waiting.pop()

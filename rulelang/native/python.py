@@ -5,8 +5,8 @@ A primitive takes integers, and perhaps first the table `t`. It may use:
 - integer locals, which are 64 bits wide. `>>` is for values that are not negative, and a result
   that is meant to wrap is masked with `& WORD`;
 - `if`, `while`, `for ... in range(...)` with a constant step, `break`, `continue`, `return`;
-- plain, tuple and augmented assignment; arithmetic, comparisons, `and`, `or`, `not`, `a if b else c`;
-- `min`, `max`, `abs`, `int`, its module's integer constants, and other primitives, without recursion;
+- plain, tuple and augmented assignment; arithmetic, comparisons, `and`, `or`, `not`, `if`-`else`;
+- `min`, `max`, `abs`, `int`, its module's integer constants, and other primitives (no recursion);
 - `t.constant`, `t.column[index]` and the table's routines.
 """
 
@@ -212,10 +212,11 @@ class _Translator:
             case ast.IfExp(test, yes, no):
                 return b.choose(self.value(test), lambda: self.value(yes), lambda: self.value(no))
             case ast.BoolOp(operator, [first, *rest]):
-                left, right = self.value(first), ast.BoolOp(operator, rest) if rest[1:] else rest[0]
+                found = self.value(first)
+                tail = ast.BoolOp(operator, rest) if rest[1:] else rest[0]
                 if isinstance(operator, ast.And):
-                    return b.choose(left, lambda: self.value(right), lambda: ZERO)
-                return b.choose(left, lambda: left, lambda: self.value(right))
+                    return b.choose(found, lambda: self.value(tail), lambda: ZERO)
+                return b.choose(found, lambda: found, lambda: self.value(tail))
             case ast.Compare(first, operators, others):
                 return self.comparison(self.value(first), operators, others)
             case ast.Call(callee, args, []):

@@ -111,7 +111,8 @@ class Naming:
 
     def piece_key(self, piece: Piece) -> str:
         """The same for copies that can stand in for each other, and otherwise different."""
-        return f"{self.zone_key(self.desk.reader.zone(piece.zone))}/{self._in_zone(piece.zone)[piece.number][0]}"
+        zone = self.zone_key(self.desk.reader.zone(piece.zone))
+        return f"{zone}/{self._in_zone(piece.zone)[piece.number][0]}"
 
     def piece_names(self, piece: Piece) -> tuple[str, ...]:
         """Ways to name it, from the shortest to one that fits no other."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rulelang.lower.ir import AUTOPLAY, FAULT, LIST, OVER, PLAY, WAITING, Column
 from rulelang.lower.machine import Machine

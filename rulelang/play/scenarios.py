@@ -34,7 +34,7 @@ class Trial(NamedTuple):
     game: Game
 
     def run(self, reached: set[Point] | None = None) -> Problem | None:
-        """What went wrong, if anything. A traced game adds the rules that it passes to `reached`."""
+        """What went wrong, if anything. A traced game adds the rules it passes to `reached`."""
         run = _Run(self.game, self.scenario, set() if reached is None else reached)
         try:
             run.all_lines()
@@ -192,9 +192,7 @@ class _Run:
         if self.halted:
             lines = (each for scenario in self.game.rules.scenarios for each in scenario.lines)
             self.desk.open(self.state.data)
-            self.onward(
-                1 + [each.procedure for each in lines if each.procedure].index(line.procedure)
-            )
+            self.onward(1 + [each.span for each in lines if each.procedure].index(line.span))
         elif f"line {line.span}" in self.game.program.routines and not self.state.over:
             self.values(line)
             self.state = State(self.game, self.desk.machine.state())

@@ -189,7 +189,7 @@ class State:
         )
 
     def sample(self, seat: int, seed: int = 0) -> State:
-        """A state that the seat cannot tell from this one, with all that it cannot know drawn afresh."""
+        """A state that the seat cannot tell from this one: all else is drawn afresh."""
         self.viewer(seat)
         desk = self._open()
         sampling.sample(desk.table, seat - 1, seed & chance.WORD)
@@ -217,4 +217,5 @@ class State:
         return hash(self.data)
 
     def __repr__(self) -> str:
-        return f"<State of {self.game.title!r}: {'over' if self.over else f'seat {self.seat} decides'}>"
+        moment = "over" if self.over else f"seat {self.seat} decides"
+        return f"<State of {self.game.title!r}: {moment}>"

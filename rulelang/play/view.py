@@ -235,7 +235,7 @@ class _Scene:
         ]
 
     def markings(self) -> dict[int, list[Data]]:
-        """By square. They are worked out on the table as it is before setup, so they hide nothing."""
+        """By square. They are worked out before setup, so they can give nothing away."""
         found: dict[int, list[Data]] = {}
         for index, marking in enumerate(self.rules.markings):
             for place in (
