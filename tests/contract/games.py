@@ -1,0 +1,22 @@
+"""Every game that the project holds, by a short name."""
+
+from functools import cache
+
+import rulelang
+from rulelang.check.files import bundled_games
+from tests.profile import ROOT
+
+SHIPPED = bundled_games()
+EXAMPLES = {
+    path.stem: str(path)
+    for path in sorted((ROOT / "examples" / "games").glob("*.rules"))
+    if not any(line.startswith("library ") for line in path.read_text("utf-8").splitlines())
+}
+GAMES = SHIPPED | EXAMPLES
+
+
+@cache
+def load(name, players=None):
+    if players is not None and players == load(name).players:
+        return load(name)
+    return rulelang.load(name if name in SHIPPED else EXAMPLES[name], players)
