@@ -80,6 +80,18 @@ class Problem:
     def column(self) -> int:
         return self.span.column
 
+    def as_data(self) -> dict[str, object]:
+        """Ready for JSON."""
+        return {
+            "file": self.file,
+            "line": self.line,
+            "column": self.column,
+            "length": self.span.length,
+            "code": self.code,
+            "message": self.message,
+            "suggestion": self.suggestion,
+        }
+
     def __str__(self) -> str:
         label = "Warning: " if self.warning else ""
         lines = [f"{self.span}: {label}{self.message}", *_excerpt(self.span)]
@@ -167,3 +179,8 @@ def listing(items: Iterable[str], joiner: str = "and", most: int = 12) -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
     return "".join(words) if len(words) < 2 else f"{', '.join(words[:-1])} {joiner} {words[-1]}"
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 cell`, `3 cells`"""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

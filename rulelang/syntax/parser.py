@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from attrs import evolve, fields
+from attrs import evolve
 
 from rulelang.limits import Limits
 from rulelang.problems import Problem, Source, Span
@@ -24,10 +24,11 @@ from rulelang.syntax.tree import (
     Row,
     Statement,
     Template,
+    walk,
 )
 
 _TAKE_TABLES = ("piece", "board", "change", "add to")
-_RULED_LINE = re.compile(r"[|:\-–— \t]*[-–—][|:\-–— \t]*")
+_RULING = "|:-–— \t"
 _SLOT = re.compile(r"\{([^{}]*)\}")
 
 
@@ -39,12 +40,16 @@ def parse(
     return [found for line in outline(source, problems) for found in parser.declarations(line)]
 
 
+def row_note(row: Word) -> str:
+    """The note after a row's last `|`. Anywhere else in a row, `#` is part of a cell."""
+    rest = row.text.rpartition("|")[2].lstrip()
+    return rest if rest.startswith("#") else ""
+
+
 def cells(row: Word) -> list[Name] | None:
     """The cells of a table row, or None for a ruled line such as `|---|---|`."""
-    text, _, rest = row.text.rpartition("|")
-    if rest.strip() and not rest.lstrip().startswith("#"):
-        text = row.text
-    if _RULED_LINE.fullmatch(text):
+    text = row.text.removesuffix(row_note(row)).rstrip().removesuffix("|") or "|"
+    if not text.strip(_RULING) and text.strip("|: \t"):
         return None
     found = []
     for match in re.finditer(r"\|[ \t]*([^|]*)", text):
@@ -192,13 +197,4 @@ def _names_in(line: Line) -> tuple[Name, ...]:
 
 
 def _depth(node: Node) -> int:
-    deepest = 0
-    waiting: list[tuple[Any, int]] = [(node, 0)]
-    while waiting:
-        part, depth = waiting.pop()
-        deepest = max(deepest, depth)
-        if isinstance(part, Node):
-            waiting += [(getattr(part, f.name), depth + 1) for f in fields(type(part))[1:]]
-        elif isinstance(part, tuple):
-            waiting += [(item, depth) for item in part]
-    return deepest
+    return max(depth for _, depth in walk(node))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from collections.abc import Iterator
+from typing import Any, TypeAlias
 
-from attrs import field, frozen
+from attrs import field, fields, frozen
 
 from rulelang.problems import NOWHERE, Span
 
@@ -169,3 +170,15 @@ class Declaration(Node):
         """What goes with one of the traits, if it is there."""
         trait = self.trait(word)
         return trait.operands[0] if trait and trait.operands else None
+
+
+def walk(tree: Node | tuple[Node, ...]) -> Iterator[tuple[Node, int]]:
+    """Every node, with how many nodes deep it lies, found without recursion."""
+    waiting: list[tuple[Any, int]] = [(tree, 1)]
+    while waiting:
+        part, depth = waiting.pop()
+        if isinstance(part, Node):
+            yield part, depth
+            waiting += [(getattr(part, f.name), depth + 1) for f in fields(type(part))[1:]]
+        elif isinstance(part, tuple):
+            waiting += [(item, depth) for item in part]

@@ -1,0 +1,161 @@
+"""`rulelang new`"""
+
+from __future__ import annotations
+
+import os
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulelang.check.files import SUFFIX, path_of
+from rulelang.cli import common
+from rulelang.problems import printable
+
+if TYPE_CHECKING:
+    from rulelang.check.typed import Option
+    from rulelang.play.game import Game
+
+_GAME = """\
+# A small game to start from. Change anything, then play it with `rulelang run`.
+# A line that starts with # is a note. The lines under a colon are indented.
+
+game "{title}"
+players 2 to 4
+
+option goal = 10 in 1 to 30 "How many points win."
+
+# ---- In the box ----
+
+piece Card:
+    | name   | copies | worth |
+    | copper | 12     | 1     |
+    | silver | 8      | 2     |
+    | gold   | 4      | 4     |
+
+zone deck: face down
+zone discards: face up
+zone hand for each player: seen by owner
+
+track points for each player: 0
+
+# ---- Setting up ----
+
+setup:
+    move all Card from supply to deck
+    shuffle deck
+    for each p in players:
+        move 2 from deck to p.hand
+
+# ---- A turn: `player` is the one whose turn it is ----
+
+turn:
+    player takes play or draw
+
+action play(card in player.hand):
+    move card to discards
+    add card.worth to player.points
+
+action draw:
+    require room: count(player.hand) < 3 else "Your hand is full."
+    move up to 2 from deck to player.hand
+
+# ---- The end, tested in this order after every turn ----
+
+ending goal_reached when player.points >= goal: player wins
+ending out_of_cards when deck is empty: highest points wins
+
+# ---- For screens ----
+
+look Card: card
+look "gold": gold
+"""
+_VARIANT = """\
+# A variant says only what differs from its base. `rulelang describe` lists what the base has.
+
+variant "{title}" of "{base}"
+{options}
+# A special rule attaches before, after or instead of `setup`, `turn`, a step or an action.
+rule {rule} after {phase}:
+    say "House rules are in play."
+
+# A variant can also `replace` or `remove` anything by name, `change` or `add to` a table,
+# and `waive` a requirement.
+"""
+
+
+@click.command("new")
+@click.argument("file")
+@click.option("--from", "base", metavar="GAME", help="Make a variant of this game.")
+def command(file: str, base: str | None) -> None:
+    """Start FILE as a small game that already runs, with notes on what each part does.
+
+    With --from, start it as a variant of GAME, which is a bundled game or a file of your own.
+    `.rules` is added to FILE if it is missing. A file that exists is never overwritten.
+    """
+    if not os.path.basename(file).removesuffix(SUFFIX).strip("."):
+        raise click.BadParameter("give the new file a name, such as my_game.", param_hint="FILE")
+    path = Path(file if file.endswith(SUFFIX) else file + SUFFIX)
+    if os.path.lexists(path):
+        raise click.UsageError(printable(f"{path} already exists. Choose another name."))
+    if base is None:
+        text = _GAME.format(title=_title(path))
+    else:
+        text = _variant(path, common.load_game(base, None, {}))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8", newline="\n") as new:
+            new.write(text)
+    except OSError as error:
+        raise click.UsageError(printable(f"{path} cannot be made: {error.strerror}.")) from None
+    typed = printable(shlex.quote(str(path)))
+    click.echo(f"Made {typed}. Open it in any text editor, then try:")
+    click.echo(f"  rulelang check {typed}\n  rulelang run {typed}")
+
+
+def _title(path: Path) -> str:
+    words = "".join(c if c.isalnum() or c == "'" else " " for c in path.stem).split()
+    return " ".join(word[0].upper() + word[1:] for word in words) or "My Game"
+
+
+def _variant(path: Path, game: Game) -> str:
+    options = "".join(_setting(option) for option in game.rules.options.values())
+    rule = "house_rule"
+    while any(rule in text for text in game.recipe.texts.values()):
+        rule = f"another_{rule}"
+    has_setup = "setup" in game.rules.phases
+    return _VARIANT.format(
+        title=_title(path),
+        base=_reference(path, game.recipe.name),
+        options=options,
+        rule=rule,
+        phase="setup" if has_setup else "turn",
+    )
+
+
+def _reference(path: Path, base: str) -> str:
+    """How the new file names its base."""
+    if base.startswith("games:"):
+        return path_of(base).stem
+    try:
+        reference = os.path.relpath(base, path.parent)
+    except ValueError:  # On Windows, the two may be on different drives.
+        reference = os.path.abspath(base)
+    if '"' in reference or not reference.isprintable() or not reference.endswith(SUFFIX):
+        message = f"rename it first, so that it ends in {SUFFIX} and has no quote marks."
+        raise click.BadParameter(message, param_hint="--from")
+    return reference.replace(os.sep, "/")
+
+
+def _setting(option: Option) -> str:
+    def said(value: object) -> str:
+        return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+
+    choices = option.choices
+    if isinstance(choices, range):
+        allowed = f"From {choices[0]} to {choices[-1]}."
+    else:
+        allowed = f"One of: {', '.join(map(said, choices))}."
+    note = f"{option.help} {allowed}".strip()
+    return f"\n# {note}\nset {option.name} = {said(option.default)}\n"
