@@ -1,1 +1,1 @@
-"""Help an author to trust a rule file: run its scenarios, measure their coverage, hunt for faults."""
+"""Help an author to trust a rule file: run its scenarios, and hunt for faults."""

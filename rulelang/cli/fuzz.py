@@ -1,0 +1,133 @@
+"""`rulelang fuzz`"""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import shlex
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rulelang.cli import common
+from rulelang.cli.test import problem_data
+from rulelang.problems import printable
+
+if TYPE_CHECKING:
+    from rulelang.play.records import Record
+    from rulelang.tools.hunting import Finding
+
+
+@click.command("fuzz")
+@click.argument("game")
+@click.option(
+    "--games",
+    type=click.IntRange(1, 10**12),
+    default=1000,
+    metavar="N",
+    help="How many to play with each setting; 1000 by default.",
+)
+@click.option("--save", metavar="FILE", help="Where the record goes; by default GAME-fault.json.")
+@click.option("--no-extremes", is_flag=True, help="Keep to one player count and the usual options.")
+@common.players_option
+@common.set_option
+@common.seed_option
+@common.engine_option
+@common.json_option
+def command(
+    game: str,
+    games: int,
+    save: str | None,
+    no_extremes: bool,
+    players: int | None,
+    options: dict[str, str],
+    seed: int | None,
+    engine: str | None,
+    as_json: bool,
+) -> None:
+    """Play GAME at random, to find faults and games that never end.
+
+    It tries each number of players and the extremes of each option, except those that --players
+    and --set fix. If it finds something, it saves the shortest such game and exits with 1.
+    """
+    from rulelang.tools.hunting import Hunt
+    from rulelang.tools.settings import extreme_settings
+
+    hunt = Hunt(common.load_game(game, players, options), engine)
+    settings = extreme_settings(hunt.game, players, options)[: 1 if no_extremes else None]
+    first = (1 if seed is None else seed) % 2**64
+    with click.progressbar(
+        settings,
+        label="Hunting",
+        show_pos=True,
+        file=sys.stderr,
+        hidden=not sys.stderr.isatty(),
+        item_show_func=lambda setting: setting and printable(str(setting)),
+    ) as progress:
+        for setting in progress:
+            hunt.search(setting, range(first, first + games))
+    findings = hunt.findings()
+    for finding in () if as_json else findings:
+        click.echo(f"{finding.problem}\n   {_circumstances(finding)}\n", err=True)
+    saved = _save(findings[0].record, save) if findings and findings[0].record else None
+    tried = f"{_count(hunt.games, 'game')} with {_count(len(settings), 'setting')}"
+    if as_json:
+        data = {"games": hunt.games, "settings": len(settings), "bad_games": hunt.bad_games}
+        click.echo(json.dumps(data | {"found": list(map(_as_data, findings)), "record": saved}))
+    elif not findings:
+        click.echo(f"No faults and no stuck games in {tried}.")
+    else:
+        click.echo(f"Found {_count(len(findings), 'problem')} in {tried}.")
+        if saved:
+            click.echo(f"See the shortest with: rulelang replay {printable(shlex.quote(saved))}")
+    if findings:
+        raise SystemExit(1)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _circumstances(finding: Finding) -> str:
+    setting = printable(str(finding.setting))
+    if finding.record is None:
+        return f"The rules do not load with {setting}."
+    return (
+        f"Found with {setting} --seed {finding.record.seed}, after {_count(finding.moves, 'move')}."
+    )
+
+
+def _as_data(finding: Finding) -> dict[str, Any]:
+    return problem_data(finding.problem) | {
+        "players": finding.setting.players,
+        "options": finding.setting.options,
+        "seed": finding.record and finding.record.seed,
+        "moves": finding.moves,
+    }
+
+
+def _save(record: Record, wanted: str | None) -> str | None:
+    """Where the record went. A name of our own choosing is one that loses nothing."""
+    from rulelang.check.files import path_of
+    from rulelang.play.records import RecordError
+
+    stem = path_of(record.recipe.name).stem
+    names = (f"{stem}-fault{f'-{n}' if n > 1 else ''}.json" for n in itertools.count(1))
+    path = wanted or next(name for name in names if _is_free(name, record))
+    try:
+        record.write(path)
+    except RecordError as error:
+        click.echo(str(error), err=True)
+        return None
+    return path
+
+
+def _is_free(path: str, record: Record) -> bool:
+    from rulelang.play.records import Record, RecordError
+
+    try:
+        return not os.path.lexists(path) or Record.read(path).to_json() == record.to_json()
+    except RecordError:
+        return False
