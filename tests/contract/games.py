@@ -7,11 +7,7 @@ from rulelang.check.files import bundled_games
 from tests.profile import ROOT
 
 SHIPPED = bundled_games()
-EXAMPLES = {
-    path.stem: str(path)
-    for path in sorted((ROOT / "examples" / "games").glob("*.rules"))
-    if not any(line.startswith("library ") for line in path.read_text("utf-8").splitlines())
-}
+EXAMPLES = {path.stem: str(path) for path in sorted(ROOT.glob("examples/games/*.rules"))}
 GAMES = SHIPPED | EXAMPLES
 
 

@@ -1,0 +1,44 @@
+"""A random game of each shipped game: every move, how many there were to pick from, and chance.
+
+When the rules are meant to change, record them again and read the difference:
+
+    python -m tests.contract.playthroughs
+"""
+
+import re
+import textwrap
+from pathlib import Path
+
+from rulelang import Match
+from rulelang.play.records import chance_in
+from tests.contract.games import SHIPPED, load
+
+FOLDER = Path(__file__).with_name("playthroughs")
+SEED = 1
+MOST_MOVES = 40
+
+
+def playthrough(name):
+    match = Match(load(name), SEED)
+    lines = [f"{match.game.title} for {match.game.players}, seed {SEED}", "", *chance(match)]
+    while not match.state.over and len(match.entries) < MOST_MOVES:
+        seat, choices = match.state.seat, len(match.state.moves())
+        move = match.play(match.state.random_move(SEED))
+        lines += [f"seat {seat}: {move}  (of {choices})", *chance(match)]
+    if result := match.state.result:
+        outcome = f"{result.ending} after {result.turns} turns: winners {result.winners}"
+    else:
+        outcome = f"still going after {MOST_MOVES} moves"
+    return "\n".join([*lines, "", f"{outcome}, scores {match.state.scores}", ""])
+
+
+def chance(match):
+    text = "; ".join(chance_in(match.state))
+    text = re.sub(r"(rolled [^;]*)(; rolled [^;]*)+", lambda m: m[0].replace("; rolled", ","), text)
+    return textwrap.wrap(text, 100, initial_indent="    ", subsequent_indent="    ")
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for name in SHIPPED:
+        (FOLDER / f"{name}.txt").write_text(playthrough(name), "utf-8")
