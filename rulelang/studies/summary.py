@@ -1,0 +1,162 @@
+"""A tally's figures, as data ready for JSON."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from typing import Any, TypeAlias
+
+from rulelang.play.game import Game
+from rulelang.studies import intervals
+from rulelang.studies.plan import Arm, Side, sides_of
+from rulelang.studies.tally import SHARES, Spread, Tally
+
+Data: TypeAlias = dict[str, Any]
+_MOST_BARS = 16
+
+
+def summary(arm: Arm, tally: Tally) -> Data:
+    game = arm.game()
+    *endings, unfinished = game.endings
+    counts = {name: tally.endings[index] for index, name in enumerate(game.endings)}
+    seeds = {what: seed for what, (_, seed) in tally.examples.items()}
+    scored = bool(game.rules.score and tally.scores)
+    return {
+        "label": arm.label,
+        "title": game.title,
+        "file": arm.recipe.name,
+        "players": game.players,
+        "options": game.options,
+        "seats": list(arm.seats),
+        "games": tally.games,
+        "wins": [tally.wins(seat + 1) for seat in range(game.players)],
+        "sides": [_side(game, tally, side) for side in sides_of(game)],
+        "endings": {name: n for name, n in counts.items() if n or name in endings},
+        "ties": tally.ties,
+        "unfinished": counts[unfinished],
+        "faults": sum(count for count, _ in tally.faults.values()),
+        "fault_reports": [
+            {"games": count, **fault._asdict(), "record": None}
+            for count, fault in sorted(tally.faults.values(), key=lambda pair: pair[1])
+        ],
+        "turns": _spread(tally.turns),
+        "moves": _spread(tally.moves),
+        "scores": [_spread(tally.scores[seat]) for seat in range(game.players)] if scored else None,
+        "margins": _spread(tally.margins) if tally.margins.count else None,
+        "examples": {
+            "endings": {name: seeds[n] for n, name in enumerate(game.endings) if n in seeds},
+            "shortest": seeds.get("shortest"),
+            "longest": seeds.get("longest"),
+        },
+    }
+
+
+def _side(game: Game, tally: Tally, side: Side) -> Data:
+    sides, wins = sides_of(game), tally.wins(side.seats[0])
+    found = {
+        "name": side.name,
+        "seats": list(side.seats),
+        "wins": wins,
+        "share": wins / max(1, tally.games),
+        "interval": intervals.share_interval(wins, tally.games),
+    }
+    if len(sides) == 1:
+        return found
+    # In each game: whether this side won, less the average of all sides; times their number.
+    lead = Spread(tally.games)
+    for winners, count in tally.winners.items():
+        won = [winners >> other.seats[0] - 1 & 1 for other in sides]
+        gap = len(sides) * won[sides.index(side)] - sum(won)
+        lead.total += gap * count
+        lead.squares += gap * gap * count
+    # Where a side has never won or never lost, its own spread would be nothing at all.
+    reach = intervals.threshold(len(sides) if sides[2:] else 1) * math.sqrt(
+        max(lead.squares, (len(sides) - 1) * (sum(tally.winners.values()) - tally.winners[0]))
+    )
+    scale = len(sides) * max(1, tally.games)
+    interval = [(lead.total - reach) / scale, (lead.total + reach) / scale]
+    real = intervals.is_real(interval, tally.games)
+    return found | {"edge": {"size": lead.total / scale, "interval": interval, "real": real}}
+
+
+def _spread(spread: Spread) -> Data:
+    if not spread.count:
+        keys = ("mean", "interval", "deviation", "min", "p10", "median", "p90", "max")
+        return {**dict.fromkeys(keys), "histogram": []}
+    return {
+        "mean": spread.mean,
+        "interval": intervals.mean_interval(spread),
+        "deviation": math.sqrt(spread.variance),
+        "min": spread.least,
+        "p10": spread.quantile(0.1),
+        "median": spread.quantile(0.5),
+        "p90": spread.quantile(0.9),
+        "max": spread.most,
+        "histogram": _histogram(spread),
+    }
+
+
+def _histogram(spread: Spread) -> list[list[int]]:
+    """Bars of a round width, each as its first number, its last, and how many there are."""
+    least, most = min(spread.histogram), max(spread.histogram)
+    widths = (step * 10**power for power in range(12) for step in (1, 2, 5))
+    width = next(w for w in widths if most // w - least // w < _MOST_BARS)
+    bars = Counter[int]()
+    for number, count in spread.histogram.items():
+        bars[number // width] += count
+    return [
+        [bar * width, bar * width + width - 1, bars[bar]]
+        for bar in range(least // width, most // width + 1)
+    ]
+
+
+def differences(tallies: list[Tally], studies: list[Data], baseline: int) -> list[Data]:
+    """Each arm against the baseline, in every measure that is not always 0 in both."""
+    asked = [
+        (index, key, gaps, before, after)
+        for index, tally in enumerate(tallies)
+        for key, gaps in sorted(tally.gaps.items(), key=lambda item: _order(studies, *item[0]))
+        for before, after in [(_figure(studies[baseline], *key), _figure(studies[index], *key))]
+        if gaps.count and (before or after) and not (key[0] == "ending" and before == after == 1)
+    ]
+    found = []
+    for index, (measure, name), gaps, before, after in asked:
+        estimate = intervals.paired_share_interval if measure in SHARES else intervals.mean_interval
+        interval = estimate(gaps, len(asked))
+        found.append(
+            {
+                "study": index,
+                "measure": measure,
+                "name": name,
+                "baseline": before,
+                "value": after,
+                "difference": gaps.mean,
+                "interval": interval,
+                "real": intervals.is_real(interval, gaps.count),
+                "identical": not gaps.squares,
+            }
+        )
+    return found
+
+
+def _order(studies: list[Data], measure: str, name: str) -> tuple[int, int]:
+    names = [
+        n for study in studies for n in (*study["endings"], *(s["name"] for s in study["sides"]))
+    ]
+    kinds = ("wins", "ties", "turns", "score", "ending", "faults")
+    return kinds.index(measure), names.index(name) if name in names else 0
+
+
+def _figure(study: Data, measure: str, name: str) -> float:
+    games = max(1, study["games"])
+    side = next((side for side in study["sides"] if side["name"] == name), study["sides"][0])
+    match measure:
+        case "wins":
+            return float(side["share"])
+        case "ending":
+            return float(study["endings"].get(name, 0) / games)
+        case "turns":
+            return float(study["turns"]["mean"] or 0)
+        case "score":
+            return float(study["scores"][side["seats"][0] - 1]["mean"] if study["scores"] else 0)
+    return float(study[measure] / games)

@@ -1,0 +1,111 @@
+"""Make sense of what a watcher counted: real choices, what went unused, what goes with winning."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from typing import Any
+
+from rulelang.check.components import Design
+from rulelang.check.typed import Point
+from rulelang.play.game import Game
+from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT, share_interval, threshold
+from rulelang.studies.tally import Tally
+
+_BRANCHES = ("if", "else", "else if")
+
+
+def usage(traced: Game, tally: Tally) -> dict[str, Any]:
+    actions = Counter[str]()
+    for offer in traced.program.offers:
+        if offer.offer and offer.number in _actions(traced):
+            actions[offer.name] += tally.details["taken", offer.number]
+    idle = _idle_points(traced, tally)
+    return {
+        "games": tally.games,
+        "real_choice_share": (
+            min(1.0, tally.details["choice_turns", 0] / tally.turns.total)
+            if tally.turns.total
+            else None
+        ),
+        "actions": dict(actions.most_common()),
+        "never_used": {
+            "actions": [name for name, count in actions.items() if not count],
+            "rules": list(dict.fromkeys(p.label[5:] for p in idle if p.label.startswith("rule "))),
+            "branches": [
+                f"{p.span.source.name}:{p.span.line}" for p in idle if p.label in _BRANCHES
+            ],
+            "pieces": [design.name for design in _unused_designs(traced, tally)],
+        },
+        "pieces": _going_with_winning(traced, tally),
+    }
+
+
+def _actions(game: Game) -> set[int]:
+    asked = (info for info in game.program.questions if not info.question.is_choice)
+    return {offer.number for info in asked for offer in info.offers}
+
+
+def _idle_points(traced: Game, tally: Tally) -> list[Point]:
+    numbers = traced.program.points
+    idle = [
+        point
+        for point in traced.rules.points.values()
+        if not point.span.source.in_library
+        and not tally.details["visits", numbers.get(point)]
+        # A branch that the options rule out was never meant to be reached.
+        and (point in numbers or point.label not in _BRANCHES)
+        and not _in_scenario(point)
+    ]
+    return sorted(idle, key=lambda point: (point.span.source.name, point.span.line))
+
+
+def _in_scenario(point: Point) -> bool:
+    above = reversed(point.span.source.lines[: point.span.line])
+    return next((line for line in above if line[:1].isalpha()), "").startswith("scenario ")
+
+
+def _designs(game: Game) -> list[Design]:
+    return [d for d in game.rules.components.designs() if d.pieces and not d.kind.faces]
+
+
+def _unused_designs(game: Game, tally: Tally) -> list[Design]:
+    def counted(what: str, design: Design) -> bool:
+        return tally.details[what, design.pieces[0]] > 0
+
+    designs = _designs(game)
+    played = {design.kind for design in designs if counted("used", design)}
+    # Where no piece of a kind is ever played, as with a poker hand, holding one is its use.
+    return [d for d in designs if not counted("used" if d.kind in played else "seen", d)]
+
+
+def _going_with_winning(game: Game, tally: Tally) -> list[dict[str, Any]]:
+    """How often seats that played a piece or ended with it won, and how often they usually do."""
+    if game.players > 1 and game.cooperative:
+        return []
+    sound = max(1, tally.turns.count)
+    usual = [tally.wins(seat + 1) / sound for seat in range(game.players)]
+    designs = [design for design in _designs(game) if len(design.kind.designs) > 1]
+    found = []
+    for design in designs:
+        cells = [design.pieces[0] * game.players + seat for seat in range(game.players)]
+        counts = [tally.details["had", cell] for cell in cells]
+        had, won = sum(counts), sum(tally.details["won_with", cell] for cell in cells)
+        expected = sum(n * share for n, share in zip(counts, usual, strict=True))
+        noise = math.sqrt(sum(n * p * (1 - p) for n, p in zip(counts, usual, strict=True)))
+        # Team mates win together, so they are not separate evidence.
+        teams = game.rules.components.teams
+        noise *= math.sqrt(game.players // teams if teams else 1)
+        if had >= FEWEST_FOR_A_VERDICT and noise:
+            found.append(
+                {
+                    "name": design.name,
+                    "kind": design.kind.name,
+                    "times": had,
+                    "win_share": won / had,
+                    "interval": share_interval(won, had),
+                    "usual_share": expected / had,
+                    "real": abs(won - expected) > threshold(len(designs)) * noise,
+                }
+            )
+    return sorted(found, key=lambda piece: float(piece["usual_share"] - piece["win_share"]))  # type: ignore[operator]

@@ -1,0 +1,71 @@
+"""Figures and names as a designer would say them."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+
+from rulelang.check.files import bundled_games
+from rulelang.studies.plan import Arm, setting
+from rulelang.studies.summary import Data
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% unless it is exactly that."""
+    if share in (0, 1):
+        return f"{share:.0%}"
+    if not 0.0005 <= share < 0.9995:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}"
+
+
+def between(interval: Sequence[float]) -> str:
+    return f"{percent(interval[0])} to {percent(interval[1])}"
+
+
+def points(difference: float) -> str:
+    return f"{100 * difference:+.1f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def bots(seats: Sequence[str]) -> str:
+    if len(set(seats)) == 1:
+        return f"the {seats[0]} bot" + (" in every seat" if seats[1:] else "")
+    return ", ".join(f"{bot} in seat {seat}" for seat, bot in enumerate(seats, 1))
+
+
+def changed_options(arm: Arm) -> list[str]:
+    options = arm.game().rules.options.values()
+    return [f"{o.name}={setting(o.value)}" for o in options if o.value != o.default]
+
+
+def replay_command(arm: Arm, seed: object) -> str:
+    game = arm.game()
+    short = {file: name for name, file in bundled_games().items()}
+    words = ["rulelang", "run", short.get(arm.recipe.name, arm.recipe.name)]
+    if game.players != game.rules.default_players:
+        words += ["--players", str(game.players)]
+    for option in changed_options(arm):
+        words += ["--set", option]
+    seats = ",".join(arm.seats if len(set(arm.seats)) > 1 else arm.seats[:1])
+    return shlex.join([*words, "--seats", seats, "--seed", str(seed)])
+
+
+def side_name(side: Data) -> str:
+    seats = ", ".join(map(str, side["seats"]))
+    return f"{side['name']} (seats {seats})" if side["name"].startswith("team") else side["name"]
+
+
+def measure_name(measure: str, name: str) -> str:
+    return {
+        "wins": f"{name} wins" if name else "wins",
+        "ending": f"ending {name}",
+        "score": f"{name} score" if name else "score",
+    }.get(measure, measure)

@@ -1,0 +1,132 @@
+"""Draw a study: a progress bar while it runs, then its findings, tables and bars."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich import progress
+from rich.text import Text
+
+from rulelang.studies.outline import Bar, Bars, Block, Histogram, Outline, Table, Verbatim
+from rulelang.studies.words import percent
+from rulelang.terminal.screen import Screen
+
+_TONES = {
+    "bad": ("✗", "X", "red"),
+    "warning": ("!", "!", "yellow"),
+    "good": ("✓", "+", "green"),
+    "plain": ("•", "-", ""),
+}
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_BAR_WIDTHS = (8, 30)
+_REDRAW_SECONDS = 0.1
+_LINE_SECONDS = 15
+
+
+@contextmanager
+def progress_bar(screen: Screen) -> Iterator[Callable[[str, int, int], None]]:
+    """Off a terminal it is a line now and then. It starts no thread, so workers can be forked."""
+    live = screen.console.is_terminal and not screen.console.is_dumb_terminal
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(30),
+        progress.TextColumn("{task.completed:,}/{task.total:,}"),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("Ctrl-C stops", style="dim"),
+        console=screen.console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+    )
+    task, shown, drawn = bar.add_task(""), "", time.monotonic()
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal shown, drawn
+        if time.monotonic() - drawn < (_REDRAW_SECONDS if live else _LINE_SECONDS):
+            return
+        drawn = time.monotonic()
+        if not live:
+            return screen.say(f"{stage}: {done:,} of {total:,}")
+        if stage != shown:
+            bar.reset(task, total=total, description=stage)
+            bar.start()
+            shown = stage
+        bar.update(task, completed=done, refresh=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            bar.stop()
+
+
+def draw(screen: Screen, outline: Outline) -> None:
+    lines = screen.prose(screen.text(outline.title, "bold"))
+    lines += [*screen.prose(screen.text(outline.subtitle)), Text()]
+    for tone, headline, detail in outline.findings:
+        unicode, plain, colour = _TONES[tone]
+        first, *more = screen.prose(screen.text(headline, f"bold {colour}"), 2)
+        lines += [Text.assemble((screen.either(unicode, plain), colour), first[1:]), *more]
+        lines += screen.prose(screen.text(detail), 2) if detail else []
+    lines += [Text(), *screen.prose(screen.text(outline.caveat, "dim"))]
+    summary, lines = lines, []
+    for section in outline.sections:
+        lines += [Text(), *screen.prose(screen.text(section.title, "bold"))]
+        for block in section.blocks:
+            lines += _block(screen, block)
+    heading, findings = summary[: summary.index(Text())], summary[summary.index(Text()) :]
+    # A terminal scrolls, so what is printed last is what the reader sees first.
+    rule = [Text(), screen.text("What the games show", "bold")] if lines else []
+    screen.show([*heading, *lines, *rule, *findings[bool(lines) :]])
+
+
+def _block(screen: Screen, block: Block) -> list[Text]:
+    if isinstance(block, str):
+        return screen.prose(screen.text(block), 2)
+    if isinstance(block, Verbatim):
+        return [screen.text(f"  {line}", "cyan") for line in block.text.split("\n")]
+    if isinstance(block, Table):
+        return _table(screen, block)
+    return _bars(screen, _as_bars(block) if isinstance(block, Histogram) else block)
+
+
+def _as_bars(histogram: Histogram) -> Bars:
+    total = sum(count for *_, count in histogram.bars)
+    bars = [
+        Bar(f"{low:,}" if low == high else f"{low:,} to {high:,}", n / total, percent(n / total))
+        for low, high, n in histogram.bars
+    ]
+    return Bars(bars)
+
+
+def _aligned(rows: list[list[Text]], right: range) -> list[Text]:
+    widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+    for row in rows:
+        for index, cell in enumerate(row):
+            cell.align("right" if index in right else "left", widths[index])
+    return [Text("  ") + Text("  ").join(row) for row in rows]
+
+
+def _table(screen: Screen, table: Table) -> list[Text]:
+    rows = [[screen.text(cell, "dim") for cell in table.heading]]
+    for index, row in enumerate(table.rows):
+        rows.append([screen.text(cell, "bold" * (index in table.strong)) for cell in row])
+    return _aligned(rows, table.figures)
+
+
+def _bars(screen: Screen, block: Bars) -> list[Text]:
+    rows = [
+        [screen.text(bar.label), screen.text(bar.figure), screen.text(bar.remark, "dim")]
+        for bar in block.bars
+    ]
+    spare = screen.width - 2 - max(line.cell_len for line in _aligned(rows, range(1, 2)))
+    width = max(_BAR_WIDTHS[0], min(spare, _BAR_WIDTHS[1]))
+    # A lone rate is drawn out of 100%, since there is nothing else to set it against.
+    full = max(bar.value for bar in block.bars) if block.bars[1:] or not block.shares else 1
+    for row, bar in zip(rows, block.bars, strict=True):
+        whole, part = divmod(round(8 * width * bar.value / (full or 1)), 8)
+        drawn = screen.either("█" * whole + _EIGHTHS[part].strip(), "#" * (whole + (part > 3)))
+        row.insert(2, Text.assemble((drawn.ljust(width), "bright_black" if bar.muted else "blue")))
+    return _aligned(rows, range(1, 2))
