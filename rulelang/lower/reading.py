@@ -143,7 +143,8 @@ def subject(w: Writer, term: Term, env: Env, need: str) -> Expr:
 def _printed(w: Writer, term: Term, env: Env) -> Value:
     printed: Printed = term.detail
     piece, source = subject(w, term, env, f"it has no `{printed.name}`"), term.args[0]
-    if not (source.op == "local" and env.tally == (source.detail, printed.name)):
+    tallied = source.op == "local" and env.tally == (source.detail, printed.name)
+    if printed.name != "back" and not tallied:
         peek(w, piece, term, env)
     if any(printed.values[n] is None for n in source.type.of.pieces):
         has = w.lookup([int(value is not None) for value in printed.values], identity(w, piece))
