@@ -44,10 +44,20 @@ def _square_at(w: Writer, term: Term, env: Env) -> Value:
     )
 
 
+def forwards(w: Writer, direction: Expr, steps: Expr) -> tuple[Expr, Expr]:
+    """A negative number of steps is that many the opposite way."""
+    back = op("<", steps, 0)
+    if back == ZERO:
+        return direction, steps
+    opposite = op("^", direction, DIRECTIONS // 2)
+    return w.pin(select(back, opposite, direction)), w.pin(select(back, op("-", 0, steps), steps))
+
+
 @meaning("step")
 def _step(w: Writer, term: Term, env: Env) -> Value:
     start, steps = pinned(w, term.args[0], env), pinned(w, term.args[2], env)
     direction = w.something(scalar(w, term.args[1], env), term.args[1], "there is no way to go")
+    direction, steps = forwards(w, direction, steps)
     if "steps" not in w.lowering.memo:
         # The first row is for `nothing`, from which every step leads to nothing.
         table = [NOTHING] * DIRECTIONS + [
@@ -66,7 +76,7 @@ def _step(w: Writer, term: Term, env: Env) -> Value:
             start = one(start)
         return start
     square = w.var(start)
-    with w.charged(select(op("<", steps, 0), 0, steps), term.span), counting(w, steps):
+    with w.charged(steps, term.span), counting(w, steps):
         w.assign(square, one(square))
     return square
 

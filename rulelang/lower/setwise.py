@@ -129,8 +129,9 @@ class _Sets:
             return found
         if term.op == "step":
             direction, steps = (self.fixed(arg, env) for arg in term.args[1:])
-            if is_sure(direction) and isinstance(steps, Const) and steps.value <= _MOST_SHIFTS:
-                return _Lane(self.lane(term.args[0], env).path + (direction,) * steps.value)
+            if is_sure(direction) and isinstance(steps, Const) and abs(steps.value) <= _MOST_SHIFTS:
+                direction, count = geometry.forwards(self.w, direction, steps)[0], abs(steps.value)
+                return _Lane(self.lane(term.args[0], env).path + (direction,) * count)
         raise _OneByOne
 
     def fixed(self, term: Term, env: Env) -> Expr:
