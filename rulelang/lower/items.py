@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from attrs import define
 
+from rulelang.limits import LARGEST_NUMBER
 from rulelang.lower.algebra import (
     NO_SQUARES,
     ZERO,
@@ -217,9 +218,11 @@ def written(w: Writer, span: Span, values: list[Expr]) -> Written:
 def numbers(w: Writer, span: Span, first: Expr, last: Expr) -> Kept:
     count = w.pin(op("+", op("-", last, first), 1))
     count = w.pin(select(op("<", count, 0), 0, count))
+    message = f"This range has more than {LARGEST_NUMBER:,} numbers."
+    w.insist(op("<=", count, LARGEST_NUMBER), "overflow", span, message)
     if isinstance(first, Const) and isinstance(count, Const) and count.value <= _MOST_UNROLLED:
         return written(w, span, [Const(first.value + n) for n in range(count.value)])
-    capacity = count.value if isinstance(count, Const) else 2**32
+    capacity = count.value if isinstance(count, Const) else LARGEST_NUMBER
     return Numbers(w, span, capacity, True, first, count)
 
 

@@ -26,7 +26,7 @@ from rulelang.lower.items import (
     written,
 )
 from rulelang.lower.primitives import pieces
-from rulelang.lower.terms import checked, items, meaning, pinned, scalar
+from rulelang.lower.terms import checked, items, meaning, ordered, pinned, scalar
 from rulelang.lower.writing import Env, Value, Writer
 
 
@@ -200,13 +200,15 @@ def _extreme(w: Writer, term: Term, env: Env) -> Value:
 
     def consider(item: Expr) -> None:
         measure = pinned(w, term.args[1], env.binding(term.detail, item)) if winner else item
-        better = beats(measure, record)
+        better = beats(ordered(w, measure, term.args[-1]), record)
         if winner:
             w.assign(winner, select(either(negate(seen), better), item, winner))
         w.assign(record, select(better, measure, record))
         w.assign(seen, 1)
 
     if isinstance(source, Written) and source.values and not winner:
+        for item in source.values:
+            ordered(w, item, term.args[0])
         return source.fold(source.values[0], lambda a, b: select(beats(b, a), b, a))
     source.each(consider)
     return winner or select(seen, record, _missing(term.type))

@@ -118,9 +118,20 @@ def checked(w: Writer, number: Expr, term: Term) -> Expr:
     return number if known(number) is None or abs(known(number) or 0) <= 2**31 else Const(0)
 
 
+def ordered(w: Writer, found: Expr, term: Term) -> Expr:
+    """A number, or a value of a kind, which then must not be `nothing`."""
+    if (term.type.item if term.type.is_many else term.type) == types.NUMBER:
+        return found
+    return w.something(found, term, "it cannot be put in order")
+
+
+def _operands(w: Writer, term: Term, env: Env) -> list[Expr]:
+    return [ordered(w, scalar(w, arg, env), arg) for arg in term.args]
+
+
 @meaning("+", "-", "*")
 def _arithmetic(w: Writer, term: Term, env: Env) -> Value:
-    return checked(w, op(term.op, *(scalar(w, arg, env) for arg in term.args)), term)
+    return checked(w, op(term.op, *_operands(w, term, env)), term)
 
 
 @meaning("mod", "rounded down", "rounded up")
@@ -132,9 +143,14 @@ def _division(w: Writer, term: Term, env: Env) -> Value:
     return checked(w, op("%" if term.op == "mod" else "//", amount, divisor), term)
 
 
-@meaning("is", "<", "<=")
+@meaning("is")
+def _is(w: Writer, term: Term, env: Env) -> Value:
+    return op("==", *(scalar(w, arg, env) for arg in term.args))
+
+
+@meaning("<", "<=")
 def _comparison(w: Writer, term: Term, env: Env) -> Value:
-    return op("==" if term.op == "is" else term.op, *(scalar(w, arg, env) for arg in term.args))
+    return op(term.op, *_operands(w, term, env))
 
 
 @meaning("not")

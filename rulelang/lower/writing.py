@@ -141,9 +141,10 @@ class Writer(Builder):
     def something(self, value: Expr, term: Term, need: str) -> Expr:
         """The value of `term`, which must not be `nothing`."""
         value = self.pin(value)
+        subject = f"Something in {quoted(term)}" if term.type.is_many else quoted(term)
         advice = "Test for that first, with `is nothing` or `is empty`."
         self.insist(
-            present(value), "nothing", term.span, f"{quoted(term)} is nothing, so {need}.", advice
+            present(value), "nothing", term.span, f"{subject} is nothing, so {need}.", advice
         )
         return value
 
