@@ -1,0 +1,171 @@
+// A board of squares, hexes or spaces, as one SVG picture.
+
+import { svg, tint } from "./dom.js";
+import { angleOf, centreOf, columnOf, halfSide, hexagon, toward } from "./geometry.js";
+import { describe, figure, label } from "./pieces.js";
+
+const MOST_SHOWN = 9;
+const MOST_SEEDS = 24;
+const at = ([x, y], more = "") => `translate(${x} ${y}) ${more}`;
+
+function outline(board, name, inset = 0) {
+  if (board.shape === "hexes") return svg("polygon", { class: name, points: hexagon(1 - inset / 50) });
+  if (board.look.shape === "round") return svg("circle", { class: name, r: 47 - inset });
+  const size = 98 - 2 * inset;
+  const rx = board.shape === "spaces" ? 20 : 7;
+  return svg("rect", { class: name, x: -size / 2, y: -size / 2, width: size, height: size, rx });
+}
+
+// A tile fills its square. Other pieces share it.
+function pieces(board, square, scene) {
+  const all = [...square.pieces, ...square.zones.flatMap((zone) => zone.pieces)];
+  const floor = all.find((piece) => piece.look.shape === "tile");
+  const rest = all.filter((piece) => piece.look.shape !== "tile");
+  const shown = rest.slice(0, MOST_SHOWN);
+  const across = Math.ceil(Math.sqrt(shown.length));
+  const down = Math.ceil(shown.length / across);
+  const scale = (floor ? 0.7 : 1) / across;
+  const one = (piece, transform) =>
+    svg("g", { transform }, svg("g", { class: scene.isFresh(piece) && "fresh" }, figure(piece, board.shape)));
+  return [
+    floor && one(floor),
+    shown.map((piece, n) => {
+      const place = [(n % across) - (across - 1) / 2, Math.floor(n / across) - (down - 1) / 2];
+      return one(piece, at(place.map((steps) => steps * scale * 92), `scale(${scale})`));
+    }),
+    rest.length > MOST_SHOWN && label(rest.length, 40, { class: "symbol tally" }),
+  ];
+}
+
+function trackers(square) {
+  const shown = square.trackers.filter((tracker) => tracker.value !== false && tracker.value !== null);
+  const [first] = shown;
+  if (shown.length !== 1 || !Number.isInteger(first.value) || square.pieces.length) {
+    const text = shown.filter((t) => t.value).map((t) => (t.look.symbol ?? "") + (t.value === true ? t.label : t.text));
+    return text.length > 0 && label(text.join(" "), 30, { class: "symbol tally", y: 30 });
+  }
+  // Seeds lie in a sunflower's spiral, which looks scattered at any count.
+  const count = Math.max(0, Math.min(first.value, MOST_SEEDS));
+  const seeds = Array.from({ length: count }, (_, n) => {
+    const [cx, cy] = toward(n * 137.5, Math.sqrt(n + 0.5) * Math.min(12, 34 / Math.sqrt(count)));
+    return svg("circle", { class: "seed", cx, cy, r: 8.5 });
+  });
+  return svg("g", { class: tint(first.look, "gold") }, seeds, label(first.text, 34, { class: "symbol tally", x: 30, y: 34 }));
+}
+
+function edges(board, square) {
+  const half = halfSide(board.shape);
+  return square.marks.filter((mark) => mark.side).map(({ side, look, name }) => {
+    const angle = angleOf(side, board.shape);
+    return svg(
+      "g",
+      { class: tint(look, "gold"), transform: at(centreOf(board, square)) },
+      svg("title", {}, name),
+      svg("line", { class: "edge", x1: -half + 3, x2: half - 3, y1: -55, y2: -55, transform: `rotate(${angle})` }),
+      look.symbol && label(look.symbol, 52, { transform: at(toward(angle, 84)) }),
+    );
+  });
+}
+
+function squareOf(board, square, scene, standIn) {
+  const { pointing } = scene;
+  const { picking } = pointing;
+  const within = [...square.pieces, ...square.zones.flatMap((zone) => zone.pieces)];
+  const things = [
+    { key: square.key, kind: "square", text: square.name },
+    ...within.map(({ key, name }) => ({ key, kind: "piece", text: `${name} on ${square.name}` })),
+  ];
+  // Where several pieces share a square, each is picked from the list under the table.
+  for (const { key } of within.length > 1 ? things.slice(0, 1) : things) scene.drawn.add(key);
+  const picked = things.some(({ key }) => picking.times(key));
+  const direct = things.some(({ key }) => picking.next.has(key));
+  const lit = direct || Boolean(standIn && !standIn.refused && !standIn.far);
+  const aim = scene.aim?.square === square && scene.aim.tile && scene.aim.facing && scene.aim;
+  const mark = square.marks.findLast(({ side }) => !side);
+  const owner = scene.view.seats.find(({ name }) => Object.values(square.attributes).includes(name));
+  const words = [square.name, ...within.map(describe), ...square.trackers.map((t) => `${t.label} ${t.text}`)];
+  const onclick = () => (standIn && !direct ? pointing.choose(standIn) : pointing.point(things, picked));
+  const crowded = picking.next.size > 24 || standIn?.column;
+  return svg(
+    "g",
+    {
+      class: ["square", lit && "lit", crowded && "faint", picked && "picked", (square.x + square.y) % 2 && "odd"],
+      transform: at(centreOf(board, square)),
+      role: "button",
+      tabindex: (lit && !(standIn?.column && square.y)) || picked ? 0 : -1,
+      "aria-label": words.join(", "),
+      "aria-pressed": String(picked),
+      "data-key": square.key,
+      "data-focus": square.key,
+      "data-way": standIn?.arrow && standIn.key,
+      onclick,
+    },
+    svg("title", {}, words.join(", ")),
+    svg("g", { class: mark?.look.colour && ["marked", tint(mark.look)] }, outline(board, "ground")),
+    owner && svg("g", { class: tint(owner.look) }, outline(board, "owned")),
+    mark?.look.symbol && label(mark.look.symbol, 46, { opacity: 0.7 }),
+    pieces(board, square, scene),
+    trackers(square),
+    board.shape === "spaces" && svg("text", { class: "space-name", y: -62 }, square.name),
+    aim && svg("g", { class: "preview" }, figure({ ...aim.tile, exits: aim.tile.exits_by_facing[aim.facing] }, board.shape)),
+    scene.changed.has(square.key) && !lit && outline(board, "changed", 3),
+    pointing.concerned.has(square.key) && [outline(board, "concerned", 4), label("!", 60, { class: "symbol tally" })],
+    (lit || picked) && !(crowded && !picked) && [outline(board, "halo-edge", 4), outline(board, "halo", 4)],
+    lit && !within.length && !square.trackers.length && !aim && !standIn && svg("circle", { class: "spot", r: crowded ? 7 : 11 }),
+    standIn?.column && lit && !square.y && svg("path", { class: "arrow", d: "M-18-66h36L0-42z" }),
+    standIn?.arrow && svg("path", { class: "arrow", d: "M0-28 24 2H10v24h-20V2h-14z", transform: `rotate(${angleOf(standIn.key, board.shape)})` }),
+    aim && aim.ways.length > 1 && label("↻", 36, { class: "symbol tally", x: 30, y: -30 }),
+    outline(board, "focus", 1),
+  );
+}
+
+function coordinates(board, gap) {
+  if (board.shape === "spaces") return [];
+  const text = (words, [x, y]) => svg("text", { class: "coordinate", x, y }, words);
+  const free = (square, side) => !square.marks.some((mark) => mark.side === side && mark.look.symbol);
+  const slant = board.shape === "hexes" ? gap / 3 : 0;
+  return board.squares.map((square) => {
+    const [x, y] = centreOf(board, square);
+    return [
+      !square.y && free(square, "north") && text(columnOf(square), [x - slant, y - gap]),
+      !square.x && free(square, "west") && text(square.y + 1, [x - gap, y]),
+    ];
+  });
+}
+
+function links(board) {
+  const named = new Map(board.squares.map((square) => [square.name, square]));
+  return board.squares.map((square) =>
+    square.links.filter((name) => named.has(name)).map((name) =>
+      svg("path", { class: "link", d: `M${centreOf(board, square)}L${centreOf(board, named.get(name))}` }),
+    ),
+  );
+}
+
+export function boardOf(board, scene) {
+  const centres = board.squares.map((square) => centreOf(board, square));
+  const marks = board.squares.flatMap((square) => square.marks.filter(({ side }) => side));
+  const roomy = marks.length > 0 || board.shape === "hexes";
+  const margin = roomy ? 118 : board.shape === "spaces" ? 84 : 100;
+  const [left, top] = [0, 1].map((n) => Math.min(...centres.map((c) => c[n])) - margin);
+  const far = roomy ? margin : 74;
+  const [width, height] = [0, 1].map((n) => Math.max(...centres.map((c) => c[n])) + far - [left, top][n]);
+  const standIns = scene.pointing.standIns(board);
+  const chequered = board.shape === "squares" && !board.squares.some((s) => s.marks.some((m) => !m.side));
+  return svg(
+    "svg",
+    {
+      class: ["board", board.shape, board.look.shape, chequered && "chequered", tint(board.look, "wood")],
+      viewBox: [left, top, width, height].join(" "),
+      "--aspect": width / height,
+      "--span": Math.max(board.width, board.height),
+      role: "group",
+      "aria-label": board.name,
+    },
+    svg("rect", { class: "frame", x: left + 3, y: top + 3, width: width - 6, height: height - 6, rx: 26 }),
+    links(board),
+    board.squares.map((square) => edges(board, square)),
+    coordinates(board, roomy ? 88 : 80),
+    board.squares.map((square) => squareOf(board, square, scene, standIns.get(square.key))),
+  );
+}

@@ -1,0 +1,127 @@
+// Pictures of pieces, from their looks. Cards off the board are HTML, and all else is SVG.
+
+import { html, spoken, svg, tint } from "./dom.js";
+import { angleOf, hexagon, toward } from "./geometry.js";
+
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const PAWN =
+  "M0-44c11 0 17 8 17 17 0 4-1 7-3 10 14 3 29 9 29 17 0 7-10 9-19 8 4 10 14 20 14 30 0 4-3 6-7 6H12" +
+  "C8 44 4 30 0 30s-8 14-12 14h-19c-4 0-7-2-7-6 0-10 10-20 14-30-9 1-19-1-19-8 0-8 15-14 29-17" +
+  "-2-3-3-6-3-10 0-9 6-17 17-17z";
+
+const isEmoji = (text) => /\p{Emoji_Presentation}|\uFE0F/u.test(text ?? "");
+const letters = (text) => [...text].length;
+
+export function label(text, size, attributes = {}) {
+  const fitted = Math.min(size, (size * 2.2) / letters(String(text)));
+  return svg("text", { class: "symbol", "font-size": fitted, ...attributes }, text);
+}
+
+export function describe(piece) {
+  const name = piece.known || piece.look.shape === "die" ? piece.name : `face-down ${piece.name}`;
+  const owner = piece.owner && `of Seat ${piece.owner}`;
+  const exits = piece.exits && `with exits ${piece.exits.join(", ")}`;
+  return [name, piece.face && `showing ${piece.face}`, owner, exits].filter(Boolean).join(" ");
+}
+
+const slab = (shape, inset, attributes) =>
+  shape === "hexes"
+    ? svg("polygon", { points: hexagon(1 - inset / 50), ...attributes })
+    : svg("rect", { x: inset - 50, y: inset - 50, width: 100 - 2 * inset, height: 100 - 2 * inset, rx: 9, ...attributes });
+
+function paths(piece, shape) {
+  const onHexes = shape === "hexes" || (!shape && !piece.exits_by_facing.north);
+  const grid = onHexes ? "hexes" : "squares";
+  const ends = piece.exits.map((exit) => toward(angleOf(exit, grid), 50));
+  const d = ends.length === 2 ? `M${ends[0]}Q0,0 ${ends[1]}` : ends.map((end) => `M${end}L0,0`).join("");
+  const hub = ends.length === 1 ? 22 : ends.length === 2 ? 0 : 12;
+  return [
+    slab(grid, 1, { class: "meadow" }),
+    svg("circle", { class: "verge-end", r: hub && hub + 4 }),
+    svg("path", { class: "verge", d }),
+    svg("path", { class: "road", d }),
+    svg("circle", { class: "road-end", r: hub }),
+    svg("path", { class: "road-line", d }),
+    piece.look.symbol && label(piece.look.symbol, 34),
+  ];
+}
+
+function die({ face, look }) {
+  const pips = /^[1-6]$/.test(face ?? "") && PIPS[face];
+  return [
+    svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 18 }),
+    pips
+      ? pips.map((n) => svg("circle", { class: "pip", cx: 22 * (n % 3) - 22, cy: 22 * Math.floor(n / 3) - 22, r: 8.5 }))
+      : label(face ?? look.symbol ?? "?", 52),
+  ];
+}
+
+function body(piece, shape) {
+  const { look } = piece;
+  const initials = piece.known && !piece.owner ? piece.name.slice(0, 2) : null;
+  const sign = look.symbol ?? piece.owner ?? initials ?? "?";
+  if (piece.exits) return paths(piece, shape);
+  switch (look.shape) {
+    case "die":
+      return die(piece);
+    case "pawn":
+      if (isEmoji(look.symbol) && !piece.owner) return label(look.symbol, 78);
+      return [svg("path", { class: "body", d: PAWN }), label(sign, 40, { y: 4 })];
+    case "tile":
+      return [slab(shape, 3, { class: "body" }), slab(shape, 11, { class: "inlay" }), label(sign, 58)];
+    case "card":
+      return [svg("rect", { class: "body", x: -33, y: -44, width: 66, height: 88, rx: 8 }), label(sign, 40)];
+    default:
+      return [
+        svg("circle", { class: "shadow", r: 40, cy: 5 }),
+        svg("circle", { class: "body", r: 40 }),
+        svg("circle", { class: isEmoji(look.symbol) ? "inlay" : "groove", r: 32 }),
+        label(sign, /^[●○◉◆]$/.test(sign) ? 30 : 44),
+      ];
+  }
+}
+
+// A piece in a box 100 across, around the origin. `shape` is that of the board it lies on.
+export function figure(piece, shape = null) {
+  const usual = piece.look.shape === "die" ? "white" : piece.known ? "brown" : "purple";
+  return svg("g", { class: ["figure", tint(piece.look, usual)] }, body(piece, shape));
+}
+
+export const token = (piece) =>
+  svg("svg", { class: "token", viewBox: "-52 -52 104 104", "aria-hidden": "true" }, figure(piece));
+
+export const badge = (seat) =>
+  token({ known: true, name: "", owner: seat.seat, look: { ...seat.look, shape: seat.look.symbol ? "round" : "pawn" } });
+
+// The attributes worth printing: not blanks, noughts, or what the picture already shows.
+export function facts(piece) {
+  return Object.entries(piece.attributes)
+    .filter(([name, value]) => value && value.length !== 0 && !["back", "exits"].includes(name))
+    .map(([name, value]) => [spoken(name), value === true ? "yes" : [value].flat().join(", ")]);
+}
+
+export function cardFace(piece) {
+  const { look } = piece;
+  if (!piece.known) {
+    return html("div", { class: ["card", "back", tint(look, "navy")] }, html("span", {}, piece.back ?? look.symbol ?? "✦"));
+  }
+  if (piece.generated && look.symbol) {
+    const colour = Object.values(piece.attributes).includes(look.colour) && look.colour;
+    return html(
+      "div",
+      { class: ["card", "plain", colour && "filled", tint(look, "black")] },
+      html("b", { class: letters(look.symbol) > 3 && "long" }, look.symbol),
+      colour && html("small", {}, colour),
+    );
+  }
+  const rows = facts(piece).map(([name, value]) =>
+    html("div", { class: ["fact", value.length > 3 && "wordy"] }, html("small", {}, name), html("b", {}, value)),
+  );
+  return html(
+    "div",
+    { class: ["card", "titled", rows.length > 4 && "large", tint(look, "brown")] },
+    html("strong", {}, piece.name),
+    look.symbol && html("span", { class: "art" }, look.symbol),
+    html("div", { class: "facts" }, rows),
+  );
+}

@@ -1,0 +1,73 @@
+// The table itself: the seats, the boards and what lies between them.
+
+import { boardOf } from "./boards.js";
+import { html, tint } from "./dom.js";
+import { badge } from "./pieces.js";
+import { belongings, pieceOf, trackerOf } from "./zones.js";
+
+function role(game, seat) {
+  const who = game.seats[seat.seat - 1];
+  if (game.mine.length === 1 && game.mine[0] === seat.seat) return "you";
+  return ["human", "link"].includes(who) ? null : "bot";
+}
+
+function seatOf(game, seat, scene, near) {
+  const { view } = game;
+  const deciding = view.deciding === seat.seat;
+  const onBoards = view.boards.flatMap((b) => b.squares).flatMap((s) => s.pieces).filter((p) => p.owner === seat.seat);
+  const notes = [role(game, seat), seat.team && `team ${seat.team}`, seat.out && "out"].filter(Boolean);
+  const counters = [
+    onBoards.length > 0 && { label: "On the board", text: onBoards.length },
+    view.result && game.scored && { label: "Score", text: view.result.scores[seat.seat - 1] },
+  ];
+  return html(
+    "section",
+    { class: ["seat", near ? "near" : "far", deciding && "deciding", seat.out && "out", tint(seat.look)], "aria-label": seat.name },
+    html(
+      "header",
+      {},
+      badge(seat),
+      html("h2", {}, seat.name, notes.length > 0 && html("small", {}, notes.join(", "))),
+      deciding && html("span", { class: "flag" }, "to play"),
+      view.result?.winners.includes(seat.seat) && html("span", { class: "flag" }, "★ wins"),
+    ),
+    html("div", { class: "spread" }, belongings(seat, scene), counters.filter(Boolean).map((c) => trackerOf({ ...c, look: {} }))),
+  );
+}
+
+export function tableOf(game, scene) {
+  const { view } = game;
+  const near = view.seats.find((seat) => seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up"));
+  const seats = view.seats.filter((seat) => seat !== near).map((seat) => seatOf(game, seat, scene, false));
+  const teams = view.teams
+    .filter((team) => team.zones.length || team.trackers.length)
+    .map((team) =>
+      html("section", { class: "seat far" }, html("header", {}, html("h2", {}, `Team ${team.team}`)), html("div", { class: "spread" }, belongings(team, scene))),
+    );
+  const dice = view.dice.length > 0 &&
+    html("section", { class: "zone dice" }, html("h3", {}, view.dice.length > 1 ? "Dice" : "Die"), html("div", { class: "pieces" }, view.dice.map((die) => pieceOf(die, scene))));
+  const wide = view.boards.some((board) => board.width > 2 * board.height);
+  return html(
+    "main",
+    { class: ["table", view.boards.length && !wide ? "beside" : "stacked"] },
+    html("div", { class: "seats" }, seats, teams),
+    view.boards.length > 0 && html("div", { class: "boards" }, view.boards.map((board) => boardOf(board, scene))),
+    html("div", { class: ["middle", "spread", view.zones.length < 4 && !view.boards.length && "sparse"] }, dice, belongings(view, scene)),
+    near && seatOf(game, near, scene, true),
+  );
+}
+
+// What differs between two views of one game, so that the eye is drawn to it.
+export function differences(before, after) {
+  const sign = (piece) => `${piece.key} ${piece.owner} ${piece.face} ${piece.facing}`;
+  const squares = (view) => view.boards.flatMap((board) => board.squares);
+  const state = (square) => [square.key, ...square.pieces.map(sign), ...square.trackers.map((t) => t.text)].join();
+  if (!before) return { changed: new Set(), isFresh: () => false };
+  const oldSquares = new Set(squares(before.view).map(state));
+  const oldPieces = new Set([...before.pieces.values(), ...before.view.dice].map(sign));
+  const changed = squares(after.view).filter((square) => !oldSquares.has(state(square)));
+  return {
+    changed: new Set(changed.map(({ key }) => key)),
+    isFresh: (piece) => !oldPieces.has(sign(piece)),
+  };
+}
