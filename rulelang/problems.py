@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from attrs import field, frozen
@@ -53,6 +54,8 @@ class Span(NamedTuple):
 
 
 NOWHERE = Span(Source("rulelang", ""))
+MOST_PROBLEMS = 100
+_MOST_COMPARED = 500
 _EXCERPT_WIDTH = 100
 
 
@@ -158,14 +161,26 @@ class IllegalMove(Exception):
         return self.reason
 
 
+def give_up_if_many(problems: list[Problem]) -> None:
+    """Nobody reads on after this many, and each suggestion takes time to find."""
+    if len(problems) > MOST_PROBLEMS:
+        *told, untold = sorted(problems, key=lambda p: (p.file, p.line))[: MOST_PROBLEMS + 1]
+        message = f"There are more than {MOST_PROBLEMS} problems, so checking stops here."
+        advice = "Mend those above, and check again."
+        raise RulesError([*told, Problem("too-many-problems", untold.span, message, advice)])
+
+
 def closest(word: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `word` is most likely a slip for."""
     import difflib
 
-    by_folded = {name.casefold().replace("_", " "): name for name in candidates if name != word}
     wanted = word[:60].casefold().replace("_", " ")
+    near = (name for name in candidates if name != word and len(name) <= 2 * len(wanted))
+    by_folded = {name.casefold().replace("_", " "): name for name in islice(near, _MOST_COMPARED)}
     matches = difflib.get_close_matches(wanted, by_folded, n=1, cutoff=0.7)
-    return by_folded[matches[0]] if matches else None
+    # Two letters that have changed places are most of a short word.
+    swaps = (wanted[:n] + wanted[n : n + 2][::-1] + wanted[n + 2 :] for n in range(len(wanted)))
+    return next((by_folded[match] for match in (*matches, *swaps) if match in by_folded), None)
 
 
 def did_you_mean(word: str, candidates: Iterable[str], quote: str = "`") -> str | None:

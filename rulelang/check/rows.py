@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from attrs import evolve
 
 from rulelang.check.namespaces import Symbol
 from rulelang.problems import Problem, did_you_mean
+from rulelang.syntax.parser import column_name
 from rulelang.syntax.tree import Declaration, Expression, Literal, Name, Row
-
-
-def column_name(heading: Name) -> str:
-    """`Gold circle = 0` heads the column `gold_circle`."""
-    return re.sub(r"[\s\-]+", "_", heading.text.partition("=")[0].strip()).lower()
 
 
 def squared(table: tuple[Row, ...], problems: list[Problem]) -> tuple[Row, ...]:

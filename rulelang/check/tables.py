@@ -9,11 +9,12 @@ from typing import NamedTuple
 from rulelang.check import constants, types
 from rulelang.check.components import NOTHING
 from rulelang.check.expressions import typed
-from rulelang.check.rows import column_name, squared
+from rulelang.check.rows import squared
 from rulelang.check.scopes import Scope
 from rulelang.check.types import Type
 from rulelang.limits import LARGEST_NUMBER
 from rulelang.problems import did_you_mean, listing
+from rulelang.syntax.parser import column_name
 from rulelang.syntax.tree import Name, Row
 
 _NUMBER = re.compile(r"[-+−–]?[0-9]{1,30}")

@@ -113,7 +113,7 @@ def _aligned(rows: list[Word]) -> Iterator[str]:
     widths = [max(1, *(width or 0 for width in column)) for column in columns]
     for word, row in zip(rows, table, strict=True):
         if row is None:
-            padded = ["-" * width for width in widths or [1]]
+            padded = [("-" if word.text.strip("|: \t") else " ") * width for width in widths or [1]]
         else:
             padded = [
                 cell.text + " " * (width - text_width(cell.text))

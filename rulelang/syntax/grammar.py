@@ -49,6 +49,9 @@ def _cached() -> lark.Lark:
 class Grammar:
     def __init__(self) -> None:
         self._parser = _cached()
+        self._table: Any = self._parser.parse_interactive(
+            start="value"
+        ).parser_state.parse_conf.parse_table
         self._spelling = {t.name: str(t.pattern.value) for t in self._parser.terminals}
         self._phrases: dict[str, list[tuple[list[str], str]]] = {}
         for terminal, spelling in sorted(self._spelling.items(), key=lambda t: -len(t[1])):
@@ -57,10 +60,10 @@ class Grammar:
 
     def parse(self, words: list[Word], start: str) -> Any:
         parser = self._parser.parse_interactive(start=start)
-        table, position = parser.parser_state.parse_conf.parse_table, 0
+        position = 0
         while True:
-            choices = table.states[parser.parser_state.position]
-            terminal, length = self._classify(words, position, choices)
+            stack = parser.parser_state.state_stack
+            terminal, length = self._classify(words, position, stack, start)
             taken = words[position : position + length]
             token = Placed(terminal, " ".join(word.text for word in taken))
             if taken:
@@ -68,32 +71,48 @@ class Grammar:
             try:
                 result = parser.feed_token(token)
             except lark.UnexpectedToken:
-                raise Stuck(position, self._expected(words[:position], start)) from None
+                raise Stuck(position, self.expected(words[:position], start)) from None
             if not taken:
                 return result
             position += length
 
-    def _classify(self, words: list[Word], at: int, choices: dict[str, Any]) -> tuple[str, int]:
+    def _classify(
+        self, words: list[Word], at: int, stack: list[int], start: str
+    ) -> tuple[str, int]:
         if at == len(words):
             return "$END", 0
         for phrase, terminal in self._phrases.get(words[at].text, ()):
-            if terminal in choices and [w.text for w in words[at : at + len(phrase)]] == phrase:
+            written = [word.text for word in words[at : at + len(phrase)]] == phrase
+            # LALR merges lookaheads, so a state's own entries may promise a keyword in vain.
+            if written and _after(self._table, stack, terminal, start):
                 return terminal, len(phrase)
         return _TERMINALS.get(words[at].kind, "UNKNOWN"), 1
 
-    def _expected(self, words: list[Word], start: str) -> frozenset[str]:
-        """What could follow `words`, found by following the parse table without building nodes."""
-        parser = self._parser.parse_interactive(start=start)
-        table = parser.parser_state.parse_conf.parse_table
-        stack = [table.start_states[start]]
-        position = 0
-        while position < len(words):
-            terminal, length = self._classify(words, position, table.states[stack[-1]])
-            stack = _after(table, stack, terminal, start) or stack
-            position += length
-        terminals = [t for t in table.states[stack[-1]] if t.isupper()]
+    def takes(self, words: list[Word], start: str) -> bool:
+        """Whether `words` are a whole line of this kind."""
+        stack = self._follow(words, start)
+        return bool(stack and _after(self._table, stack, "$END", start))
+
+    def expected(self, words: list[Word], start: str) -> frozenset[str]:
+        """What could follow `words`."""
+        stack = self._follow(words, start)
+        if stack is None:
+            return frozenset()
+        terminals = [t for t in self._table.states[stack[-1]] if t.isupper()]
         spelling = self._spelling | {"$END": END}
-        return frozenset(spelling.get(t, t) for t in terminals if _after(table, stack, t, start))
+        return frozenset(
+            spelling.get(t, t) for t in terminals if _after(self._table, stack, t, start)
+        )
+
+    def _follow(self, words: list[Word], start: str) -> list[int] | None:
+        """Follow the parse table without building nodes."""
+        stack: list[int] | None = [self._table.start_states[start]]
+        position = 0
+        while stack and position < len(words):
+            terminal, length = self._classify(words, position, stack, start)
+            stack = _after(self._table, stack, terminal, start)
+            position += length
+        return stack
 
 
 def _after(table: Any, stack: list[int], terminal: str, start: str) -> list[int] | None:

@@ -2,104 +2,14 @@
 
 from __future__ import annotations
 
-from rulelang.problems import Problem, Span, closest, listing
-from rulelang.syntax.grammar import END, Stuck
-from rulelang.syntax.scanner import Line, Word
+import re
 
-DECLARATIONS = {
-    "game": 'game "My Game"',
-    "variant": 'variant "House Rules" of "my_game.rules"',
-    "library": "library my_helpers",
-    "scenarios": 'scenarios for "my_game.rules"',
-    "scenario": 'scenario "A full hand" with players = 2:',
-    "replace": "replace define hand_size = 7",
-    "remove": "remove name_of_a_rule",
-    "set": "set hand_size = 7",
-    "change": "change Card:",
-    "add": "add to Card:",
-    "waive": "waive name_of_a_requirement when card.value is 1",
-    "look": 'look Pawn: "♟", red, round',
-    "no": "no advice when not table_talk",
-    "players": "players 2 to 4, default 3",
-    "use": "use lines",
-    "option": 'option hand_size = 5 in 1 to 9 "How many cards each player holds."',
-    "kind": "kind Colour: red, green, blue",
-    "board": "board grid: 8 by 8 squares",
-    "piece": "piece Pawn for each player: 4 copies",
-    "die": "die red_die: 1 to 6",
-    "zone": "zone hand for each player: seen by owner",
-    "track": "track coins for each player: 0",
-    "define": "define is_rich(p) = p.coins >= 10",
-    "score": "score(p): p.coins",
-    "hint": "hint(p): p.coins + count(p.hand)",
-    "setup": "setup:",
-    "round": "round:",
-    "turn": "turn:",
-    "to": "to deal(p):",
-    "action": "action play(card in player.hand):",
-    "rule": "rule bonus after play(card) when card.value is 1:",
-    "ending": "ending rich when player.coins >= 10: player wins",
-}
-STATEMENTS = {
-    "let": "let card = top(deck)",
-    "set": "set player.coins to 3",
-    "add": "add 2 to player.coins",
-    "subtract": "subtract 2 from player.coins",
-    "move": "move card to discards   or   move 2 Card from deck to player.hand",
-    "shuffle": "shuffle deck",
-    "roll": "roll red_die",
-    "show": "show card to player",
-    "say": 'say "{player} takes the lead."',
-    "if": "if deck is empty:",
-    "else": "else:   or   else if deck is empty:",
-    "for": "for each p in players:",
-    "repeat": "repeat 3 times:",
-    "while": "while count(player.hand) < 5:",
-    "stop": "stop",
-    "give": "give card",
-    "require": 'require paid: player.coins >= 2 else "That costs 2 coins."',
-    "next": "next turn is player   or   next round",
-    "end": "end name_of_an_ending",
-}
-_QUESTIONS = {
-    "takes": "player takes play or draw",
-    "may": "player may take buy repeatedly",
-    "chooses": 'player chooses card in player.hand "Which card?"',
-}
-_SCENARIO_LINES = {
-    "given": "given:   or   given an empty table:",
-    "dice": "dice show 3, 5",
-    "a": "a turn begins",
-    "expect": 'expect deck is empty   or   expect "play 3" is refused by paid',
-    "plays": 'seat(1) plays "play 3"',
-}
-_FORMS = {
-    "declaration": DECLARATIONS,
-    "statement": STATEMENTS | _QUESTIONS,
-    "scenario_line": _SCENARIO_LINES,
-    "value": {},
-}
-_OTHER_LANGUAGES = {
-    "=": "is",
-    "==": "is",
-    "!=": "is not",
-    "&": "and",
-    "|": "or",
-    "!": "not",
-    "%": "mod",
-    "equals": "is",
-    "contains": "has",
-}
-_OTHER_OPENINGS = {
-    "elif": "else if",
-    "otherwise": "else",
-    "return": "give",
-    "break": "stop",
-    "print": "say",
-    "put": "move",
-    "place": "move",
-    "foreach": "for each",
-}
+from rulelang.problems import Problem, Span, closest, listing
+from rulelang.syntax.forms import DECLARATIONS, FORMS, QUESTIONS, STATEMENTS, TAKE_TABLES
+from rulelang.syntax.grammar import END, Stuck, grammar
+from rulelang.syntax.repairs import repair
+from rulelang.syntax.scanner import Line, Word, after
+
 _OPERATORS = frozenset(
     {"+", "-", "*", "/", "mod", ".", "(", "[", "<", "<=", ">", ">=", "is", "is not", "has"}
     | {"has no", "knows", "can", "owned by", "and", "or"}
@@ -107,88 +17,129 @@ _OPERATORS = frozenset(
 _KINDS_OF_WORD = {"NAME": "a name", "NUMBER": "a number", "TEXT": "words in quotes", END: END}
 
 
-def explain(words: list[Word], stuck: Stuck, start: str, has_body: bool) -> Problem:
-    return (
-        _wrong_opening(words, stuck, start)
-        or _familiar_slip(words, stuck, has_body)
-        or _unexpected(words, stuck, start)
-    )
+def explain(words: list[Word], stuck: Stuck, start: str) -> tuple[Problem, list[Word] | None]:
+    """The problem, and the words that were meant if a small edit mends the line."""
+    if problem := _misplaced(words, start) or _other_habit(words, stuck, start):
+        return problem, None
+    return repair(words, stuck, start) or (_unexpected(words, stuck, start), None)
 
 
-def _wrong_opening(words: list[Word], stuck: Stuck, start: str) -> Problem | None:
-    first, forms = words[0], _FORMS[start]
-    if start == "value" or first.text in forms or stuck.position > 1:
+def _misplaced(words: list[Word], start: str) -> Problem | None:
+    """A sound line in the wrong part of the file."""
+    first, takes = words[0], grammar().takes
+    if start == "value":
         return None
-    if start == "declaration" and (first.text in STATEMENTS or first.text == "player"):
-        message = f"A `{first.text}` line cannot stand at the left edge."
-        advice = "Indent it under `setup:`, `turn:` or the rule that it belongs to."
-        return Problem("misplaced-line", first.span, message, advice)
-    if start == "scenario_line" and first.text in STATEMENTS:
-        message = f"In a scenario, a `{first.text}` line goes under `given:`."
-        return Problem("misplaced-line", first.span, message)
-    if start != "declaration" and first.text in DECLARATIONS:
-        message = f"A `{first.text}` line cannot stand inside another rule."
+    if start != "declaration" and first.text != "set" and takes(words, "declaration"):
+        message = f"This `{first.text}` line cannot stand inside another rule."
         return Problem("misplaced-line", first.span, message, "Start it at the left edge.")
-    if start == "statement" and len(words) > 1 and words[1].text == "=":
+    if start != "scenario_line" and takes(words, "scenario_line"):
+        advice = "Put it straight under a `scenario` line, and not under `given:`."
+        return Problem("misplaced-line", first.span, "This line is part of a scenario.", advice)
+    if start == "statement" or len(words) == 1 or not takes(words, "statement"):
         return None
-    meant = _OTHER_OPENINGS.get(first.text) if start == "statement" else None
-    meant = meant or closest(first.text, forms.keys() - _QUESTIONS.keys() - {"plays"})
-    if meant is None and start != "declaration" and stuck.position:
-        return None
-    advice = f"Did you mean `{meant}`?" if meant else "If it is a note, start it with `#`."
-    return Problem(
-        "unknown-keyword", first.span, f"A line cannot start with `{first.text}`.", advice
-    )
+    if start == "scenario_line":
+        message = "A scenario changes the table only under `given:`."
+        advice = "Put `given:` above this line, and indent this line under it."
+        return Problem("misplaced-line", first.span, message, advice)
+    is_setting = first.text == "set" and words[2].text == "to"
+    return None if is_setting or first.text in ("setup", "turn") else not_indented(first.span)
 
 
-def _familiar_slip(words: list[Word], stuck: Stuck, has_body: bool) -> Problem | None:
-    expected, span = stuck.expected, _place(words, stuck)
-    found = words[stuck.position].text if stuck.position < len(words) else None
-    if found is None and ":" in expected and (has_body or END not in expected):
-        return Problem("missing-colon", span, "This line needs a colon at its end.", "Add `:`.")
-    if "rounded down" in expected:
+def not_indented(span: Span) -> Problem:
+    advice = "Indent it under `setup:`, `turn:` or the rule that it belongs to."
+    return Problem("misplaced-line", span, "This line cannot stand at the left edge.", advice)
+
+
+def _other_habit(words: list[Word], stuck: Stuck, start: str) -> Problem | None:
+    """What no small edit mends, because rules go about it in another way."""
+    at, expected, span = stuck.position, stuck.expected, _place(words, stuck)
+    texts = [word.text for word in words]
+    before, found, following = (["", *texts, "", ""])[at : at + 3]
+    if texts[0] in ("/", "-", ";", "*", "%") and start != "value":
+        message = f"A line cannot start with `{texts[0]}`."
+        return Problem("unknown-keyword", words[0].span, message, "A note starts with `#`.")
+    if "rounded down" in expected and not found.startswith("round"):
         advice = "Write `rounded down` or `rounded up` after it."
         return Problem("unrounded-division", span, "A division must say how it rounds.", advice)
-    if found == "=" and "takes" in expected:
-        target = words[0].span.through(words[stuck.position - 1].span).text
-        advice = f"Write `set {target} to ...` to change it"
-        advice += f", or `let {target} = ...` for a new name." if stuck.position == 1 else "."
-        return Problem("bare-assignment", span, "`=` alone does not change anything.", advice)
-    if found == "=" and words[0].text == "set" and "to" in expected:
-        return Problem(
-            "syntax", span, "Inside a rule, `set` goes with `to`.", "Write `to` for `=`."
-        )
-    if found and (meant := _OTHER_LANGUAGES.get(found)) and meant in expected:
-        message = f"The word for `{found}` here is `{meant}`."
-        return Problem("wrong-operator", span, message, f"Write `{meant}` in its place.")
-    if found == "'" and "TEXT" in expected:
-        return Problem("single-quote", span, "Words go in double quotes.", "Write `\"` for `'`.")
+    if "takes" in expected and "=" in (found, following):
+        target, value = _between(words, 0, at), _between(words, texts.index("=") + 1, len(words))
+        change = {"=": f"set {target} to {value}", "+": f"add {value} to {target}"}
+        change["-"] = f"subtract {value} from {target}"
+        if found in change:
+            advice = f"Write `{change[found]}`"
+            advice += f", or `let {target} = ...` for a new name." if at == 1 else "."
+            message = "`=` does not change anything in rules."
+            return Problem("bare-assignment", span, message, advice)
+    if before == "." and words[at - 2].kind == "number" and found.isdigit():
+        span, advice = words[at - 2].span.through(span), "Count in halves or tenths instead."
+        return Problem("decimal-number", span, "Rules use whole numbers only.", advice)
+    if dice := re.fullmatch(r"(\d{1,3})d(\d{1,3})", found):
+        advice = f"Declare each one, as in `die red_die: 1 to {dice[2]}`, then `roll red_die`."
+        return Problem("syntax", span, "Dice are pieces with names of their own.", advice)
+    if before == ":" and expected == {END}:
+        message = "Nothing follows this colon on the same line."
+        return Problem("syntax", span, message, "Move the rest to the next line, and indent it.")
+    if found == "in" and "has" in expected and following:
+        message = "To ask whether something is in a zone or a list, rules use `has`."
+        return Problem("syntax", span, message, 'The zone comes first: `player.hand has "king"`.')
+    if start == "statement" and found in ("wins", "loses"):
+        advice = f"Declare `ending victory: player {found}`, and write `end victory` here."
+        return Problem("misplaced-line", span, f"Only an `ending` says who {found}.", advice)
+    if texts[0] == "ending" and not found and (":" in expected or before == ":"):
+        advice = "End this same line with the outcome, such as `: player wins` or `: tie`."
+        return Problem("no-outcome", span, "Who wins when the game ends like this?", advice)
+    if texts[0] == "move" and found in ("to", "under") and "from" in expected:
+        advice = "Put `from` and a zone before this. All pieces start in `supply`."
+        return Problem("syntax", span, "Where are they moved from?", advice)
+    if at and words[at - 1].kind == "text" and after(words[at - 1])[1:3] == span[1:3] and following:
+        message = "The quote just before this ends the words too soon."
+        return Problem("syntax", span, message, "Inside double quotes, use single ones: 'king'.")
     return None
 
 
+def _between(words: list[Word], first: int, last: int) -> str:
+    return words[first].span.through(words[last - 1].span).text if first < last else "..."
+
+
 def _unexpected(words: list[Word], stuck: Stuck, start: str) -> Problem:
+    first, forms = words[0], FORMS[start]
+    if start != "value" and first.text not in forms and stuck.position <= 1:
+        return _unknown_opening(words, start)
     span, wanted = _place(words, stuck), _wanted(stuck.expected)
-    form = _form(words, _FORMS[start])
+    advice = _form(words, forms)
     if stuck.position == len(words):
         message = f"This line stops too soon: it needs {wanted or 'more'}."
-        return Problem("syntax", span, message, form)
-    found = words[stuck.position]
-    if meant := _misspelt_keyword(words, stuck):
-        message = f"`{found.text}` does not fit here."
-        return Problem("unknown-keyword", span, message, f"Did you mean `{meant}`?")
-    message = f"`{found.text}` does not fit here" + (
-        f", where {wanted} belongs." if wanted else "."
-    )
-    return Problem("syntax", span, message, form)
+    elif stuck.expected & {END} and (not wanted or advice):
+        message = f"The line makes sense up to here, but `{span.text}` does not fit."
+    else:
+        message = f"`{span.text}` does not fit here."
+        message += f" What comes next is {wanted}." if wanted else ""
+    return Problem("syntax", span, message, advice)
 
 
-def _misspelt_keyword(words: list[Word], stuck: Stuck) -> str | None:
-    keywords = [word for word in stuck.expected if word.islower() and word != END]
-    for length in (3, 2, 1):
-        taken = words[stuck.position : stuck.position + length]
-        alike = [keyword for keyword in keywords if len(keyword.split()) == len(taken)]
-        if meant := closest(" ".join(word.text for word in taken), alike):
-            return meant
+def _unknown_opening(words: list[Word], start: str) -> Problem:
+    first = words[0]
+    if problem := _forgotten_indent(first, start):
+        return problem
+    meant = closest(first.text, FORMS[start].keys() - QUESTIONS.keys() - {"plays"})
+    advice = f"Did you mean `{meant}`?" if meant else "If it is a note, start it with `#`."
+    message = f"A line cannot start with `{first.text}`."
+    if start == "statement" and not meant and first.kind == "name":
+        advice = _form(words, QUESTIONS) or (
+            "Most lines start with `move`, `add`, `set`, `if` or `player takes`.\n"
+            "A step of your own is one word, with what it needs in brackets: `draw(2)`."
+        )
+        span = first.span.through(words[-1].span)
+        return Problem("syntax", span, "This is not a line that rules know.", advice)
+    return Problem("unknown-keyword", first.span, message, advice)
+
+
+def _forgotten_indent(first: Word, start: str) -> Problem | None:
+    if start == "declaration" and first.text in (*STATEMENTS, "player"):
+        return not_indented(first.span)
+    if start != "declaration" and first.text in DECLARATIONS:
+        message = f"This `{first.text}` line cannot stand inside another rule."
+        return Problem("misplaced-line", first.span, message, "Start it at the left edge.")
     return None
 
 
@@ -204,7 +155,7 @@ def _wanted(expected: frozenset[str]) -> str | None:
 def _form(words: list[Word], forms: dict[str, str]) -> str | None:
     texts = [word.text for word in words]
     keys = [texts[1]] if texts[0] == "replace" and len(texts) > 1 else [texts[0]]
-    keys += [text for text in texts if text in _QUESTIONS or text == "plays"]
+    keys += [text for text in texts if text in QUESTIONS or text == "plays"]
     return next(
         (f"Such a line looks like this: {forms[key]}" for key in keys if key in forms), None
     )
@@ -213,8 +164,7 @@ def _form(words: list[Word], forms: dict[str, str]) -> str | None:
 def _place(words: list[Word], stuck: Stuck) -> Span:
     if stuck.position < len(words):
         return words[stuck.position].span
-    last = words[-1].span
-    return last._replace(column=last.column + last.length, length=1)
+    return after(words[-1])
 
 
 def empty_body(line: Line) -> Problem:
@@ -224,10 +174,12 @@ def empty_body(line: Line) -> Problem:
 
 def unexpected_body(line: Line, child: Line, declares: str | None) -> Problem:
     if declares == "action":
-        span = _place(line.words, Stuck(len(line.words), frozenset()))
-        return Problem("missing-colon", span, "This line needs a colon at its end.", "Add `:`.")
-    if declares in ("piece", "board", "change", "add to") and "|" in child.span.line_text:
-        return Problem("bad-row", child.span, "Each row of a table starts with `|`.")
+        span = after(line.words[-1])
+        advice = f"Write it like this: {line.span.text}:"
+        return Problem("missing-colon", span, "This line needs a colon at its end.", advice)
+    if declares in TAKE_TABLES and ("|" in child.span.text or line.words[-1].text == ":"):
+        advice = "Put a `|` before the first cell, between the cells, and after the last."
+        return Problem("bad-row", child.span, "Each row of a table starts with `|`.", advice)
     message = f"This line is indented under line {line.span.line}, which takes no lines under it."
     return Problem("bad-indentation", child.words[0].span, message, "Line it up with that line.")
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 from typing import Any
 
 from attrs import evolve
 
 from rulelang.limits import Limits
-from rulelang.problems import Problem, Source, Span
+from rulelang.problems import Problem, Source, Span, give_up_if_many
 from rulelang.syntax import mistakes
+from rulelang.syntax.forms import DECLARATIONS, TAKE_TABLES
 from rulelang.syntax.grammar import Stuck, grammar
 from rulelang.syntax.scanner import Line, Word, outline, scan
 from rulelang.syntax.tree import (
@@ -27,7 +29,7 @@ from rulelang.syntax.tree import (
     walk,
 )
 
-_TAKE_TABLES = ("piece", "board", "change", "add to")
+_TAKE_STATEMENTS = ("setup", "round", "turn", "to", "action", "rule", "replace")
 _RULING = "|:-–— \t"
 _SLOT = re.compile(r"\{([^{}]*)\}")
 
@@ -37,7 +39,8 @@ def parse(
 ) -> list[Declaration]:
     """The file's declarations. What cannot be read becomes `broken`, and is added to `problems`."""
     parser = _Parser(problems, limits or Limits())
-    return [found for line in outline(source, problems) for found in parser.declarations(line)]
+    lines = parser.adopting_unindented(outline(source, problems))
+    return [found for line in lines for found in parser.declarations(line)] + parser.strays
 
 
 def row_note(row: Word) -> str:
@@ -47,9 +50,9 @@ def row_note(row: Word) -> str:
 
 
 def cells(row: Word) -> list[Name] | None:
-    """The cells of a table row, or None for a ruled line such as `|---|---|`."""
+    """The cells of a table row, or None for a blank row or a ruled line such as `|---|---|`."""
     text = row.text.removesuffix(row_note(row)).rstrip().removesuffix("|") or "|"
-    if not text.strip(_RULING) and text.strip("|: \t"):
+    if not text.strip(_RULING):
         return None
     found = []
     for match in re.finditer(r"\|[ \t]*([^|]*)", text):
@@ -59,27 +62,52 @@ def cells(row: Word) -> list[Name] | None:
     return found
 
 
+def column_name(heading: Name) -> str:
+    """`Gold circle = 0` heads the column `gold_circle`."""
+    return re.sub(r"[\s\-]+", "_", heading.text.partition("=")[0].strip()).lower()
+
+
 class _Parser:
     def __init__(self, problems: list[Problem], limits: Limits) -> None:
         self.problems = problems
         self.limits = limits
+        self.meant: list[Word] | None = None
+        """The mended words of the last line that could not be read."""
+        self.strays: list[Declaration] = []
+        """Declarations that stand inside a rule, kept for their names."""
+
+    def adopting_unindented(self, lines: list[Line]) -> list[Line]:
+        """Give lines that lack their indentation to the rule above, with one problem for all."""
+        kept: list[Line] = []
+        adopter = None
+        for line in lines:
+            if kept and _belongs_under(kept[-1], line):
+                if adopter is not kept[-1]:
+                    self.problems.append(mistakes.not_indented(line.words[0].span))
+                adopter = kept[-1]
+                adopter.children.append(line)
+            else:
+                kept.append(line)
+        return kept
 
     def declarations(self, line: Line) -> list[Declaration]:
         found: Declaration | None = self.line(line, "declaration")
         rows = [child for child in line.children if child.is_row]
         below = [child for child in line.children if not child.is_row]
         if found is None:
-            if below and line.words[-1].text == ":" and line.words[0].text != "scenario":
+            has_body = line.words[-1].text == ":" and line.words[0].text in _TAKE_STATEMENTS
+            if has_body:
                 self.block(below, 1)
-            return [Declaration("broken", _names_in(line), span=line.span)]
+            return [_broken(line, *(rows if has_body else line.children))]
         found = evolve(found, value=self.filled(found.value), traits=self.filled(found.traits))
-        if found.word in _TAKE_TABLES:
+        if found.word in TAKE_TABLES:
             found = evolve(found, table=self.table(rows))
         elif rows:
             self.problems.append(mistakes.stray_row(rows[0]))
-        if found.word in _TAKE_TABLES or line.words[-1].text != ":":
+            self.strays.append(_broken(*rows))
+        if found.word in TAKE_TABLES or line.words[-1].text != ":":
             return [found, *self.misplaced_declarations(line, found, below)]
-        if not below:
+        if not below and not rows:
             self.problems.append(mistakes.empty_body(line))
         start = "scenario_line" if found.word == "scenario" else "statement"
         return [evolve(found, body=self.block(below, 1, start))]
@@ -90,8 +118,7 @@ class _Parser:
         if not below:
             return []
         self.problems.append(mistakes.unexpected_body(line, below[0], found.word))
-        names = tuple(name for child in below for name in _names_in(child))
-        return [Declaration("broken", names, span=line.span)]
+        return [_broken(*below)]
 
     def table(self, lines: list[Line]) -> tuple[Row, ...]:
         rows = [(cells(line.words[0]), line.span) for line in lines]
@@ -119,6 +146,8 @@ class _Parser:
         if branch.word == "if":
             block.append(If((branch,), span=branch.span))
         elif isinstance(last, If) and last.branches[-1].word != "else":
+            if len(last.branches) >= self.limits.list_length:
+                self.limits.refuse("list_length", branch.span)
             block[-1] = evolve(last, branches=(*last.branches, branch))
         else:
             if not _is_broken(last):
@@ -128,6 +157,9 @@ class _Parser:
     def statement(self, line: Line, depth: int, start: str) -> Statement:
         found: Statement | None = self.line(line, start)
         if found is None:
+            if line.words[0].text in DECLARATIONS.keys() - {"add", "set"}:
+                self.strays.append(_broken(line))
+                return Phrase("broken", span=line.span)
             body = self.block(line.children, depth + 1)
             return Phrase("broken", _names_in(line), body, span=line.span)
         if isinstance(found, Ask):
@@ -141,20 +173,29 @@ class _Parser:
         return found
 
     def line(self, line: Line, start: str) -> Any:
+        give_up_if_many(self.problems)
         if line.is_row:
             self.problems.append(mistakes.stray_row(line))
         if line.broken or line.is_row:
             return None
-        found = self.words(line.words, start, bool(line.children))
+        found = self.words(line.words, start)
+        if found is None and start == "declaration" and self.meant:
+            # Going on with what was meant lets the lines under it be checked in the same run.
+            line.words = self.meant
+            found = self.words(line.words, start) if grammar().takes(line.words, start) else None
         return found and evolve(found, span=line.span)
 
-    def words(self, words: list[Word], start: str, has_body: bool = False) -> Any:
+    def words(self, words: list[Word], start: str) -> Any:
         if len(words) > self.limits.list_length * 4:
             self.limits.refuse("list_length", words[0].span)
+        if len(words) > self.limits.nesting and _bracket_depth(words) > self.limits.nesting:
+            self.limits.refuse("nesting", words[0].span)
         try:
             found = grammar().parse(words, start)
         except Stuck as stuck:
-            self.problems.append(mistakes.explain(words, stuck, start, has_body))
+            give_up_if_many(self.problems)
+            problem, self.meant = mistakes.explain(words, stuck, start)
+            self.problems.append(problem)
             return None
         if len(words) > self.limits.nesting and _depth(found) > self.limits.nesting:
             self.limits.refuse("nesting", words[0].span)
@@ -191,9 +232,35 @@ def _is_broken(statement: Statement | None) -> bool:
     return isinstance(statement, Phrase) and statement.word == "broken"
 
 
+def _belongs_under(heading: Line, line: Line) -> bool:
+    first = line.words[0].text
+    if first in DECLARATIONS.keys() - {"add", "set"} or line.broken or heading.broken:
+        return False
+    if heading.words[0].text not in _TAKE_STATEMENTS or heading.words[-1].text != ":":
+        return False
+    # One word alone may be a misspelt `turn`, and `set goal to 5` a slip for `set goal = 5`.
+    unclear = len(line.words) == 1 or (first == "set" and len(line.words) == 4)
+    if unclear and (line.children or (heading.children and heading.children[-1].indent)):
+        return False
+    return grammar().takes(line.words, "statement")
+
+
+def _broken(*lines: Line) -> Declaration:
+    names = tuple(name for line in lines for name in _names_in(line))
+    return Declaration("broken", names, span=lines[0].span)
+
+
 def _names_in(line: Line) -> tuple[Name, ...]:
     """Every name that an unreadable line may have meant to introduce."""
-    return tuple(Name(word.text, span=word.span) for word in line.words if word.kind == "name")
+    if line.is_row:
+        row = cells(line.words[0]) or ()
+        return (*row, *(evolve(cell, text=column_name(cell)) for cell in row))
+    named = [word for word in line.words if word.kind in ("name", "text")]
+    return tuple(Name(word.text.strip('"“”„'), span=word.span) for word in named)
+
+
+def _bracket_depth(words: list[Word]) -> int:
+    return max(accumulate((w.text in ("(", "[")) - (w.text in (")", "]")) for w in words))
 
 
 def _depth(node: Node) -> int:

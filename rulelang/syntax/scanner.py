@@ -58,6 +58,11 @@ class Line:
         return self.words[0].kind == "row"
 
 
+def after(word: Word) -> Span:
+    """The place just behind a word."""
+    return word.span._replace(column=word.span.column + word.span.length, length=1)
+
+
 def scan(source: Source, line: int, start: int = 0, end: int | None = None) -> list[Word]:
     """The words of one line of the file, or of part of it, with its comment if it has one."""
     text = source.lines[line - 1][:end].rstrip()
@@ -88,7 +93,7 @@ def _file_lines(source: Source, problems: list[Problem]) -> list[Line]:
     first_indented: tuple[str, int] | None = None
     mixed = False
     for number, text in enumerate(source.lines, 1):
-        words = [word for word in scan(source, number) if word.kind != "comment"]
+        words = [word for word in scan(source, number) if word.kind != "comment"] if text else []
         if not words:
             continue
         margin = text[: words[0].span.column - 1]
@@ -161,7 +166,9 @@ def _unbalanced(words: list[Word]) -> Problem | None:
                     "stray-bracket", word.span, message, "Remove it, or open it earlier."
                 )
             if _CLOSERS[opened[-1].text] != word.text:
-                break
+                message = f"This `{word.text}` does not match the `{opened[-1].text}` before it."
+                advice = f"Write `{_CLOSERS[opened[-1].text]}` to close that one."
+                return Problem("unclosed-bracket", word.span, message, advice)
             opened.pop()
     if not opened:
         return None
@@ -173,6 +180,7 @@ def _unbalanced(words: list[Word]) -> Problem | None:
 def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
     top = Line([], -1)
     path = [top]
+    ragged: set[tuple[Line, int]] = set()
     for line in lines:
         if line.is_row and len(path) > 1:
             # Rows belong to the heading above them wherever they start.
@@ -183,9 +191,11 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
         parent = path[-1]
         expected = parent.children[0].indent if parent.children else line.indent
         if line.indent != expected:
-            problems.append(_ragged(line, parent.children[0]))
-            if line.indent < expected:
-                parent.children[0].indent = line.indent
+            if (parent, line.indent) not in ragged:
+                problems.append(_ragged(line, parent.children[0]))
+            ragged.add((parent, line.indent))
+            if line.words[-1].text != ":":
+                line.indent = expected
         parent.children.append(line)
         path.append(line)
     return top.children
