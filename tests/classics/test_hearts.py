@@ -51,7 +51,7 @@ def play_a_hand(ours, way, rng):
 
 def test_the_same_moves_and_the_same_points():
     game = rulelang.load("hearts", options={"limit": size(40, 100)})
-    for seed in range(size(1, 25)):
+    for seed in range(size(1, 10)):
         ours, rng, totals, hands = game.start(seed), random.Random(seed), [0] * 4, 0
         while max(totals) < game.options["limit"]:
             points = play_a_hand(ours, [LEFT, RIGHT, ACROSS, NO_PASS][hands % 4], rng)

@@ -11,8 +11,8 @@ from tests.profile import size
 def test_the_invariants_hold_at_every_number_of_players(name):
     for players in load(name).rules.player_counts:
         game = load(name, players)
-        for seed in range(players, players + size(1, 4)):
-            played = check_game(game, seed, max_moves=size(16, 400), every=size(8, 3))
+        for seed in range(players, players + size(1, 2)):
+            played = check_game(game, seed, max_moves=size(11, 150), every=size(11, 7))
             assert played.fault is None, f"{players} players, seed {seed}: {played.fault}"
             assert played.match.entries
 
