@@ -35,6 +35,9 @@ set_option = click.option(
 )
 seed_option = click.option("--seed", type=int, metavar="N", help="One seed always gives one game.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+ascii_option = click.option(
+    "--ascii", "ascii_only", is_flag=True, help="Draw with plain letters, without Unicode."
+)
 engine_option = click.option(
     "--engine",
     type=click.Choice(["interpreter", "native"]),
@@ -61,3 +64,13 @@ def reporting_failures() -> Iterator[None]:
             click.echo(str(error), err=True)
             wrong_call = all(problem.code in _WRONG_CALLS for problem in error.problems)
             raise SystemExit(2 if wrong_call else 1) from None
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except Exception as error:
+            # Imported this late, it costs nothing to a command that opens no record.
+            from rulelang.play.records import RecordError
+
+            if not isinstance(error, RecordError):
+                raise
+            click.echo(str(error), err=True)
+            raise SystemExit(1) from None

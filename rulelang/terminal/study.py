@@ -17,6 +17,7 @@ _TONES = {
     "bad": ("✗", "X", "red"),
     "warning": ("!", "!", "yellow"),
     "good": ("✓", "+", "green"),
+    "change": ("→", ">", "cyan"),
     "plain": ("•", "-", ""),
 }
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -64,22 +65,19 @@ def progress_bar(screen: Screen) -> Iterator[Callable[[str, int, int], None]]:
 
 def draw(screen: Screen, outline: Outline) -> None:
     lines = screen.prose(screen.text(outline.title, "bold"))
-    lines += [*screen.prose(screen.text(outline.subtitle)), Text()]
+    lines += screen.prose(screen.text(outline.subtitle))
+    for section in outline.sections:
+        lines += [Text(), *screen.prose(screen.text(section.title, "bold"))]
+        for block in section.blocks:
+            lines += _block(screen, block)
+    # A terminal scrolls, so what is printed last is what the reader sees first.
+    lines += [Text(), screen.text("What the games show", "bold")]
     for tone, headline, detail in outline.findings:
         unicode, plain, colour = _TONES[tone]
         first, *more = screen.prose(screen.text(headline, f"bold {colour}"), 2)
         lines += [Text.assemble((screen.either(unicode, plain), colour), first[1:]), *more]
         lines += screen.prose(screen.text(detail), 2) if detail else []
-    lines += [Text(), *screen.prose(screen.text(outline.caveat, "dim"))]
-    summary, lines = lines, []
-    for section in outline.sections:
-        lines += [Text(), *screen.prose(screen.text(section.title, "bold"))]
-        for block in section.blocks:
-            lines += _block(screen, block)
-    heading, findings = summary[: summary.index(Text())], summary[summary.index(Text()) :]
-    # A terminal scrolls, so what is printed last is what the reader sees first.
-    rule = [Text(), screen.text("What the games show", "bold")] if lines else []
-    screen.show([*heading, *lines, *rule, *findings[bool(lines) :]])
+    screen.show([*lines, Text(), *screen.prose(screen.text(outline.caveat, "dim"))])
 
 
 def _block(screen: Screen, block: Block) -> list[Text]:

@@ -1,0 +1,59 @@
+"""`rulelang resume`"""
+
+from __future__ import annotations
+
+import click
+
+from rulelang.cli import common, run
+from rulelang.problems import RulesError
+
+
+@click.command("resume")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False))
+@run.seats_option
+@run.save_option
+@run.trace_option
+@common.engine_option
+@common.ascii_option
+@common.json_option
+def command(
+    file: str,
+    seats: str | None,
+    save: str | None,
+    trace: bool,
+    engine: str | None,
+    ascii_only: bool,
+    as_json: bool,
+) -> None:
+    """Go on with the game saved in FILE, by the rules that were saved with it.
+
+    FILE is brought up to date after every move, unless --save names another.
+    """
+    from rulelang.bots import HUMAN, parse_seats
+    from rulelang.play.records import Match, Record, RecordError
+    from rulelang.terminal.keeping import Keeper
+    from rulelang.terminal.replaying import meet_fault
+    from rulelang.terminal.screen import Screen
+    from rulelang.terminal.sitting import Sitting
+
+    match = Match.replay(Record.read(file), trace)
+    if seats is not None:
+        match.seats = run.read_seats(seats, match.game.players)
+    try:
+        match.seats = parse_seats(",".join(match.seats), match.game.players)
+    except ValueError:
+        raise RecordError(
+            "This record's seats are not known here. Name them with --seats."
+        ) from None
+    screen, keeper = Screen.open(ascii_only, stderr=as_json), Keeper()
+    try:
+        meet_fault(match)
+    except RulesError as error:
+        if not (screen.interactive and HUMAN in match.seats):
+            raise
+        click.echo(f"{error}\n\nThe game goes on from just before that fault.\n", err=True)
+    if save is None:
+        keeper.path = file
+    else:
+        keeper.keep_at(save, match.record())
+    run.sit_down(Sitting(match, screen, keeper, engine, all_knowing=trace), as_json)

@@ -1,0 +1,1 @@
+"""Play at a terminal. All that is drawn comes from one seat's view, story and moves."""

@@ -1,0 +1,84 @@
+"""Turn the looks in a view into symbols and styles that this screen can show."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rich.text import Text
+
+from rulelang.play import appearance
+from rulelang.play.game import Game
+from rulelang.terminal.screen import Screen
+
+Data = dict[str, Any]
+
+# Numbers in the 256-colour palette, picked to be legible on both dark and light terminals.
+_INKS = {
+    **{"red": 203, "orange": 208, "yellow": 220, "green": 71, "teal": 37, "blue": 33},
+    **{"purple": 135, "pink": 211, "brown": 179, "grey": 245, "gold": 214},
+}
+_INKS_ON_GROUND = _INKS | {"black": 16, "white": 231, "brown": 222, "blue": 117, "green": 120}
+_GROUNDS = {
+    **{"red": 52, "orange": 130, "yellow": 100, "green": 28, "teal": 23, "blue": 19},
+    **{"purple": 54, "pink": 89, "brown": 94, "black": 236, "grey": 240, "white": 245, "gold": 136},
+}
+_SHAPES = {"round": "●", "pawn": "♟", "tile": "■", "card": "▮", "die": "■"}
+CHOICE = "bold color(214)"
+"""The style of whatever can be typed now."""
+
+
+class Looks:
+    def __init__(self, screen: Screen, game: Game) -> None:
+        components = game.rules.components
+        self.screen = screen
+        self.seats = [appearance.of_seat(components, seat) for seat in range(game.players)]
+        self.has_paths = any("exits" in kind.columns for kind in components.any_piece.family())
+        symbols = [look.symbol for look in self.seats if look.symbol]
+        self._seats_look_alike = not screen.colour and len(set(symbols)) < len(symbols)
+
+    def ink(self, look: Data, on_ground: bool = False) -> str:
+        """Off a painted ground, black or white may vanish, so both are left uncoloured."""
+        number = (_INKS_ON_GROUND if on_ground else _INKS).get(look["colour"])
+        return "" if number is None else f"color({number})"
+
+    def ground(self, look: Data) -> str:
+        number = _GROUNDS.get(look["colour"]) if self.screen.colour else None
+        return "" if number is None else f"on color({number})"
+
+    def seat_style(self, seat: int) -> str:
+        return self.ink(self.seats[seat - 1]._asdict()) if 1 <= seat <= len(self.seats) else ""
+
+    def declared(self, look: Data, owned: bool = False) -> str | None:
+        """The look's own symbol, if it has one that can be shown."""
+        if self.screen.unicode and not (owned and self._seats_look_alike):
+            return look["symbol"]  # type: ignore[no-any-return]
+        return look["plain"]  # type: ignore[no-any-return]
+
+    def symbol(self, piece: Data, on_ground: bool = False) -> Text:
+        """A piece in a column or two. Where colour cannot say whose it is, a number does."""
+        look, owner = piece["look"], piece["owner"]
+        symbol = piece.get("face") or self.declared(look, bool(owner))
+        if not symbol and not piece["known"]:
+            symbol = self.screen.either("▒", "?")
+        elif not symbol:
+            shape = _SHAPES.get(look["shape"]) if owner and self.screen.unicode else None
+            symbol = shape or piece["name"][:1].upper()
+            if owner and not (shape and self.screen.colour):
+                symbol += str(owner)
+        return self.screen.text(symbol, f"bold {self.ink(look, on_ground)}")
+
+    def named(self, piece: Data) -> Text:
+        """A piece in a word or two."""
+        look, symbol = piece["look"], self.declared(piece["look"], bool(piece["owner"]))
+        if look["shape"] == "die":
+            words = f"[{piece.get('face') or '?'}]"
+        elif piece.get("generated"):
+            words = symbol if symbol and not self.left_out(piece) else piece["name"]
+        else:
+            words = f"{symbol} {piece['name']}" if symbol else piece["name"]
+        return self.screen.text(words, self.ink(look))
+
+    def left_out(self, card: Data) -> str | None:
+        """What a generated card's symbol leaves for its colour to say."""
+        colour: str | None = card["look"]["colour"]
+        return colour if colour and colour in card["attributes"].values() else None

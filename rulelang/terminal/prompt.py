@@ -1,0 +1,115 @@
+"""Read an answer, and carry out the commands that work at any prompt."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection
+
+from rulelang import bots
+from rulelang.play.records import Match, RecordError
+from rulelang.terminal.keeping import Keeper, command_for
+from rulelang.terminal.screen import Screen
+
+_HELP = {
+    "back": "choose the last part of this move again",
+    "undo": "take back your last move, or the one that you have begun",
+    "hint": "ask a bot what it would do",
+    "look": "draw the table again",
+    "save [FILE]": "keep the game in a file, now and after every move",
+    "quit": "save and leave",
+}
+_SYNONYMS = {"?": "help", "exit": "quit"}
+COMMANDS = ("help", "back", "undo", "hint", "look", "save", "quit")
+
+
+class Quit(Exception):
+    """The player leaves."""
+
+
+class Undone(Exception):
+    """The match has gone back, so the question no longer stands."""
+
+
+class Prompt:
+    def __init__(
+        self,
+        screen: Screen,
+        match: Match,
+        keeper: Keeper,
+        undo_point: Callable[[], int | None],
+        engine: str | None = None,
+    ) -> None:
+        self.screen = screen
+        self.match = match
+        self.keeper = keeper
+        self._undo_point = undo_point
+        self._engine = engine
+
+    def read(self, label: str, taken: Collection[str] = ()) -> tuple[str | None, str]:
+        """A command, if one was typed, and the text. `help`, `save` and `quit` are done here.
+
+        The words in `taken` belong to the game: those commands then need a slash before them.
+        """
+        text = self.screen.ask(label)
+        word, _, rest = text.removeprefix("/").partition(" ")
+        command = _SYNONYMS.get(word.lower(), word.lower())
+        is_games = word.lower() in taken and not text.startswith("/")
+        if is_games or command not in COMMANDS or (rest and command != "save"):
+            return None, text
+        if command == "quit":
+            raise Quit
+        if command == "help":
+            self._help(taken)
+        elif command == "save":
+            self._save(rest.strip().strip("\"'"))
+        return command, text
+
+    def pause(self, label: str) -> None:
+        while (command := self.read(label)[0]) is not None:
+            if command == "undo":
+                self.undo()
+            elif command not in ("help", "save"):
+                self.screen.say(f"`{command}` works while you choose a move.")
+
+    def undo(self) -> None:
+        """Raises Undone if a move is taken back."""
+        keep = self._undo_point()
+        if keep is None:
+            self.screen.say("There is no move of yours to take back.")
+            return
+        if self.match.disclosed_since(keep):
+            self.screen.say("That takes back a roll, or something that has been revealed.", "bold")
+            command, answer = self.read("Undo anyway? (yes/no) > ")
+            while command in ("help", "save"):
+                command, answer = self.read("Undo anyway? (yes/no) > ")
+            if answer.lower() not in ("y", "yes", "undo"):
+                self.screen.say("Nothing is taken back.")
+                return
+        self.screen.say(f"Taken back: {self.match.entries[keep].move}.")
+        self.match.undo(keep)
+        raise Undone
+
+    def hint(self) -> None:
+        if not self.match.game.advice:
+            self.screen.say("These rules allow no advice.")
+            return
+        move = bots.choose(self.match.state, bots.DEFAULT_BOT, self.match.seed, self._engine)
+        self.screen.say(f"The {bots.DEFAULT_BOT} bot would play: {move}")
+
+    def _help(self, taken: Collection[str]) -> None:
+        say = self.screen.say
+        say("Type a choice's number, its name or the start of it, or the whole move. Or:")
+        for usage, meaning in _HELP.items():
+            if usage != "hint" or self.match.game.advice:
+                slash = "/" if usage.split()[0] in taken else ""
+                say(f"  {slash + usage:<13} {meaning}")
+
+    def _save(self, name: str) -> None:
+        try:
+            if name:
+                self.keeper.keep_at(os.path.expanduser(name), self.match.record())
+            path = self.keeper.keep_anywhere(self.match.record())
+        except RecordError as error:
+            self.screen.say(str(error))
+        else:
+            self.screen.say(f"Saved. To go on later: {command_for('resume', path)}")

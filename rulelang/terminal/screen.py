@@ -1,0 +1,109 @@
+"""The terminal itself: what it can show, writing to it and reading from it."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import locale
+import sys
+import unicodedata
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+
+from rulelang.problems import printable
+
+_USUAL_WIDTH = 80
+_WIDTHS = (40, 110)
+_LONGEST_ANSWER = 10_000
+
+
+class Screen:
+    def __init__(self, console: Console, unicode: bool = True) -> None:
+        self.console = console
+        self.unicode = unicode
+        self.colour = console.color_system is not None and not console.no_color
+        self.interactive = console.is_terminal and sys.stdin is not None and sys.stdin.isatty()
+        """Whether someone sits at the keyboard and watches."""
+
+    @classmethod
+    def open(cls, ascii_only: bool = False, stderr: bool = False) -> Screen:
+        stream = sys.stderr if stderr else sys.stdout
+        console = Console(
+            stderr=stderr,
+            force_terminal=stream.isatty(),
+            markup=False,
+            emoji=False,
+            highlight=False,
+        )
+        # Python writes UTF-8 in the C locale too, but the terminal there may not show it.
+        encodings = [console.encoding, *([] if sys.platform == "win32" else [locale.getencoding()])]
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            with contextlib.suppress(OSError, ValueError):
+                sys.stdin.reconfigure(errors="replace")
+        return cls(console, not ascii_only and all("utf" in e.lower() for e in encodings))
+
+    @property
+    def width(self) -> int:
+        """Off a terminal it is fixed, so that one seed gives one output."""
+        if not self.console.is_terminal:
+            return _USUAL_WIDTH
+        return min(max(self.console.width, _WIDTHS[0]), _WIDTHS[1])
+
+    def either(self, unicode: str, plain: str) -> str:
+        return unicode if self.unicode else plain
+
+    def text(self, words: str, style: str = "") -> Text:
+        """Words from a rule file or a player, which can steer neither rich nor the terminal."""
+        words = printable(words)
+        if not self.unicode and not words.isascii():
+            letters = unicodedata.normalize("NFKD", words.replace("’", "'"))
+            words = "".join(c for c in letters if not unicodedata.combining(c))
+            words = words.encode("ascii", "replace").decode()
+        return Text.assemble((words, style))
+
+    def wrapped(self, text: Text, indent: int = 0, width: int | None = None) -> list[Text]:
+        lines = text.wrap(self.console, max((width or self.width) - indent, 1))
+        return [Text(" " * indent) + line for line in lines]
+
+    def show(self, lines: Iterable[Text]) -> None:
+        shown = [line.copy() for line in lines]
+        for line in shown:
+            line.rstrip()
+        if shown:
+            self.console.print(Text("\n").join(shown), soft_wrap=True)
+
+    def prose(self, text: Text, indent: int = 0) -> list[Text]:
+        """Off a terminal a sentence stays on one line, where a script can find it."""
+        if self.console.is_terminal:
+            return self.wrapped(text, indent)
+        return [Text(" " * indent) + text]
+
+    def say(self, words: str = "", style: str = "") -> None:
+        self.show(self.prose(self.text(words, style)))
+
+    def clear(self) -> None:
+        """The lines that have scrolled away go too: they may show a hand."""
+        self.console.file.write(
+            "\n" * 100 if self.console.is_dumb_terminal else "\x1b[H\x1b[2J\x1b[3J"
+        )
+        self.console.file.flush()
+
+    def ask(self, prompt: str) -> str:
+        """One line from the player. Raises EOFError when there are no more."""
+        prompt = self.text(prompt).plain
+        if self.interactive and not self.console.stderr:
+            with contextlib.suppress(ImportError):
+                import readline
+
+                # The up arrow must not show one seat what another typed.
+                readline.set_auto_history(False)
+            return input(prompt).strip()
+        self.console.print(Text(prompt), end="", soft_wrap=True)
+        line = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+        if not line:
+            raise EOFError
+        if not self.interactive:
+            self.console.print(self.text(line.strip()), soft_wrap=True)
+        return line.strip()

@@ -1,0 +1,161 @@
+"""Draw the whole table as one seat sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from rich.text import Text
+
+from rulelang.bots import HUMAN
+from rulelang.terminal import zones
+from rulelang.terminal.boards import draw_board, draw_tile
+from rulelang.terminal.layout import Block, beside, flow, padded, phrases, width_of
+from rulelang.terminal.looks import Data, Looks
+
+_NARROWEST_PANEL = 32
+_GAP = 3
+
+
+def draw_table(
+    looks: Looks, view: Data, names: Sequence[str], marked: Collection[str] = ()
+) -> Block:
+    """`names` says who sits in each seat, and `marked` holds the keys of what can be picked."""
+    width = looks.screen.width
+    boards = [line for board in view["boards"] for line in draw_board(looks, board, marked)]
+    spare = width - width_of(boards) - _GAP
+    if boards and spare >= _NARROWEST_PANEL:
+        panel = _Panel(looks, view, names, spare)
+        middle = beside([boards, [Text(), *panel.seats(), Text(), *panel.common()]], _GAP)
+        middle += _Panel(looks, view, names, width).spreads()
+    else:
+        panel = _Panel(looks, view, names, width)
+        middle = [*boards, *panel.spreads(with_common=True), *panel.seats()]
+    return [_headline(looks, view), *middle, *_Panel(looks, view, names, width).own()]
+
+
+def _headline(looks: Looks, view: Data) -> Text:
+    screen = looks.screen
+    moment = [f"round {view['round']}"] * bool(view["round"])
+    moment.append(
+        "the end" if view["result"] else f"turn {view['turn']}" if view["turn"] else "setup"
+    )
+    rule = screen.either("─", "-")
+    line = Text.assemble(
+        (f"{rule * 2} ", "dim"), screen.text(view["title"], "bold"), f", {', '.join(moment)} "
+    )
+    line.append(rule * (screen.width - line.cell_len), "dim")
+    line.truncate(screen.width)
+    return line
+
+
+class _Panel:
+    def __init__(self, looks: Looks, view: Data, names: Sequence[str], width: int) -> None:
+        self.looks = looks
+        self.screen = looks.screen
+        self.view = view
+        self.names = names
+        self.width = width
+
+    def spreads(self, with_common: bool = False) -> Block:
+        """Rows of cards; what else lies in the middle goes beside the last, if there is room."""
+        shown = [zone for zone in self.view["zones"] if zones.is_spread(zone)]
+        blocks = [zones.spread(self.looks, zone, self.width) for zone in shown]
+        if with_common:
+            small = [block for block in blocks if width_of(block) < self.width // 2]
+            spare = self.width - sum(width_of(block) + _GAP for block in small)
+            room = spare if spare >= _NARROWEST_PANEL else self.width
+            common = _Panel(self.looks, self.view, self.names, room).common()
+            blocks += [[Text(), *common] if small and room == spare else common] if common else []
+        return flow(blocks, self.width, _GAP)
+
+    def common(self) -> Block:
+        """The trackers, heaps and dice that belong to nobody."""
+        looks, view = self.looks, self.view
+        items = [zones.tracker(looks, tracker) for tracker in view["trackers"]]
+        heaps = [zone for zone in view["zones"] if zone["count"] and not zones.is_spread(zone)]
+        tiles = [zone for zone in heaps if zone["count"] == 1 and self._is_in_hand(zone)]
+        items += [zones.summary(looks, zone) for zone in heaps if zone not in tiles]
+        if dice := [looks.named(die) for die in view["dice"] if die["face"]]:
+            label = Text("Dice:" if len(dice) > 1 else "Die:", "dim")
+            items.append(Text(" ").join([label, *dice]))
+        for team in view["teams"]:
+            if belongings := self._belongings(team):
+                items.append(Text("  ").join([Text(f"Team {team['team']}", "bold"), *belongings]))
+        lines = phrases(self.screen, items, self.width, _GAP)
+        for zone in tiles:
+            tile = zone["pieces"][0]
+            picture = draw_tile(looks, tile, tile["exits"])
+            lines += [Text(), *beside([[Text(), zones.summary(looks, zone)], picture], 2)]
+        return lines
+
+    def _is_in_hand(self, zone: Data) -> bool:
+        """Whether the question is about the tile that lies here."""
+        offers = (self.view["question"] or {}).get("offers", [])
+        keys = [key for offer in offers for given in offer["given"] for key in given["keys"]]
+        return bool(zone["pieces"][0]["exits"]) and zone["pieces"][0]["key"] in keys
+
+    def _belongings(self, holder: Data, seat: int | None = None) -> list[Text]:
+        is_own = seat is not None and seat == self.view["seat"]
+        return [zones.tracker(self.looks, tracker) for tracker in holder["trackers"]] + [
+            zones.summary(self.looks, zone, seat)
+            for zone in holder["zones"]
+            if zone["count"] and not (is_own and zones.is_spread(zone, own=True))
+        ]
+
+    def seats(self) -> Block:
+        titles = [self._title(seat) for seat in self.view["seats"]]
+        indent, lines = width_of(titles) + 2, []
+        on_boards = [
+            piece["owner"]
+            for board in self.view["boards"]
+            for square in board["squares"]
+            for piece in square["pieces"]
+        ]
+        for seat, title in zip(self.view["seats"], titles, strict=True):
+            items = self._belongings(seat, seat["seat"])
+            if (count := on_boards.count(seat["seat"])) > 1:
+                items.insert(0, Text("On board: ", "dim") + Text(str(count), "not dim"))
+            if self.width - indent >= min(width_of(items), _NARROWEST_PANEL):
+                rest = phrases(self.screen, items, self.width - indent)
+                lines += beside([[padded(title, indent)], rest], 0)
+            else:
+                lines += [
+                    title,
+                    *beside([[Text()], phrases(self.screen, items, self.width - 4)], 4),
+                ]
+        return lines
+
+    def _title(self, seat: Data) -> Text:
+        number, screen = seat["seat"], self.screen
+        name = self.names[number - 1]
+        notes = ["you" if number == self.view["seat"] and name == HUMAN else name]
+        notes += [f"team {seat['team']}"] * bool(seat["team"]) + ["out"] * seat["out"]
+        symbol = self.looks.declared(seat["look"], owned=True)
+        playing = number == self.view["player"] and self.view["turn"] and not self.view["result"]
+        return Text.assemble(
+            screen.either("▸ ", "> ") if playing else "  ",
+            screen.text(
+                f"{seat['name']}{f' {symbol}' if symbol else ''}", self.looks.seat_style(number)
+            ),
+            screen.text(f" ({', '.join(notes)})", "dim"),
+        )
+
+    def own(self) -> Block:
+        """The viewer's hand, nearest to the prompt."""
+        if self.view["seat"] is None:
+            return []
+        seat = self.view["seats"][self.view["seat"] - 1]
+        blocks = [
+            zones.spread(self.looks, zone, self.width, f"{zone['label']} (yours)")
+            for zone in seat["zones"]
+            if zone["count"] and zones.is_spread(zone, own=True)
+        ]
+        # What the seat's other cards do is printed on them, and matters as much as its hand.
+        notes = [
+            Text(" ").join([self.looks.named(piece) + ":", *facts])
+            for zone in seat["zones"]
+            if zone["sight"] == "face up" and not zones.is_spread(zone, own=True)
+            for piece in {piece["name"]: piece for piece in zone["pieces"]}.values()
+            if (facts := zones.facts(self.looks, piece))
+        ]
+        return flow(blocks, self.width, _GAP) + phrases(self.screen, notes, self.width, _GAP)
