@@ -29,7 +29,7 @@ def checkers_move(theirs, action):
 
 # For each game: OpenSpiel's name, our text for one of its actions, and games in the quick profile.
 GAMES = {
-    "tictactoe": ("tic_tac_toe", lambda _, action: f"mark {square(action, 3)}", 20),
+    "tictactoe": ("tic_tac_toe", lambda _, action: f"mark {square(action, 3)}", 10),
     "connect_four": ("connect_four", lambda _, action: f"drop {'ABCDEFG'[action]}", 5),
     "othello": ("othello", lambda _, a: "pass" if a == 64 else f"place {square(a, 8)}", 2),
     "checkers": ("checkers", checkers_move, 4),

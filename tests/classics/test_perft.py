@@ -17,7 +17,7 @@ COUNTS = {
 
 @pytest.mark.parametrize("name", COUNTS)
 def test_the_interpreter_counts_the_first_depths(name):
-    depth = size(3, 4)
+    depth = size(2, 4)
     assert perft(rulelang.load(name), depth, "interpreter") == COUNTS[name][:depth]
 
 

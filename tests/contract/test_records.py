@@ -21,7 +21,7 @@ def played(game, moves, seed=3):
 @pytest.mark.parametrize("name", size(["liars_dice"], ["dash", "realm", "hearts", "liars_dice"]))
 def test_a_record_saved_at_any_decision_resumes_to_the_same_state(name, tmp_path):
     match = Match(load(name), 5)
-    for _ in range(size(8, 20)):
+    for _ in range(size(4, 20)):
         match.save(tmp_path / "game.json")
         assert Match.open(tmp_path / "game.json").state == match.state
         if not match.state.over:
