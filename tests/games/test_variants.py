@@ -24,7 +24,7 @@ def test_a_variant_is_short_and_does_what_it_says(path):
     found = trials(str(path))
     assert found
     assert [str(problem) for trial in found if (problem := trial.run())] == []
-    game = found[0].game
+    game = rulelang.load(path)
     assert game.warnings == []
     for seed in range(size(3 if game.cooperative else 1, 100)):
         end = play_out(game.start(seed), seed, size("interpreter", "native"))
