@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from rulelang.problems import Problem, did_you_mean, listing
+from rulelang.problems import Problem, counted, did_you_mean, listing
 from rulelang.syntax.tree import Argument, Expression, Name
 
 
@@ -22,7 +22,8 @@ def match_arguments(
     given: dict[str, Expression] = {}
     for position, argument in enumerate(arguments):
         if argument.name is None and position >= len(parameters):
-            message = f"`{callee.text}` takes {len(parameters)}, and is given {len(arguments)}."
+            wanted = counted(len(parameters), "thing")
+            message = f"`{callee.text}` takes {wanted}, but is given {len(arguments)}."
             problems.append(Problem("too-many-arguments", argument.span, message, form))
             return None
         name = argument.name.text if argument.name else parameters[position]

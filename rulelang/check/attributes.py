@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rulelang.check import names, types
+from rulelang.check import fitting, names, types
 from rulelang.check.components import (
     DIRECTION,
     DIRECTIONS,
@@ -44,6 +44,8 @@ def attribute(scope: Scope, base: Term, name: Name, span: Span) -> Term:
     if base.type == types.UNKNOWN:
         scope.find(name.text)
         return unknown(span)
+    if base.type.form in ("square", "edge", "zone"):
+        scope.checking.spend(span, len(scope.components.squares) // 128)
     found = _held(scope, base, name, span)
     if found is None and base.type.form == "piece":
         found = printed(scope, base, name.text, span) or _of_piece(scope, base, name.text, span)
@@ -85,6 +87,7 @@ def printed(scope: Scope, piece: Term, column: str, span: Span) -> Term | None:
     kinds = [kind for kind in piece.type.of.family() if column in kind.columns]
     if not kinds:
         return None
+    scope.checking.spend(span, len(scope.components.pieces) // 32)
     type = kinds[0].columns[column]
     for kind in kinds:
         if kind.columns[column] != type:
@@ -185,7 +188,7 @@ def _of_other(scope: Scope, base: Term, name: str, span: Span) -> Term | None:
 
 
 def _no_such(scope: Scope, base: Term, name: Name) -> Term:
-    if scope.home.excuses(name.text):
+    if scope.home.excuses(name.text) or (base.type.form == "piece" and fitting.lost_rows(scope)):
         return unknown(name.span)
     components, type = scope.components, base.type
     held: list[ZoneFamily | Tracker] = [*components.families, *components.trackers]
@@ -204,7 +207,11 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
             advice = f"There is only one `{name.text}` in the game: write it without the dot."
     elif symbol and symbol.word == "define":
         advice = f"Perhaps you mean `{name.text}({base.span.text})`."
+    elif advice is None and type.form in ("player", "team"):
+        advice = f"If it is a number to keep, declare `track {name.text} for each {type.form}: 0`."
     elif advice is None and offered:
         advice = f"It has {listing(f'`{option}`' for option in offered)}."
     message = f"`{base.span.text}` is {type}, which has no `{name.text}`."
+    if base.span.text == "player":
+        message = f"A player has no `{name.text}`."
     return scope.report("unknown-attribute", name.span, message, advice)

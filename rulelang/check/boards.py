@@ -116,10 +116,12 @@ def _spaces(
     else:
         ends = [*board.squares[1:], board.squares[0] if board.loop else NOTHING]
         links = list(zip(board.squares, ends, strict=True))
+    neighbours: dict[int, set[int]] = {number: set() for number in board.squares}
     for a, b in [*links, *((b, a) for a, b in links)]:
         if NOTHING not in (a, b) and a != b:
-            square = squares[a - board.squares[0]]
-            square.neighbours = sorted({*square.neighbours, b})
+            neighbours[a].add(b)
+    for square, found in zip(squares, neighbours.values(), strict=True):
+        square.neighbours = sorted(found)
     for column, own in cells.items():
         board.columns[column], values = _column(scope, column, own, numbers)
         for square, value in zip(squares, values, strict=True):

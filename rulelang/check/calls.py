@@ -111,7 +111,8 @@ def applied(
     key = (symbol, tuple(arg.type for arg in args))
     if symbol in checking.unfinished:
         message = f"`{name.text}` is defined in terms of itself."
-        return scope.report("circular-define", name.span, message)
+        advice = "A `define` never changes. What goes up and down is kept in a `track`."
+        return scope.report("circular-define", name.span, message, advice)
     if key not in checking.instances:
         with checking.entering(name, symbol):
             checking.instances[key] = _definition(Scope(checking, symbol.home), symbol, key[1])
@@ -181,6 +182,7 @@ def borrowing(scope: Scope, hook: Symbol, target: Symbol, parameters: tuple[Loca
     """The scope of a special rule: it sees only the parameters that it names."""
     inner = Scope(scope.checking, hook.home, procedure=scope.procedure)
     lent = {local.name: local for local in parameters}
+    inner.lender = target.name.text, tuple(lent)
     for name in parameter_names(hook.declaration):
         if name.text in lent:
             inner.names[name.text] = scope.names.get(name.text) or reading(lent[name.text])
@@ -197,13 +199,28 @@ def offer(scope: Scope, node: tree.Call) -> Offer | None:
 
     symbol = scope.find(node.name.text)
     if symbol is None:
-        names.not_found(scope, node.name, "no action", scope.home.visible("action"))
+        names.not_found(
+            scope,
+            node.name,
+            "no action",
+            scope.home.visible("action"),
+            f"Say what it does under a line `action {node.name.text}:`.",
+        )
         return None
     if symbol.word != "action":
         wrong_use(scope, node.name, symbol, "an action")
         return None
     parameters = symbol.declaration.parameters
     open_ = [p.target.text for p in parameters if p.source and isinstance(p.target, tree.Name)]
+    unfixed = [name.text for name in parameter_names(symbol.declaration) if name.text not in open_]
+    if unfixed and not node.arguments:
+        message = f"Nothing says what `{unfixed[0]}` is when `{node.name.text}` is taken here."
+        advice = (
+            f"To let the player pick, write `{unfixed[0]} in ...` on line {symbol.span.line}.\n"
+            f"To decide it for them, write `{node.name.text}(...)` here."
+        )
+        scope.report("missing-argument", node.span, message, advice)
+        return None
     given = arguments(scope, symbol, node, open_)
     action = None if given is None else instance(scope, symbol, node.name, given)
     if action is None or given is None:

@@ -24,7 +24,7 @@ from rulelang.check.procedures import attach_hooks, instance
 from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.check.typed import OptionValue, Rules
 from rulelang.limits import allow_deep_rules
-from rulelang.problems import NOWHERE, Problem, RulesError, did_you_mean
+from rulelang.problems import MOST_PROBLEMS, NOWHERE, Problem, RulesError, did_you_mean
 from rulelang.syntax import tree
 
 
@@ -46,10 +46,12 @@ def check(
         _components(checking, players, chosen or {})
         _play(checking, with_scenarios)
     except RulesError as refusal:
+        if refusal.problems[-1].code == "too-many-problems":
+            raise
         checking.problems += refusal.problems
     if checking.problems:
         raise RulesError(_tidy(checking.problems))
-    rules.warnings = _tidy(rules.warnings)
+    rules.warnings = _tidy(rules.warnings)[:MOST_PROBLEMS]
     return rules
 
 
@@ -85,6 +87,7 @@ def _kind(checking: Checking, symbol: Symbol) -> None:
         values[name.text] = None
     kind = checking.meanings[symbol] = ValueKind(symbol.name.text, tuple(values))
     checking.components.value_kinds.append(kind)
+    checking.homes[kind] = symbol.home
     _offer_values(checking, kind)
 
 
@@ -159,7 +162,8 @@ def _warn(checking: Checking) -> None:
     for local in checking.lets:
         if local.span not in read and not local.span.source.in_library:
             message = f"Nothing uses `{local.name}`."
-            rules.warnings.append(Problem("unused", local.span, message, warning=True))
+            advice = "Use it, or remove this line."
+            rules.warnings.append(Problem("unused", local.span, message, advice, warning=True))
     if not rules.endings:
         advice = "Add one, such as: ending out_of_cards when deck is empty: highest score wins"
         message = "This game has no ending, so it can never finish."

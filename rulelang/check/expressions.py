@@ -18,6 +18,8 @@ def term(scope: Scope, node: tree.Expression | None, wanted: Type | None = None)
     # Calls hold expressions and expressions hold calls.
     from rulelang.check import calls
 
+    assert node
+    scope.checking.spend(node.span)
     match node:
         case tree.Literal(int(value)):
             if value > LARGEST_NUMBER:
@@ -136,7 +138,17 @@ def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
         case "and" | "or":
             left = condition(scope, operands[0])
             after = fitting.narrowed(scope, left) if operator == "and" else scope
-            return Term(operator, types.YES_NO, span, (left, condition(after, operands[1])))
+            right = term(after, operands[1], types.YES_NO)
+            first = operands[0]
+            if (
+                isinstance(first, tree.Operation)
+                and first.operator == "is"
+                and right.type != types.YES_NO
+            ):
+                subject = first.operands[0].span.text
+                advice = f"Say it in full: `{operator} {subject} is {right.span.text}`."
+                right = mismatch(scope, right, "a test", advice)
+            return Term(operator, types.YES_NO, span, (left, fit(after, right, types.YES_NO)))
         case "if":
             return _conditional(scope, node, wanted)
         case "to":

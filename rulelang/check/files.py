@@ -79,6 +79,12 @@ class Files:
         names = (name for name in self._given if name.startswith("games:"))
         return next((name for name in names if path_of(name).stem == short_name), None)
 
+    def neighbours(self, name: str) -> list[str]:
+        """The other rule files in this one's folder, without their suffix."""
+        own = path_of(name)
+        found = () if self._only or name in self._given else own.parent.glob(f"*{SUFFIX}")
+        return sorted(path.stem for path in found if path != own)
+
     def read(self, name: str, wanted_at: Span | None = None) -> str | None:
         """The file's text, or None if there is no such file."""
         if name in self.read_so_far:

@@ -1,4 +1,4 @@
-"""Make a term fit where it stands: convert it if that is what an author would mean, else report it."""
+"""Make a term fit where it stands: convert it if an author would mean that, else report it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from rulelang.check.components import Sort
 from rulelang.check.scopes import Scope, constant, reading, unknown
 from rulelang.check.typed import Local, Term
 from rulelang.check.types import UNKNOWN, Type
-from rulelang.problems import Span, did_you_mean
+from rulelang.problems import Span, did_you_mean, listing
 
 
 def mismatch(scope: Scope, term: Term, wanted: object, advice: str | None = None) -> Term:
@@ -15,7 +15,10 @@ def mismatch(scope: Scope, term: Term, wanted: object, advice: str | None = None
         return term
     text = term.span.text
     subject = f"`{text}`" if 0 < len(text) <= 40 else "This"
-    message = f"{subject} is {term.type}, but {wanted} belongs here."
+    found = "a die" if term.type.form == "piece" and term.type.of.faces else term.type
+    message = f"{subject} is {found}, but {wanted} belongs here."
+    if text == "player":
+        message = f"This needs {wanted}, not a player."
     return scope.report("wrong-type", term.span, message, advice or _advice(term, wanted))
 
 
@@ -103,6 +106,10 @@ def place(scope: Scope, term: Term) -> Term:
     if term.type.form == "board":
         first = scope.components.squares[term.type.of.squares[0]].name
         advice = f"Name one of its squares, such as `{first}`."
+    if term.type == types.PLAYER:
+        own = [family.name for family in scope.components.families if family.per == "player"]
+        advice = "Give players a zone: `zone hand for each player: seen by owner`."
+        advice = f"Say which of their zones, as in `{term.span.text}.{own[0]}`." if own else advice
     return mismatch(scope, term, "a zone or a square", advice)
 
 
@@ -111,10 +118,10 @@ def named(scope: Scope, name: str, span: Span) -> Sort | None:
     designs = scope.checking.designs.get(name)
     if designs:
         return merged([Sort(design.kind, frozenset({design})) for design in designs])
-    if not scope.home.excuses(name) and not any(
-        p.code in _LOST_ROWS for p in scope.checking.problems
-    ):
-        advice = did_you_mean(name, scope.checking.designs, '"')
+    if not (scope.home.excuses(name) or scope.home.excuses("piece") or lost_rows(scope)):
+        designs = scope.checking.designs
+        known = listing(f'"{design}"' for design in designs) or "none"
+        advice = did_you_mean(name, designs, '"') or f"This game has {known}."
         if removal := scope.checking.linked.removed.get(name):
             advice = f"It was removed at {removal}, so this rule must be removed too."
         scope.report("unknown-piece", span, f'No piece is called "{name}".', advice)
@@ -122,6 +129,11 @@ def named(scope: Scope, name: str, span: Span) -> Sort | None:
 
 
 _LOST_ROWS = ("stray-row", "bad-row", "no-name-column")
+
+
+def lost_rows(scope: Scope) -> bool:
+    """Whether a table could not be read, so that any piece or column may have been in it."""
+    return any(problem.code in _LOST_ROWS for problem in scope.checking.problems)
 
 
 def merged(sorts: list[Sort]) -> Sort:

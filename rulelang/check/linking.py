@@ -11,12 +11,21 @@ from rulelang.check.arguments import match_arguments
 from rulelang.check.files import SUFFIX, Files, beside, bundled_games, libraries
 from rulelang.check.namespaces import WHAT, Namespace, Symbol, key_of
 from rulelang.limits import Limits
-from rulelang.problems import Problem, RulesError, Source, Span, did_you_mean, listing
+from rulelang.problems import (
+    Problem,
+    RulesError,
+    Source,
+    Span,
+    did_you_mean,
+    give_up_if_many,
+    listing,
+)
 from rulelang.syntax.decoding import source_of
 from rulelang.syntax.parser import parse
 from rulelang.syntax.tree import Declaration, Literal, Name
 
 _HEADINGS = ("game", "variant", "library", "scenarios")
+_OPERATIONS_IN_A_DECLARATION = 20
 _NAMELESS = ("look", "no advice", "waive", "set", "scenario")
 
 
@@ -72,9 +81,18 @@ class _Linker:
         self.files = files
         self.shared: dict[str, Namespace] = {}
         self.libraries_read = 0
+        self.work = 0
 
     def report(self, code: str, span: Span, message: str, advice: str | None = None) -> None:
         self.linked.problems.append(Problem(code, span, message, advice))
+        give_up_if_many(self.linked.problems)
+
+    def spend(self, span: Span, operations: int) -> None:
+        """A library may be included many times, and each edit goes over a whole table."""
+        self.work += operations
+        give_up_if_many(self.linked.problems)
+        if self.work > self.linked.limits.operations:
+            self.linked.limits.refuse("operations", span)
 
     def include(
         self, name: str, text: str, into: Namespace, path: tuple[str, ...]
@@ -100,7 +118,7 @@ class _Linker:
     def no_heading(self, source: Source, declarations: list[Declaration], into: Namespace) -> None:
         if declarations and declarations[0].word == "broken":
             words = {name.text for name in declarations[0].names}
-            into.incomplete = into.incomplete or bool(words & {"of", "for"})
+            into.incomplete = into.incomplete or bool(words & {"of", "for", "variant", "scenarios"})
             return
         if not any(declaration.word in _HEADINGS for declaration in declarations):
             span = declarations[0].span if declarations else Span(source)
@@ -135,9 +153,9 @@ class _Linker:
             self.report("no-file", reference.span, f"There is no library `{wanted}`.", advice)
         else:
             message = f"There is no file `{stem}{SUFFIX}` beside this one, nor such a bundled game."
-            self.report(
-                "no-file", reference.span, message, did_you_mean(stem, bundled_games(), '"')
-            )
+            advice = did_you_mean(stem, [*self.files.neighbours(path[-1]), *bundled_games()], '"')
+            advice = advice or "`rulelang games` lists the games that come with rulelang."
+            self.report("no-file", reference.span, message, advice)
         return None
 
     def include_base(self, heading: Declaration, into: Namespace, path: tuple[str, ...]) -> None:
@@ -150,6 +168,10 @@ class _Linker:
 
     def add(self, declaration: Declaration, into: Namespace, path: tuple[str, ...]) -> None:
         word = declaration.word
+        self.spend(
+            declaration.span,
+            _OPERATIONS_IN_A_DECLARATION * max(1, len(declaration.names) * (word != "broken")),
+        )
         if word in _HEADINGS:
             message = f"A `{word}` line must be the first in its file, and the only heading."
             self.report("misplaced-heading", declaration.span, message)
@@ -194,6 +216,8 @@ class _Linker:
         advice = "Give one of them another name."
         if not same_file:
             advice = "To take its place, start this line with `replace`."
+        elif name.text in ("setup", "round", "turn", "players"):
+            advice = "A game has only one: put all that belongs to it in one place."
         self.report(
             "declared-twice", name.span, f"`{name.text}` is already {what}, {place}.", advice
         )
@@ -210,7 +234,9 @@ class _Linker:
         name = declaration.name
         if isinstance(declaration.value, Literal):
             if not into.incomplete:
-                rows.remove(name, self.linked.declared("piece"), self.linked.problems)
+                pieces = self.linked.declared("piece")
+                self.spend(name.span, sum(len(s.declaration.table) + 1 for s in pieces) // 4)
+                rows.remove(name, pieces, self.linked.problems)
             return
         key = name.text if into.holder(name.text) or not into.find(name.text) else f"{name.text}:"
         symbol, holder = self.existing(name, key, into, "remove"), into.holder(key)
@@ -225,6 +251,9 @@ class _Linker:
             message = f"`{edit.name.text}` is {WHAT[symbol.word]}, and has no table."
             self.report("no-table", edit.name.span, message, "Use `replace` to declare it anew.")
         elif symbol:
+            both = (*symbol.declaration.table, *edit.table)
+            width = sum(len(t[0].cells) for t in (symbol.declaration.table, edit.table) if t)
+            self.spend(edit.span, len(both) * width)
             table = rows.edited(symbol.declaration, edit, self.linked.problems)
             symbol.declaration = evolve(symbol.declaration, table=table)
 

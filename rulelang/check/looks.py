@@ -39,7 +39,7 @@ def _look(scope: Scope, traits: tree.Phrase) -> Look:
             look = look._replace(shape=word)
         elif isinstance(part, tree.Literal) and isinstance(symbol := part.value, str):
             if not 0 < len(symbol) <= _LONGEST_SYMBOL or (look.symbol and not symbol.isascii()):
-                text = "A symbol is a few characters; a second one, in plain letters, stands in for it."
+                text = "A symbol is a few characters, perhaps with a stand-in in plain letters."
                 scope.report("bad-look", part.span, text, 'For example: look Pawn: "♟", "P"')
             look = look._replace(
                 symbol=look.symbol or symbol, plain=symbol if symbol.isascii() else None

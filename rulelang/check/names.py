@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rulelang.check import types
 from rulelang.check.components import (
     NOTHING,
@@ -32,6 +34,25 @@ _OF_THE_GAME = {
     "round_number": types.NUMBER,
 }
 _OF_SCENARIOS = {"deciding": types.PLAYER, "winners": types.list_of(types.PLAYER)}
+_NUMBER_WORDS = (
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+)
+_OTHER_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS)} | {
+    "true": "yes",
+    "false": "no",
+    "none": "nothing",
+    "null": "nothing",
+}
 BUILT_IN_NAMES = (*_CONSTANTS, *_OF_THE_GAME, "teams", "supply", "box")
 
 
@@ -119,6 +140,11 @@ def built_in(scope: Scope, name: Name) -> Term | None:
 
 def value_or_square(scope: Scope, name: Name) -> Term | None:
     kinds, squares = scope.checking.values.get(name.text), scope.checking.squares.get(name.text)
+    if kinds:
+        nearest = min(scope.distance(kind.of) for kind in kinds)
+        kinds = [kind for kind in kinds if scope.distance(kind.of) == nearest]
+    if kinds or name.span.source.in_library:
+        squares = None
     if kinds and len(kinds) == 1:
         scope.find(kinds[0].of.name)
         return expected_value(name, kinds[0])
@@ -145,6 +171,18 @@ def not_found(
 
 
 def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
+    is_square = re.fullmatch(r"[A-Z]{1,2}[0-9]+|space_[0-9]+", name.text)
+    if scope.home.excuses(name.text) or (is_square and _lost_board(scope)):
+        return unknown(name.span)
+    if is_square and scope.components.squares:
+        first, last = scope.components.squares[0].name, scope.components.squares[-1].name
+        message, advice = (
+            f"No board has a square `{name.text}`.",
+            f"They go from {first} to {last}.",
+        )
+        return scope.report("unknown-name", name.span, message, advice)
+    if advice := _out_of_reach(scope, name):
+        return scope.report("unknown-name", name.span, f"`{name.text}` is not known here.", advice)
     spaced = name.text.replace("_", " ")
     for piece in {name.text, spaced} & scope.checking.designs.keys():
         message = "A piece's name goes in quotes."
@@ -155,5 +193,29 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
         return not_found(scope, name, f"no {wanted.of.name}", [*values, *scope.names], offered)
     candidates = [*scope.names, *scope.home.visible(), *BUILT_IN_NAMES, *scope.checking.values]
     what = "no zone" if wanted and wanted.form == "zone" else "nothing"
-    advice = {"true": "Write `yes`.", "false": "Write `no`."}.get(name.text.lower())
+    advice = (
+        f"Declare it with `track {name.text}: 0`, or name it first with `let {name.text} = ...`."
+    )
+    if what == "no zone":
+        advice = f"Declare it with a line such as `zone {name.text}: face up`."
+    if meant := _OTHER_WORDS.get(name.text.lower()):
+        candidates, advice = [], f"Write `{meant}`."
     return not_found(scope, name, what, candidates, advice)
+
+
+def _lost_board(scope: Scope) -> bool:
+    declared = len(scope.checking.linked.declared("board"))
+    return scope.home.excuses("board") or declared > len(scope.components.boards)
+
+
+def _out_of_reach(scope: Scope, name: Name) -> str | None:
+    """Advice for a name that does exist, but not on this line."""
+    if scope.procedure is None:
+        return None
+    if scope.lender and name.text in scope.lender[1]:
+        return f"To borrow it, write `{scope.lender[0]}({name.text})` in this rule's first line."
+    for local in scope.checking.lets:
+        inside = scope.procedure.span.line < local.span.line < name.span.line
+        if local.name == name.text and local.span.source is name.span.source and inside:
+            return f"The `let` on line {local.span.line} lasts only for the lines indented with it."
+    return None

@@ -49,7 +49,11 @@ def seat_players(checking: Checking, wanted: int | None) -> None:
         or numbers.get("teams") in (0, 1)
         or (teams and cooperative)
     ):
-        advice = "There must be at least one player, the default must be in range, and teams must be even."
+        advice = "Put the fewest first, and the default in range: `players 2 to 4, default 3`."
+        if "teams" in numbers:
+            advice = (
+                "Teams are two or more, of one size, and not cooperative: `players 4, 2 teams`."
+            )
         checking.report(
             "bad-players", declaration.span, "These numbers of players do not work.", advice
         )
@@ -112,7 +116,10 @@ def _settle(scope: Scope, symbol: Symbol) -> None:
     allowed = range(SMALLEST_NUMBER, LARGEST_NUMBER + 1)
     if within := declaration.operand("within"):
         found = constants.sequence(scope, term(scope, within))
-        allowed = found if isinstance(found, range) else allowed
+        if isinstance(found, range) and not found:
+            advice = f"Put the lower number first: `{found.stop - 1} to {found.start}`."
+            scope.report("bad-range", within.span, "This range is empty.", advice)
+        allowed = found if isinstance(found, range) and found else allowed
     elif type == types.NUMBER:
         advice = f"Give its range, as in `option {name} = {first.span.text} in 1 to 20`."
         scope.report("no-range", declaration.span, f"Which numbers may `{name}` be?", advice)
@@ -126,7 +133,11 @@ def _settle(scope: Scope, symbol: Symbol) -> None:
         words = f"from {allowed.start} to {allowed.stop - 1}"
         if type != types.NUMBER:
             words = listing(type.of.values if type.of else ("yes", "no"), "or")
-        scope.report(code, span, f"`{name}` can be {words}, not {shown}.")
+        advice = None
+        if type == types.NUMBER:
+            place = f"{symbol.span.source.name}, line {symbol.span.line}"
+            advice = f"Pick a number in that range, or widen the range in {place}."
+        scope.report(code, span, f"`{name}` can be {words}, not {shown}.", advice)
         return allowed.start
 
     settings = [first]

@@ -122,6 +122,7 @@ def _simple_values(scope: Scope, node: tree.Expression | None) -> tuple[Type, li
         scope.checking.rules.limits.refuse("pieces", items.span)
     if not values and len(scope.checking.problems) == before:
         scope.report("bad-piece", items.span, "There is nothing in this range.")
+    scope.checking.spend(items.span, len(values))
     return items.type.item, list(values) or [0]
 
 
@@ -139,6 +140,7 @@ def _generate(scope: Scope, declaration: tree.Declaration, kind: PieceKind, copi
             kind.columns[name.text], columns[name.text] = _simple_values(scope, trait.operands[1])
     if math.prod(map(len, columns.values())) > scope.checking.rules.limits.pieces:
         scope.checking.rules.limits.refuse("pieces", declaration.span)
+    scope.checking.spend(declaration.span, math.prod(map(len, columns.values())) * len(columns))
     parts = _name_parts(scope, declaration, list(columns))
     for combination in itertools.product(*columns.values()):
         values = dict(zip(columns, combination, strict=True))

@@ -21,9 +21,16 @@ def attach_hooks(checking: Checking) -> None:
             _insert(scope, checking.hooks.setdefault(target, []), hook)
         elif target:
             text = f"`{name.text}` is {WHAT[target.word]}; a rule attaches to an action or a step."
-            scope.report("bad-hook", name.span, text)
+            advice = "Attach it to what happens, and test the rest: `after turn when ...`."
+            scope.report("bad-hook", name.span, text, advice)
         elif name.text not in checking.linked.removed:
-            names.not_found(scope, name, "no action or step", hook.home.visible(*hookable))
+            names.not_found(
+                scope,
+                name,
+                "no action or step",
+                hook.home.visible(*hookable),
+                "A rule attaches to `setup`, `round`, `turn`, or a step or action by its name.",
+            )
 
 
 def _insert(scope: Scope, hooks: list[Symbol], hook: Symbol) -> None:
@@ -37,6 +44,9 @@ def _insert(scope: Scope, hooks: list[Symbol], hook: Symbol) -> None:
             text = f"No earlier `{_timing(hook)}` rule on the same thing is called `{ahead.text}`."
             scope.report("unknown-name", ahead.span, text, did_you_mean(ahead.text, rivals))
     hooks.insert(position, hook)
+    limits = scope.checking.rules.limits
+    if len(hooks) > limits.nesting:
+        limits.refuse("nesting", hook.span)
 
 
 def _timing(hook: Symbol) -> str:
@@ -98,13 +108,13 @@ def choice(scope: Scope, binder: tree.Binder) -> tuple[Local, Term]:
     """Bring into scope a name whose value a player picks."""
     local, domain = bind(scope, binder, choice=True)
     if not local.name and domain.type != types.UNKNOWN:
-        text = f"`{binder.target.span.text}` is a kind of piece; what is picked needs a name of its own."
+        text = f"`{binder.target.span.text}` is a kind of piece: name what is picked otherwise."
         scope.report("declared-twice", binder.target.span, text)
     return local, domain
 
 
 def _guard_count(body: tuple[tree.Statement, ...]) -> int:
-    """How many opening lines decide whether a move is legal: up to the last `require` among them."""
+    """How many opening lines decide whether a move is legal: up to their last `require`."""
     count = 0
     for position, line in enumerate(body, 1):
         if not isinstance(line, tree.Phrase) or line.word not in ("let", "require", "broken"):
@@ -169,13 +179,16 @@ def _entered(
 def _woven(scope: Scope, symbol: Symbol, procedure: Procedure) -> tuple[Statement, ...]:
     is_action, gives = symbol.word == "action", symbol.word == "to"
     label = symbol.name.text if symbol.word == "phase" else f"{symbol.word} {symbol.name.text}"
+    checking, start = scope.checking, scope.checking.work
     core = _layer(scope.inner(may_give=gives), symbol, label, is_action)
+    core_work = checking.work - start
     layers: dict[str, tuple[Statement, ...]] = {"before": (), "after": ()}
     for hook in scope.checking.hooks.get(symbol, ()):
         timing = _timing(hook)
         inner, when = _entered(scope, hook, symbol, procedure)
         if timing == "instead of":
-            inner = inner.inner(usual=core, may_give=gives)
+            inner = inner.inner(usual=core, usual_work=core_work, may_give=gives)
+        start = checking.work
         layer = _layer(inner, hook, f"rule {hook.name.text}", is_action and timing == "before")
         otherwise = core if timing == "instead of" else ()
         if when:
@@ -183,7 +196,7 @@ def _woven(scope: Scope, symbol: Symbol, procedure: Procedure) -> tuple[Statemen
             branches.append(Statement("branch", hook.span, body=otherwise))
             layer = (Statement("if", hook.span, body=tuple(branches)),)
         if timing == "instead of":
-            core = layer
+            core, core_work = layer, max(core_work, checking.work - start)
         else:
             layers[timing] += layer
     return (*layers["before"], *core, *layers["after"])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulelang.check.namespaces import Symbol
-from rulelang.problems import Problem, did_you_mean
+from rulelang.problems import Problem, counted, did_you_mean
 from rulelang.syntax.parser import column_name
 from rulelang.syntax.tree import Declaration, Expression, Literal, Name, Row
 
@@ -18,8 +18,12 @@ def squared(table: tuple[Row, ...], problems: list[Problem]) -> tuple[Row, ...]:
     rows = [table[0]]
     for row in table[1:]:
         if len(row.cells) != width:
-            message = f"This row has {len(row.cells)} cells, but the table has {width} columns."
+            message = (
+                f"This row has {counted(len(row.cells), 'cell')}, but the headings have {width}."
+            )
             advice = "Keep the `|` on both sides of a cell that you leave blank."
+            if len(row.cells) > width:
+                advice = "Remove a cell, or give the new column a heading."
             problems.append(Problem("ragged-row", row.span, message, advice))
             # Which cell is out of place is unknown, so only the name is believed.
             row = evolve(row, cells=(row.cells[0], *[Name("", span=row.span)] * (width - 1)))

@@ -9,12 +9,12 @@ from typing import Any
 from attrs import Factory, define, evolve
 
 from rulelang.check import types
-from rulelang.check.components import Components, Design
+from rulelang.check.components import Components, Design, ValueKind
 from rulelang.check.linking import Linked
 from rulelang.check.namespaces import Namespace, Symbol
 from rulelang.check.typed import Local, OptionValue, Point, Procedure, Rules, Statement, Term
 from rulelang.check.types import Type
-from rulelang.problems import Problem, Span
+from rulelang.problems import Problem, Span, give_up_if_many
 from rulelang.syntax.tree import Name
 
 
@@ -38,6 +38,10 @@ class Checking:
     lets: list[Local] = Factory(list)
     chosen: dict[str, OptionValue] = Factory(dict)
     requirements: set[str] = Factory(set)
+    reported: set[tuple[Span, str]] = Factory(set)
+    homes: dict[ValueKind, Namespace] = Factory(dict)
+    """Where each kind of value is declared. Direction and Column have no home."""
+    work: int = 0
 
     @property
     def components(self) -> Components:
@@ -54,8 +58,17 @@ class Checking:
                     outside[-1].span,
                     f"`{outside[-1].text}` cannot use what it is given.",
                 )
-        self.problems.append(Problem(code, span, message, advice))
+        if (span, code) not in self.reported or code == "bad-setting":
+            self.reported.add((span, code))
+            self.problems.append(Problem(code, span, message, advice))
+            give_up_if_many(self.problems)
         return unknown(span)
+
+    def spend(self, span: Span, operations: int = 1) -> None:
+        """Rules are checked once for each way that they are called, so a short file can be vast."""
+        self.work += operations
+        if self.work > self.rules.limits.operations:
+            self.rules.limits.refuse("operations", span)
 
     def point(self, span: Span, label: str) -> Point:
         return self.rules.points.setdefault(span, Point(span, label))
@@ -87,6 +100,9 @@ class Scope:
     procedure: Procedure | None = None
     usual: tuple[Statement, ...] | None = None
     """Inside an `instead of` rule: what would have happened."""
+    usual_work: int = 0
+    lender: tuple[str, tuple[str, ...]] | None = None
+    """Inside a special rule: what it is attached to, and the parameters that it could borrow."""
     may_give: bool = False
     in_loop: bool = False
     at_once: bool = False
@@ -115,6 +131,13 @@ class Scope:
         if symbol:
             symbol.used = True
         return symbol
+
+    def distance(self, kind: ValueKind) -> int:
+        """A file's own values win over its libraries', and those over the built-in ones."""
+        home = self.checking.homes.get(kind)
+        if home is None:
+            return 2
+        return 0 if home is self.home else 1 if home in self.home.uses.values() else 3
 
 
 def unknown(span: Span) -> Term:

@@ -30,6 +30,7 @@ def block(
 
 
 def _statement(scope: Scope, line: tree.Statement) -> Checked:
+    scope.checking.spend(line.span, 1 + len(scope.names) // 64)
     match line:
         case tree.Move():
             return _move(scope, line)
@@ -170,10 +171,17 @@ def _call(scope: Scope, call: tree.Call) -> Checked:
             text = "`usual` stands alone, in a rule that attaches with `instead of`."
             scope.report("misplaced-usual", call.span, text)
             return None
+        scope.checking.spend(call.span, scope.usual_work)
         return Statement("usual", call.span, detail=(scope.procedure, None), body=scope.usual)
     if symbol is None:
         keywords = ["stop", "shuffle", "roll", "show", "end", "give", "usual"]
-        names.not_found(scope, name, "no step", [*scope.home.visible("to", "action"), *keywords])
+        names.not_found(
+            scope,
+            name,
+            "no step",
+            [*scope.home.visible("to", "action"), *keywords],
+            f"Say what it does under a line `to {name.text}:`.",
+        )
         return None
     if symbol.word != "to":
         calls.wrong_use(scope, name, symbol, "a step")
@@ -208,6 +216,8 @@ def _target(scope: Scope, node: tree.Expression | None) -> Term:
     advice = "Only a tracker, a `let` of one value, or a piece's `owner` or `facing` can change."
     if target.type.is_place and target.op != "local":
         advice = "Pieces get into a zone with `move`."
+    if (symbol := scope.home.find(target.span.text)) and symbol.word == "option":
+        advice = "An option stays the same for a whole game. What changes is kept in a `track`."
     return scope.report(
         "not-settable", target.span, f"`{target.span.text}` cannot be changed.", advice
     )
@@ -276,11 +286,11 @@ def _stop(scope: Scope, line: tree.Phrase) -> Checked:
 def _give(scope: Scope, line: tree.Phrase) -> Checked:
     step = scope.procedure
     assert step
-    value = fitting.plain(scope, calls.passable(scope, term(scope, line.operands[0], step.result)))
     if not scope.may_give or scope.at_once:
         text = "`give` hands back the result of a step, and this is not directly inside one."
         scope.report("misplaced-give", line.span, text, "To hand over pieces, use `move`.")
         return None
+    value = fitting.plain(scope, calls.passable(scope, term(scope, line.operands[0], step.result)))
     if value.type.is_static:
         value = mismatch(scope, value, "a value or a list")
     joined = types.join(step.result or value.type, value.type)
@@ -314,8 +324,11 @@ def _end(scope: Scope, line: tree.Phrase) -> Checked:
     name = line.operands[0]
     assert isinstance(name, tree.Name)
     symbol = scope.find(name.text)
-    if symbol is None:
-        advice = "To leave a turn early, write `stop`." if name.text == "turn" else None
+    if name.text == "turn" and not (symbol and symbol.word == "ending"):
+        text = "`end` ends the whole game. A turn ends by itself after its last line."
+        scope.report("wrong-use", name.span, text, "To leave it early, write `stop`.")
+    elif symbol is None:
+        advice = f"Declare it, as in `ending {name.text}: player wins`."
         names.not_found(scope, name, "no ending", scope.home.visible("ending"), advice)
     elif symbol.word != "ending":
         calls.wrong_use(scope, name, symbol, "an ending")

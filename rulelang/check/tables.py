@@ -31,7 +31,8 @@ def read(scope: Scope, rows: tuple[Row, ...]) -> Table:
     heading, *body = squared(rows, scope.checking.problems)
     if column_name(heading.cells[0]) != "name":
         message = "A table starts with a row of headings, and the first heading is `name`."
-        scope.report("no-name-column", heading.cells[0].span, message)
+        advice = "Above the other rows, put one such as: | name | copies | worth |"
+        scope.report("no-name-column", heading.cells[0].span, message, advice)
         return Table([], {})
     seen: set[str] = set()
     for name in (row.cells[0] for row in body):
@@ -44,7 +45,7 @@ def read(scope: Scope, rows: tuple[Row, ...]) -> Table:
     cells: dict[str, list[Name]] = {}
     for position, title in enumerate(heading.cells[1:], 1):
         column, default = column_name(title), title.text.partition("=")[2].strip()
-        if not column.isidentifier() or column in (*cells, "name"):
+        if not column.isidentifier() or column in cells or column == "name":
             scope.report(
                 "bad-cell", title.span, "Each column needs a heading of its own, in words."
             )
@@ -100,7 +101,7 @@ def number(scope: Scope, name: str, cell: Name, blank: int = 0) -> int:
         return blank
     if not _is_number(scope, cell):
         message = f"The column `{name}` holds whole numbers, and `{cell.text}` is not one."
-        scope.report("bad-cell", cell.span, message)
+        scope.report("bad-cell", cell.span, message, "Write it in digits alone, such as 12 or -3.")
         return blank
     if not _NUMBER.fullmatch(cell.text):
         return constants.number(scope, typed(scope, cell, types.NUMBER))
@@ -114,13 +115,15 @@ def number(scope: Scope, name: str, cell: Name, blank: int = 0) -> int:
 def _likely_kind(scope: Scope, name: str, cells: list[Name]) -> Type | None:
     found = Counter(_spelling(word) for cell in cells for word in words(cell))
 
-    def fitness(type: Type) -> tuple[bool, int, int]:
+    def fitness(type: Type) -> tuple[bool, int, int, int]:
         matches = sum(found[_spelling(value)] for value in type.of.values)
-        return matches > 0 and _spelling(type.of.name) == name, matches, -len(type.of.values)
+        named_alike = matches > 0 and _spelling(type.of.name) == name
+        return named_alike, matches, -scope.distance(type.of), -len(type.of.values)
 
     kinds = [types.DIRECTION, *map(types.value_of, scope.components.value_kinds)]
+    scope.checking.spend(cells[0].span, sum(len(kind.of.values) for kind in kinds) // 8)
     best = max(kinds, key=fitness)
-    named_alike, matches, _ = fitness(best)
+    named_alike, matches, *_ = fitness(best)
     if not named_alike and 2 * matches < max(1, found.total()):
         return None
     for symbol, meaning in scope.checking.meanings.items():

@@ -25,7 +25,7 @@ class Local:
 
 
 class Term(NamedTuple):
-    """An expression. It changes nothing, so it may be worked out at any time and any number of times.
+    """An expression. It changes nothing, so it may be worked out at any time, however often.
 
     `op` says what it is; `lower/terms.py` has the meaning of each. The three that carry the rest:
     `constant` (`detail` is an integer), `local` (a Local) and `define` (a Definition).
@@ -90,7 +90,7 @@ class Transfer(NamedTuple):
 
 @define(eq=False)
 class Procedure:
-    """A step, an action or a phase with its special rules, for one combination of argument types."""
+    """A step, an action or a phase with its special rules, for one set of argument types."""
 
     name: str
     span: Span

@@ -82,7 +82,7 @@ def _zone(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> ZoneFami
         rules.limits.refuse("zones", symbol.span)
     sights = [trait for trait in declaration.traits if trait.word in (*_SIGHTS, "screened")]
     if len(sights) != 1:
-        advice = "Say just one of `face up`, `face down`, `seen by owner`, `seen by team` and `screened`."
+        advice = "Say one of `face up`, `face down`, `seen by owner`, `seen by team` or `screened`."
         scope.report("bad-zone", declaration.span, "Who can see what is in this zone?", advice)
     for sight in sights[:1]:
         zone.screened = sight.word == "screened"

@@ -63,6 +63,7 @@ def _not_text(name: str, message: str) -> RulesError:
 
 def source_of(name: str, text: str) -> Source:
     """The text with one kind of line break, space and apostrophe, and no control characters."""
+    text = text.removesuffix("\x1a")  # Old Windows tools end a file with this.
     text = unicodedata.normalize("NFC", re.sub("\r{1,2}\n", "\n", text).translate(_PLAIN))
     source = Source(name, text)
     if found := _CONTROL.search(text):

@@ -77,8 +77,11 @@ def _other_habit(words: list[Word], stuck: Stuck, start: str) -> Problem | None:
         advice = f"Declare each one, as in `die red_die: 1 to {dice[2]}`, then `roll red_die`."
         return Problem("syntax", span, "Dice are pieces with names of their own.", advice)
     if before == ":" and expected == {END}:
-        message = "Nothing follows this colon on the same line."
+        message = "What comes after this colon needs a line of its own."
         return Problem("syntax", span, message, "Move the rest to the next line, and indent it.")
+    if found == "then" and ":" in expected:
+        advice = "Write `:` for `then`, and indent what happens on the lines below."
+        return Problem("missing-colon", span, "This line needs a colon, not `then`.", advice)
     if found == "in" and "has" in expected and following:
         message = "To ask whether something is in a zone or a list, rules use `has`."
         return Problem("syntax", span, message, 'The zone comes first: `player.hand has "king"`.')

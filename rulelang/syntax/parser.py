@@ -39,7 +39,7 @@ def parse(
 ) -> list[Declaration]:
     """The file's declarations. What cannot be read becomes `broken`, and is added to `problems`."""
     parser = _Parser(problems, limits or Limits())
-    lines = parser.adopting_unindented(outline(source, problems))
+    lines = parser.adopting_unindented(outline(source, problems, limits))
     return [found for line in lines for found in parser.declarations(line)] + parser.strays
 
 
@@ -121,6 +121,10 @@ class _Parser:
         return [_broken(*below)]
 
     def table(self, lines: list[Line]) -> tuple[Row, ...]:
+        if len(lines) > 2 + max(self.limits.pieces, self.limits.squares):
+            self.limits.refuse("pieces", lines[-1].span)
+        if lines and len(lines) * lines[0].words[0].text.count("|") > self.limits.operations:
+            self.limits.refuse("operations", lines[0].span)
         rows = [(cells(line.words[0]), line.span) for line in lines]
         return tuple(Row(tuple(found), span=span) for found, span in rows if found is not None)
 
@@ -197,6 +201,8 @@ class _Parser:
             problem, self.meant = mistakes.explain(words, stuck, start)
             self.problems.append(problem)
             return None
+        if sum(word.text == "each" for word in words) > self.limits.nesting:
+            self.limits.refuse("nesting", words[0].span)
         if len(words) > self.limits.nesting and _depth(found) > self.limits.nesting:
             self.limits.refuse("nesting", words[0].span)
         return found
@@ -213,6 +219,8 @@ class _Parser:
         text, span = str(template.parts[0]), template.span
         parts: list[str | Expression] = []
         position = 0
+        if text.count("{") > self.limits.list_length:
+            self.limits.refuse("list_length", span)
         for slot in _SLOT.finditer(text):
             parts.append(text[position : slot.start()])
             position = slot.end()

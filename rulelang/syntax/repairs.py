@@ -1,4 +1,4 @@
-"""Guess the small edit that a line needs. A guess counts only if the grammar then takes the line."""
+"""Guess the small edit that a line needs. A guess counts only if the grammar takes the result."""
 
 from __future__ import annotations
 

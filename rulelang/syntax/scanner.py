@@ -7,11 +7,13 @@ is blamed on its own line.
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from attrs import Factory, define
 
-from rulelang.problems import Problem, Source, Span
+from rulelang.limits import Limits
+from rulelang.problems import Problem, Source, Span, give_up_if_many
 
 # `\w` leaves out the combining marks that many scripts need inside a word.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0ecd\u200c\u3099\u309a"
@@ -63,14 +65,16 @@ def after(word: Word) -> Span:
     return word.span._replace(column=word.span.column + word.span.length, length=1)
 
 
-def scan(source: Source, line: int, start: int = 0, end: int | None = None) -> list[Word]:
+def scan(
+    source: Source, line: int, start: int = 0, end: int | None = None, most: int | None = None
+) -> list[Word]:
     """The words of one line of the file, or of part of it, with its comment if it has one."""
     text = source.lines[line - 1][:end].rstrip()
     if not start and text.lstrip().startswith("|"):
         row = text.lstrip()
         return [Word("row", row, Span(source, line, len(text) - len(row) + 1, len(row)))]
     words = []
-    for match in _WORD.finditer(text, start):
+    for match in islice(_WORD.finditer(text, start), most):
         kind = match.lastgroup or "sign"
         found = match[kind]
         span = Span(source, line, match.start(kind) + 1, len(found))
@@ -78,24 +82,31 @@ def scan(source: Source, line: int, start: int = 0, end: int | None = None) -> l
     return words
 
 
-def outline(source: Source, problems: list[Problem]) -> list[Line]:
+def outline(source: Source, problems: list[Problem], limits: Limits | None = None) -> list[Line]:
     """The file's declarations, each holding the lines under it."""
-    lines = _join(_file_lines(source, problems))
+    lines = _join(_file_lines(source, problems, limits or Limits()))
     for line in lines:
         if not line.broken and (problem := _unbalanced(line.words)):
             problems.append(problem)
+            give_up_if_many(problems)
             line.broken = True
     return _nest(lines, problems)
 
 
-def _file_lines(source: Source, problems: list[Problem]) -> list[Line]:
+def _file_lines(source: Source, problems: list[Problem], limits: Limits) -> list[Line]:
     lines = []
     first_indented: tuple[str, int] | None = None
     mixed = False
+    # Counting each word and cell as an operation refuses a huge file before it is parsed.
+    room = limits.operations
     for number, text in enumerate(source.lines, 1):
-        words = [word for word in scan(source, number) if word.kind != "comment"] if text else []
+        found = scan(source, number, most=room + 1) if text else []
+        words = [word for word in found if word.kind != "comment"]
         if not words:
             continue
+        room -= text.count("|") if words[0].kind == "row" else len(words)
+        if room < 0:
+            limits.refuse("operations", words[0].span)
         margin = text[: words[0].span.column - 1]
         if margin and not mixed:
             first_indented = first_indented or (margin[0], number)
