@@ -1,0 +1,316 @@
+"""Make a whole well-typed game from a seed: its box, its steps and actions, and its course."""
+
+import itertools
+import random
+from typing import NamedTuple
+
+from rulelang import load
+from rulelang.limits import Limits
+from tests.properties.forms import Filler, Form, Scope, Tree, joined
+
+LIMITS = Limits(steps=300_000, game_steps=10_000_000, turns=40, decisions=150)
+TURNS = 10
+"""No generated game goes on for longer."""
+
+_BOARDS = {
+    "3 by 3 squares": {"grid", "squares"},
+    "5 by 4 squares": {"grid", "squares"},
+    "8 by 8 squares": {"grid", "squares"},
+    "3 by 3 squares, face down": {"grid", "squares", "covered"},
+    "9 by 8 squares": {"grid", "squares"},
+    "15 by 14 squares": {"grid", "squares"},
+    "4 by 3 hexes": {"grid"},
+    "9 by 9 hexes": {"grid"},
+    "7 spaces": set(),
+    "70 spaces, loop": set(),
+}
+_BOX = {
+    "": """kind Fruit: apple, pear, plum
+option level = 2 in 0 to 5
+option gifts = yes
+track total, turns_taken, zero: 0
+track flag: no
+track favourite: pear
+track leader: nothing, holds player
+track coins for each player: 1
+action wait""",
+    "teams": "track glory for each team: 0",
+    "pieces": """kind Trait: worth, wear_limit
+piece Card
+piece Crate is Card for each player:
+    | name  | copies | worth | wear limit | fruit | likes       |
+    | small | 2      | 1     | 4          | apple | pear, plum  |
+    | large | 1      | 5     | -2         | plum  |             |
+piece Visitor is Card:
+    | name   | copies = 1 | worth | wear limit | fruit | likes | back   |
+    | thief  | 3          | -1    | 0          |       | apple | {back} |
+    | beggar |            |       | 9          | pear  | plum  | red    |
+zone pile, tray: face up, holds Card
+zone stall: 3 places, face up, holds Card
+zone deck: {down}, holds Card
+zone rack: 2 places, {down}, holds Card
+zone hand for each player: {owner}, holds Card
+track wear for each Card: 0
+track chosen: nothing, holds Card""",
+    "pieces teams": "zone vault for each team: {team}, holds Card",
+    "dice": "die d6: 1 to 6\ndie Odd: [-1, 0, 3], 2 copies\nzone cup: face up, holds Odd",
+    "secrets": "piece Chip: for each rank in 1 to 2, 2 copies\n"
+    "zone bag for each player: seen by owner, holds Chip, counted by rank",
+    "dice secrets": "die Secret: 1 to 3, 2 copies\nzone fist for each player: seen by owner",
+    "board": """board grid: {board}
+track heat for each square: 0
+track spot: nothing, holds square""",
+    "stones pieces": "zone cargo for each King: {down}, holds Card",
+    "stones": "piece Stone for each player: 5 copies\npiece King: 2 copies",
+    "tiles": """piece Tile:
+    | name | copies | exits                |
+    | bend | 2      | east, {side}         |
+    | fork | 1      | east, west, {side}   |
+define tile_of(n) = ((Tile in supply) + (Tile in grid) + (Tile in box))[n mod 3 + 1]""",
+}
+_SETUP = {
+    "pieces": """move all Card from supply to deck
+move 2 from deck to pile
+move 1 from deck to stall
+for each p in players:
+    move 1 from deck to p.hand""",
+    "secrets": "shuffle deck",
+    "dice": "move all Odd from supply to cup\nroll d6, cup",
+    "stones": """for each p in players:
+    for each n in 1 to 3:
+        move 1 Stone owned by p from supply to grid[(n * n + count(supply)) mod count(grid) + 1]""",
+    "tiles": "move 1 Tile from supply to grid[5]",
+}
+_OUTCOMES = (
+    "highest coins wins",
+    "lowest coins, then highest merit wins",
+    "highest merit wins, ties share",
+    "<somebody> wins",
+    "<players> wins",
+    '<player> loses "Total {total}."',
+    "tie",
+)
+_DISGUISES = {
+    **dict.fromkeys(("number", "small", "amount", "divisor"), "({text} + zero)"),
+    "test": "({text} and zero is 0)",
+    **dict.fromkeys(
+        ("fruit", "player", "place", "direction", "square", "card"),
+        "(if zero is 0 then {text} else nothing)",
+    ),
+    **dict.fromkeys(
+        ("numbers", "players", "fruits", "route", "directions", "squares"),
+        "({name} in {text} where zero is 0)",
+    ),
+}
+
+
+class Generated(NamedTuple):
+    tree: Tree
+    forms: frozenset
+
+    @property
+    def text(self):
+        return self.tree.printed() + "\n"
+
+    @property
+    def disguised(self):
+        """The same game, with every value passed through something that is not known at load."""
+        names = (f"same_{number}" for number in itertools.count())
+
+        def disguise(type, text):
+            return _DISGUISES.get(type, "{text}").format(text=text, name=next(names))
+
+        return self.tree.printed(disguise) + "\n"
+
+
+def load_text(text, traced=False):
+    return load("generated.rules", text=text, limits=LIMITS, traced=traced)
+
+
+def generate(seed, size=3, wildness=0):
+    """A body has up to `size` statements, and there are up to `size` bodies of each sort."""
+    maker = _Maker(random.Random(seed), size, wildness)
+    return Generated(maker.game(), frozenset(maker.filler.used))
+
+
+def _under(heading, *lines):
+    return Tree("", (*heading, ":\n    ", joined(lines)))
+
+
+class _Maker:
+    def __init__(self, chance, size, wildness):
+        self.chance = chance
+        self.size = size
+        self.filler = Filler(chance, chance.choice((0, 0, 0, 0.05)), wildness)
+        self.board = chance.choice(list(_BOARDS))
+        odds = {"pieces": 0.7, "board": 0.7, "dice": 0.4, "teams": 0.25, "rounds": 0.4}
+        facts = {feature for feature, odd in odds.items() if chance.random() < odd}
+        if "board" in facts:
+            facts |= _BOARDS[self.board] | self.perhaps({"stones"}, 0.8)
+        if "pieces" in facts:
+            facts |= self.perhaps({"secrets"}, 0.6)
+        if {"grid", "stones"} <= facts:
+            facts |= self.perhaps({"tiles"}, 0.5)
+        self.scope = Scope(facts=frozenset(facts | {"open", "free"}))
+        self.declarations = []
+
+    def perhaps(self, things, odds=0.5):
+        return things if self.chance.random() < odds else type(things)()
+
+    def some(self):
+        return range(self.chance.randint(1, self.size))
+
+    def chosen(self, texts):
+        return [text for needs, text in texts.items() if set(needs.split()) <= self.scope.facts]
+
+    def game(self):
+        self.box()
+        makers = [make for make in (self.define, self.step, self.action) for _ in self.some()]
+        for make in self.chance.sample(makers, len(makers)):
+            make()
+        self.course()
+        return joined(self.declarations, "\n\n")
+
+    def box(self):
+        facts, secret = self.scope.facts, "secrets" in self.scope.facts
+        players = self.chance.choice(("1", "2", "2 to 4, default 3", "2, cooperative", "5"))
+        words = {
+            "down": "face down" if secret else "face up",
+            "owner": "seen by owner" if secret else "screened",
+            "team": "seen by team" if secret else "face up, quiet",
+            "back": self.chance.choice(("green", "red")),
+            "board": self.board,
+            "side": "north" if "squares" in facts else "northwest",
+        }
+        self.declarations += [
+            f'game "Generated"\nplayers {"4, 2 teams" if "teams" in facts else players}',
+            *(text.format(**words) for text in self.chosen(_BOX)),
+        ]
+        if "board" in facts:
+            test = self.filler.value("survey", self.scope.choosing().knowing(("place", "s")))
+            body = test if "surveyed" not in test.printed() else "s is empty"
+            self.declarations.append(Tree("", ("define surveyed(s) = s is not nothing and ", body)))
+
+    def body(self, scope, depth=2):
+        return self.filler.block(scope, depth, len(self.some()))
+
+    def parameters(self, scope):
+        types = [self.filler.any_type(scope) for _ in range(self.chance.randint(0, 2))]
+        return [(type, self.filler.name(type)) for type in types]
+
+    def define(self):
+        scope, name = self.scope.choosing(), self.filler.name("value")
+        type, parameters = self.filler.any_type(scope), self.parameters(scope)
+        scope, heading = scope.knowing(*parameters), _call(name, (n for _, n in parameters))
+        value = self.filler.value(type, scope, 3)
+        self.declarations.append(Tree("", (f"define {heading} = ", value)))
+        if self.chance.random() < 0.3:
+            given = self.filler.value(type, scope.knowing((type, "usual")))
+            self.hook("instead of", heading, scope, Tree("", ("give ", given)))
+        self.filler.add(Form(type, _call(name, (f"<{type}>" for type, _ in parameters))))
+
+    def hook(self, timing, target, scope, *lines):
+        when = self.perhaps((" when ", self.filler.value("test", scope.choosing())), 0.7)
+        heading = f"rule {self.filler.name('special')} {timing} {target}"
+        self.declarations.append(_under((heading, *when), *lines))
+
+    def hooks(self, target, scope, gives=None, guarded=False):
+        for timing in ("before", "after", "instead of", "instead of"):
+            if self.chance.random() > 0.15:
+                continue
+            lines = [self.requirement(scope)] if guarded and timing == "before" else []
+            lines.append(self.body(scope, 1)[0])
+            if timing == "instead of" and gives:
+                name = self.filler.name(gives)
+                given = self.filler.value(gives, scope.knowing((gives, name)))
+                lines = [f"let {name} = usual", Tree("", ("give ", given))]
+            elif timing == "instead of":
+                lines += ["usual", self.body(scope, 0)[0]]
+            self.hook(timing, target, scope, *lines)
+
+    def step(self):
+        name, parameters = self.filler.name("step"), self.parameters(self.scope)
+        gives = self.perhaps(self.filler.any_type(self.scope), 0.6)
+        holes = [f"<{type}>" for type, _ in parameters]
+        scope, lines = self.scope.knowing(*parameters), []
+        inner = scope
+        if gives:
+            early = Form("statement", f"if <test>:;  give <{gives}>")
+            inner = scope._replace(facts=scope.facts - {"free"}, extra=(early,))
+        if recursive := self.chance.random() < 0.4:
+            leave = f"give <{gives}>" if gives else "stop"
+            lines.append(self.line(f"if depth <= 0:;  {leave}", inner))
+            block, inner = self.body(inner, 1)
+            again, names = self.filler.filled(_use(name, ["depth - 1", *holes], gives), inner, 1)
+            lines += [block, again]
+            inner = inner.knowing(*names.items())
+        block, inner = self.body(inner, 1)
+        lines += [block, *([self.line(f"give <{gives}>", inner)] if gives else [])]
+        heading = _call(name, ["depth"] * recursive + [name for _, name in parameters])
+        self.declarations.append(_under((f"to {heading}",), *lines))
+        self.hooks(heading, scope, gives)
+        self.filler.add(_use(name, ["2"] * recursive + holes, gives))
+
+    def line(self, text, scope):
+        return self.filler.filled(Form("statement", text), scope, 1)[0]
+
+    def requirement(self, scope):
+        test = "survey" if scope.of("place") and self.chance.random() < 0.7 else "test"
+        reason = self.perhaps(' else "Not with {total}."')
+        return self.line(f"require {self.filler.name('need')}: <?{test}>{reason}", scope)
+
+    def action(self):
+        name, fixed = self.filler.name("act"), self.perhaps(self.parameters(self.scope), 0.4)
+        scope, parts = self.scope.knowing(*fixed), [name for _, name in fixed]
+        for _ in range(self.chance.randint(0, 2)):
+            form = self.filler.pick("domain", scope, 1)
+            parameter = self.filler.name(form.names)
+            source = self.filler.filled(form, scope, 2)[0]
+            scope = scope.knowing((form.names, parameter))
+            where = self.perhaps((" where ", self.filler.value("test", scope.choosing(), 1)), 0.2)
+            parts.append(Tree("", (f"{parameter} in ", source, *where)))
+        heading = (f"action {name}", *(("(", joined(parts, ", "), ")") if parts else ()))
+        lines, inner = [], scope
+        for _ in range(self.chance.randint(0, 2)):
+            if self.chance.random() < 0.3:
+                type = self.filler.any_type(inner)
+                local = self.filler.name(type)
+                lines.append(self.line(f"let {local} = <?{type}>", inner))
+                inner = inner.knowing((type, local))
+            lines.append(self.requirement(inner))
+        self.declarations.append(_under(heading, *lines, self.body(inner, 1)[0]))
+        self.hooks(_call(name, (name for _, name in scope.names)), scope, guarded=True)
+        self.filler.add(Form("offer", _call(name, (f"<?{type}>" for type, _ in fixed))))
+
+    def course(self):
+        scope, in_turn = self.scope, self.scope._replace(facts=self.scope.facts | {"playing"})
+        self.declarations.append(_under(("setup",), *self.chosen(_SETUP), self.body(scope, 1)[0]))
+        if "rounds" in scope.facts:
+            self.declarations.append(_under(("round",), self.body(scope, 1)[0]))
+        first, after = self.body(in_turn)
+        asking = self.line("player takes <offers> or wait", after)
+        lines = "add 1 to turns_taken", first, asking, self.body(after)[0]
+        self.declarations.append(_under(("turn",), *lines))
+        self.hooks("turn", in_turn)
+        seen = scope.choosing()
+        measure = seen.knowing(("player", "p"))
+        self.declarations += [
+            self.line("define merit(p) = <number>", measure),
+            self.line(f"ending sudden: {self.chance.choice(_OUTCOMES)}", scope),
+            self.line(
+                f"ending late when turns_taken >= {TURNS}: {self.chance.choice(_OUTCOMES)}", scope
+            ),
+            *self.perhaps([self.line("score(p): <number>", measure)]),
+        ]
+
+
+def _call(name, arguments):
+    listed = ", ".join(arguments)
+    return f"{name}({listed})" if listed else name
+
+
+def _use(step, arguments, gives):
+    call = _call(step, arguments)
+    return Form(
+        "statement", f'let ${gives} = {call}; say "{{${gives}}}"' if gives else call, names=gives
+    )

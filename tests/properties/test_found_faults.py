@@ -1,0 +1,49 @@
+"""Faults that generated and spoilt games have shown, each cut down and with the right answer."""
+
+import textwrap
+
+import pytest
+
+from rulelang import RulesError
+from tests.properties.generating import load_text
+from tests.properties.promises import engines_agree
+
+BOX = """game "Found"
+players 2
+kind Size: small, large
+track zero: 0
+track size: nothing, holds Size
+action wait
+ending over when yes: tie
+"""
+
+
+def rules(turn, more=""):
+    return f"{BOX}{more}\nturn:\n{textwrap.indent(turn, '    ')}\n"
+
+
+def said(turn, more=""):
+    story = load_text(rules(turn, more)).start(1).story(None)
+    return [line.text for line in story if line.kind == "say"]
+
+
+def fault(turn, more=""):
+    with pytest.raises(RulesError) as caught:
+        said(turn, more)
+    return caught.value.problems[0].code
+
+
+def test_out_and_playing_are_tests_as_well_as_statements():
+    turn = 'seat(2) is out\nif seat(2) is out and player is playing:\n    say "Alone."'
+    assert said(turn) == ["Alone."]
+
+
+def test_a_range_too_long_to_remember_across_a_decision():
+    turn = "for each n in zero - 2000000000 to zero + 2000000000:\n    player takes wait"
+    assert fault(turn) == "overflow"
+    engines_agree(rules(turn), 1)
+
+
+@pytest.mark.parametrize("value", ["size < small", "large >= size", "large - size"])
+def test_nothing_has_no_place_in_the_order_of_a_kind(value):
+    assert fault(f'say "{{{value}}}"') == "nothing"

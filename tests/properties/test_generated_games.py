@@ -1,0 +1,92 @@
+"""Well-typed games, made of every form in the language, keep the engine's promises."""
+
+from collections import Counter
+from functools import partial
+from unittest import mock
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rulelang import RulesError
+from rulelang.check.builtins import BUILTINS
+from rulelang.lower import statements, terms
+from tests.profile import size
+from tests.properties import promises
+from tests.properties.generating import TURNS, generate, load_text
+from tests.properties.reducing import examples, holds
+
+seeds = st.integers(0, 2**32)
+sizes = st.integers(1, size(2, 3))
+_ONLY_IN_SCENARIOS = {"knows", "deciding", "winners"}
+
+
+@examples(8, 500)
+@given(seeds, sizes)
+def test_the_contract_holds(seed, length):
+    holds(partial(promises.keeps_the_contract, seed=seed), generate(seed, length).text)
+
+
+@examples(2, 250)
+@given(seeds, st.integers(1, size(1, 3)))
+def test_both_engines_give_the_same_moves_faults_and_bytes(seed, length):
+    holds(partial(promises.engines_agree, seed=seed), generate(seed, length).text)
+
+
+@examples(6, 500)
+@given(seeds, sizes)
+def test_whole_sets_of_squares_and_other_shortcuts_change_nothing(seed, length):
+    holds(partial(promises.shortcuts_change_nothing, seed=seed), generate(seed, length).text)
+
+
+@examples(4, 400)
+@given(seeds, sizes)
+def test_working_values_out_at_load_changes_nothing(seed, length):
+    game = generate(seed, length)
+    promises.folding_changes_nothing(game.text, game.disguised, seed)
+
+
+@examples(2, 150)
+@given(seeds, sizes)
+def test_tracing_changes_nothing(seed, length):
+    holds(partial(promises.tracing_changes_nothing, seed=seed), generate(seed, length).text)
+
+
+class _Watched(dict):
+    """A table of meanings that notes which of them lowering asks for."""
+
+    def __init__(self, table):
+        super().__init__(table)
+        self.unused = set(table)
+
+    def __getitem__(self, key):
+        self.unused.discard(key)
+        return super().__getitem__(key)
+
+
+def _turns_played(game):
+    state = None
+    try:
+        state = game.start(1)
+        while not state.over:
+            state.play(state.random_move(1))
+    except RulesError as error:
+        return state.turns if state else 0, error.problems[0].code
+    return state.turns, "no fault"
+
+
+def test_the_games_use_every_form_and_mostly_get_well_into_play():
+    games = [generate(seed, size(2, 3)) for seed in range(size(40, 500))]
+    tables = {
+        name: _Watched(getattr(statements, name)) for name in ("_BINDING", "_FLOW", "_EFFECTS")
+    }
+    meanings = _Watched(terms._MEANINGS)
+    with mock.patch.multiple(statements, **tables), mock.patch.object(terms, "_MEANINGS", meanings):
+        loaded = [load_text(game.text) for game in games]
+    assert meanings.unused == _ONLY_IN_SCENARIOS
+    assert [verb for table in tables.values() for verb in table.unused] == []
+    assert [name for name in BUILTINS if not any(f"{name}(" in game.text for game in games)] == []
+    played = [_turns_played(game) for game in loaded]
+    share = sum(turns >= TURNS // 2 for turns, _ in played) / len(played)
+    faults = Counter(code for _, code in played)
+    print(f"{share:.1%} of {len(played)} games reach turn {TURNS // 2} of {TURNS}: {faults}")
+    assert share >= 0.75
