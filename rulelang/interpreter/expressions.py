@@ -39,6 +39,9 @@ def _read(machine: Machine, read: Read) -> Evaluate:
     if isinstance(read.at, Const):
         index = read.at.value
         return lambda variables: cells[index]
+    if isinstance(read.at, Var):
+        number = read.at.number
+        return lambda variables: cells[variables[number]]
     return lambda variables: cells[at(variables)]
 
 
@@ -52,9 +55,15 @@ def _operation(machine: Machine, operation: Op) -> Evaluate:
     if len(args) == 1:
         only = args[0]
         return lambda variables: meaning(only(variables))
-    # A constant on either side is common enough to be worth a call saved.
+    # Constants and variables are common enough operands to be worth the calls saved.
     left, right = args
     match operation.args:
+        case Var(number=a), Var(number=b):
+            return lambda variables: meaning(variables[a], variables[b])
+        case Var(number=a), Const(value):
+            return lambda variables: meaning(variables[a], value)
+        case Const(value), Var(number=b):
+            return lambda variables: meaning(value, variables[b])
         case Const(value), _:
             return lambda variables: meaning(value, right(variables))
         case _, Const(value):
