@@ -15,7 +15,7 @@ from rulelang.lower.algebra import negate, op, select, some
 from rulelang.lower.candidates import Search, capacity
 from rulelang.lower.ir import DRAW, EXPLAIN, LIST, PLAY, WAITING, Block, Const, Expr, Op, Var
 from rulelang.lower.items import Bits, Listed, counting
-from rulelang.lower.primitives import chance, frames
+from rulelang.lower.primitives import chance, choices, frames
 from rulelang.lower.program import Note, OfferInfo, QuestionInfo, Slot
 from rulelang.lower.statements import Ways
 from rulelang.lower.terms import items, kept, scalar, tell, tell_terms, value
@@ -130,7 +130,10 @@ def _perform(
     for index in w.cases(op("-", w.get("answer"), info.offers[0].number), len(info.offers)):
         offer, bound = info.offers[index], fixed[index]
         for slot in offer.slots:
-            bound = bound.binding(slot.parameter, _answered(w, slot))
+            answer = _answered(w, slot)
+            if isinstance(answer, Listed) and slot.parameter.type.item.form == "piece":
+                w.call(choices.sort_pieces, answer.start, answer.length, seat)
+            bound = bound.binding(slot.parameter, answer)
         picked = [(bound.values[slot.parameter], slot.parameter.type) for slot in offer.slots]
         tell(w, "chose", offer, (seat, types.PLAYER), *picked)
         if offer.offer is None:

@@ -71,6 +71,22 @@ def nth_subset(t: Table, first: int, count: int, size: int, rank: int, into: int
     return size if taken & needed == needed else NOTHING
 
 
+def sort_pieces(t: Table, first: int, count: int, seat: int) -> None:
+    """Put picked pieces in the order of their table, so that playing them hides a hand's order."""
+    for position in range(first + 1, first + count):
+        piece, at = t.lists[position], position
+        while at > first and sort_key(t, piece, seat) < sort_key(t, t.lists[at - 1], seat):
+            t.lists[at] = t.lists[at - 1]
+            at -= 1
+        t.lists[at] = piece
+
+
+def sort_key(t: Table, piece: int, seat: int) -> int:
+    if piece == NOTHING or (t.secrets and not t.known[piece] >> seat & 1):
+        return t.piece_count
+    return t.design[identity_of(t, piece)]
+
+
 def load_move(t: Table, index: int) -> None:
     """Make a listed move the answer."""
     for word in range(t.stride):
