@@ -13,6 +13,12 @@ from rulelang.check.types import Type
 from rulelang.play.sights import Piece, Value, Viewer, Zone
 from rulelang.problems import listing
 
+_PARTICIPLES = (
+    *("bought", "built", "caught", "chosen", "dealt", "drawn", "found", "held", "hidden", "kept"),
+    *("laid", "lost", "paid", "shown", "slain", "sold", "spent", "stolen", "taken", "used", "won"),
+)
+_MOST_NAMED = 14
+
 
 def spoken(name: str) -> str:
     """`saved_gear` and `SavedGear` as they are said."""
@@ -28,7 +34,23 @@ def plural(noun: str) -> str:
         return noun
     if noun.lower().endswith("die") and noun[-4:-3] in ("", " "):
         return f"{noun[:-1]}ce"
-    return noun + ("es" if noun.endswith(("x", "ch", "sh")) else "s")
+    if re.search(r"(\b[Mm]|[^u]m)an$", noun):
+        return f"{noun[:-2]}en"
+    return with_s(noun)
+
+
+def with_s(word: str) -> str:
+    """A noun's plural, or what a verb is after `Seat 1`."""
+    if re.search(r"[^aeiou]y$", word):
+        return f"{word[:-1]}ies"
+    return word + ("es" if word in ("go", "do") or word.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def is_participle(name: str) -> bool:
+    """Whether a name such as `drawn` or `turned up` says what was done, and so takes no `the`."""
+    first, *rest = spoken(name).split() or [""]
+    regular = len(first) > 4 and first.endswith("ed") and not first.endswith("eed")
+    return (regular or first in _PARTICIPLES) and set(rest) <= {"up", "down", "out", "aside"}
 
 
 def counted(count: int, noun: str) -> str:
@@ -107,7 +129,7 @@ class Words:
             + (f" showing {face}" if face else "")
             for (noun, unique, face), count in groups.items()
         ]
-        return listing(phrases) or "nothing"
+        return listing(phrases, most=_MOST_NAMED) or "nothing"
 
     def _is_unique(self, piece: Piece) -> bool:
         return self.knows(piece) and len(piece.design.pieces) == 1

@@ -59,6 +59,7 @@ class _Panel:
     def spreads(self, with_common: bool = False) -> Block:
         """Rows of cards; what else lies in the middle goes beside the last, if there is room."""
         shown = [zone for zone in self.view["zones"] if zones.is_spread(zone)]
+        shown = [zone for zone in shown if zone["count"] or self.view["turn"]]
         blocks = [zones.spread(self.looks, zone, self.width) for zone in shown]
         if with_common:
             small = [block for block in blocks if width_of(block) < self.width // 2]
@@ -129,6 +130,8 @@ class _Panel:
         number, screen = seat["seat"], self.screen
         name = self.names[number - 1]
         notes = ["you" if number == self.view["seat"] and name == HUMAN else name]
+        if self.names.count(HUMAN) > 1 and name == HUMAN:
+            notes = []
         notes += [f"team {seat['team']}"] * bool(seat["team"]) + ["out"] * seat["out"]
         symbol = self.looks.declared(seat["look"], owned=True)
         playing = number == self.view["player"] and self.view["turn"] and not self.view["result"]
@@ -137,7 +140,7 @@ class _Panel:
             screen.text(
                 f"{seat['name']}{f' {symbol}' if symbol else ''}", self.looks.seat_style(number)
             ),
-            screen.text(f" ({', '.join(notes)})", "dim"),
+            screen.text(f" ({', '.join(notes)})" if notes else "", "dim"),
         )
 
     def own(self) -> Block:
@@ -145,17 +148,25 @@ class _Panel:
         if self.view["seat"] is None:
             return []
         seat = self.view["seats"][self.view["seat"] - 1]
+        held = [zone for zone in seat["zones"] if zone["count"] and zones.is_spread(zone, own=True)]
+        wordy = [z for z in held if any(zones.facts(self.looks, p) for p in z["pieces"])]
+        # Beside a hand of plain cards, those with much printed on them take one line each.
+        listed = wordy if len(wordy) < len(held) else []
         blocks = [
             zones.spread(self.looks, zone, self.width, f"{zone['label']} (yours)")
-            for zone in seat["zones"]
-            if zone["count"] and zones.is_spread(zone, own=True)
+            for zone in held
+            if zone not in listed
         ]
         # What the seat's other cards do is printed on them, and matters as much as its hand.
         notes = [
-            Text(" ").join([self.looks.named(piece) + ":", *facts])
+            Text.assemble(
+                self.screen.text(f"{zone['label']}: ", "dim"),
+                Text("  ").join([self.looks.named(piece), *facts]),
+            )
             for zone in seat["zones"]
-            if zone["sight"] == "face up" and not zones.is_spread(zone, own=True)
-            for piece in {piece["name"]: piece for piece in zone["pieces"]}.values()
-            if (facts := zones.facts(self.looks, piece))
+            if zone in listed or (zone["sight"] == "face up" and zone not in held)
+            for piece in zone["pieces"]
+            if (facts := zones.facts(self.looks, piece)) or zone in listed
         ]
-        return flow(blocks, self.width, _GAP) + phrases(self.screen, notes, self.width, _GAP)
+        lines = [line for note in notes for line in self.screen.wrapped(note, width=self.width)]
+        return lines + flow(blocks, self.width, _GAP)

@@ -141,10 +141,11 @@ def _face(looks: Looks, piece: Data, room: int) -> Block:
     else:
         title = looks.named(piece)
         title.stylize("bold")
-        lines = screen.wrapped(title, width=room) + phrases(screen, facts(looks, piece), room, 1)
+        lines = screen.wrapped(title, width=room) + phrases(screen, facts(looks, piece), room)
     lines += phrases(screen, [tracker(looks, data) for data in piece["trackers"]], room)
     for zone in piece["zones"]:
-        lines += screen.wrapped(summary(looks, zone), width=room)
+        groups = summary(looks, zone).split(", ")
+        lines += phrases(screen, groups, room)
     return lines
 
 

@@ -1,0 +1,24 @@
+"""`rulelang games`"""
+
+from __future__ import annotations
+
+import json
+
+import click
+
+from rulelang.cli import common
+
+
+@click.command("games")
+@common.json_option
+def command(as_json: bool) -> None:
+    """List the games that come with rulelang."""
+    from rulelang.check.files import bundled_games
+    from rulelang.terminal.describing import catalogue, entry
+    from rulelang.terminal.screen import Screen
+
+    games = [entry(name) for name in bundled_games()]
+    if as_json:
+        click.echo(json.dumps({"games": games}))
+    else:
+        catalogue(Screen.open(), games)
