@@ -26,8 +26,8 @@ class Limits:
     working_bytes: int = 200_000_000
     definitions: int = 1000
     operations: int = 200_000
-    steps: int = 100_000_000
-    game_steps: int = 10_000_000_000
+    steps: int = 40_000_000
+    game_steps: int = 4_000_000_000
     call_depth: int = 64
     list_length: int = 4096
     subset_source: int = 64
