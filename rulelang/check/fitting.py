@@ -119,9 +119,8 @@ def named(scope: Scope, name: str, span: Span) -> Sort | None:
     if designs:
         return merged([Sort(design.kind, frozenset({design})) for design in designs])
     if not (scope.home.excuses(name) or scope.home.excuses("piece") or lost_rows(scope)):
-        designs = scope.checking.designs
-        known = listing(f'"{design}"' for design in designs) or "none"
-        advice = did_you_mean(name, designs, '"') or f"This game has {known}."
+        known = listing(f'"{design}"' for design in scope.checking.designs) or "none"
+        advice = did_you_mean(name, scope.checking.designs, '"') or f"This game has {known}."
         if removal := scope.checking.linked.removed.get(name):
             advice = f"It was removed at {removal}, so this rule must be removed too."
         scope.report("unknown-piece", span, f'No piece is called "{name}".', advice)

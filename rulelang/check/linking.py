@@ -153,8 +153,8 @@ class _Linker:
             self.report("no-file", reference.span, f"There is no library `{wanted}`.", advice)
         else:
             message = f"There is no file `{stem}{SUFFIX}` beside this one, nor such a bundled game."
-            advice = did_you_mean(stem, [*self.files.neighbours(path[-1]), *bundled_games()], '"')
-            advice = advice or "`rulelang games` lists the games that come with rulelang."
+            slip = did_you_mean(stem, [*self.files.neighbours(path[-1]), *bundled_games()], '"')
+            advice = slip or "`rulelang games` lists the games that come with rulelang."
             self.report("no-file", reference.span, message, advice)
         return None
 

@@ -181,8 +181,8 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
             f"They go from {first} to {last}.",
         )
         return scope.report("unknown-name", name.span, message, advice)
-    if advice := _out_of_reach(scope, name):
-        return scope.report("unknown-name", name.span, f"`{name.text}` is not known here.", advice)
+    if reason := _out_of_reach(scope, name):
+        return scope.report("unknown-name", name.span, f"`{name.text}` is not known here.", reason)
     spaced = name.text.replace("_", " ")
     for piece in {name.text, spaced} & scope.checking.designs.keys():
         message = "A piece's name goes in quotes."

@@ -1,4 +1,4 @@
-"""Each tiny rule file has one mistake (one has seven), and the `.txt` beside it is what its author is told.
+"""Beside each tiny rule file, a `.txt` holds what its author is told.
 
 After rewording a message, run these with RULELANG_SNAPSHOTS=update, and read what changed.
 """
