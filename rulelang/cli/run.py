@@ -109,7 +109,7 @@ def sit_down(sitting: Sitting, as_json: bool) -> None:
     status = host(sitting, silent=as_json)
     if as_json and status != 1:
         match, state = sitting.match, sitting.match.state
-        unfinished = {"ending": None, "winners": [], "scores": None, "turns": state.turns}
+        unfinished = {"ending": None, "winners": (), "scores": None, "turns": state.turns}
         summary = {
             "game": match.game.title,
             "players": match.game.players,

@@ -113,7 +113,7 @@ def _players(game: Data) -> str:
     low, high = game["players"]["min"], game["players"]["max"]
     words = f"{low} to {high} players" if low < high else f"{low} player{'s' * (low > 1)}"
     teams = f", in {game['teams']} teams" if game["teams"] else ""
-    return words + teams + ", cooperative" * game["cooperative"]
+    return words + teams + (", cooperative" if game["cooperative"] else "")
 
 
 def catalogue(screen: Screen, games: Sequence[Data]) -> None:

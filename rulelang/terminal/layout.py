@@ -56,7 +56,8 @@ def boxed(
     screen: Screen, lines: Block, width: int, style: str = "", title: Text | None = None
 ) -> Block:
     """A frame around lines of the given width."""
-    corners, (level, upright) = screen.either("╭╮╰╯", "++++"), screen.either("─│", "-|")
+    corners = screen.either("╭╮╰╯", "++++")
+    level, upright = screen.either("─", "-"), screen.either("│", "|")
     title = title or Text()
     rest = level * (width - title.cell_len)
     return [
