@@ -133,6 +133,8 @@ def _check_wishes(wishes: Wishes) -> None:
     """Before any game is played, so that no study is lost to a slip."""
     if wishes.jobs and wishes.cluster is not None:
         raise click.UsageError("Give --jobs or --cluster, not both.")
+    if wishes.cluster is not None and not wishes.cluster.strip():
+        raise click.UsageError("--cluster: give the scheduler's address, as in tcp://HOST:8786.")
     for option, name, suffixes in (
         ("--report", wishes.report, (".html", ".htm")),
         ("--csv", wishes.csv, (".csv",)),

@@ -7,6 +7,7 @@ import io
 import re
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -18,7 +19,7 @@ from rulelang.studies.outline import Bars, Histogram
 
 _INK, _FAINT, _BAR, _MUTED, _MARK = "#1f2933", "#dde2e7", "#5b9bd5", "#b9c2cb", "#b45309"
 _LONGEST_LABEL = 34
-_STYLE = {
+_STYLE: Any = {
     # The browser sets the text, so it can be searched and has every script's letters.
     "svg.fonttype": "none",
     "text.parse_math": False,
@@ -48,7 +49,7 @@ def _svg(draw: Callable[[Axes], None], height: float, name: str, told: str) -> s
     text = io.StringIO()
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update({**_STYLE, "svg.hashsalt": name})  # type: ignore[arg-type]
+        matplotlib.rcParams.update(_STYLE | {"svg.hashsalt": name})
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((5.4, height), layout="constrained")
         draw(figure.subplots())
@@ -78,6 +79,7 @@ def _bars(axes: Axes, block: Bars) -> None:
             textcoords="offset points",
             va="center",
             weight="bold",
+            zorder=4,
             bbox={"color": "white", "pad": 0.5},
         )
     axes.set_yticks(range(len(ends)), [_short(bar.label) for bar in block.bars])
@@ -91,7 +93,7 @@ def _bars(axes: Axes, block: Bars) -> None:
         axes.xaxis.set_major_formatter(PercentFormatter(1, 0 if right > 0.05 else None))
     if block.mark:
         value, name = block.mark
-        axes.axvline(value, color=_MARK, linestyle="--", linewidth=1)
+        axes.axvline(value, color=_MARK, linestyle="--", linewidth=1, zorder=1.5)
         axes.annotate(
             name, (value, -0.6), (0, 3), textcoords="offset points", ha="center", color=_MARK
         )

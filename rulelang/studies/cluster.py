@@ -6,6 +6,7 @@ import contextlib
 import functools
 import hashlib
 import queue
+import threading
 import time
 import warnings
 from pathlib import Path
@@ -44,17 +45,33 @@ class Cluster(Crew):
             raise StudyError("--cluster needs Dask: pip install 'rulelang[cluster]'") from None
         self._dask: Any = distributed
         self._name = f"The cluster at {printable(address)}"
-        try:
-            self._client = self._dask.Client(
-                address, timeout=_SECONDS_TO_CONNECT, set_as_default=False
-            )
-        except (OSError, ValueError, TypeError) as error:
-            raise StudyError(f"{self._name} cannot be reached: {printable(str(error))}") from None
+        self._client = self._connect(address)
         self._tickets: dict[Any, int] = {}
         self._ready: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._counted = self._staffed = time.monotonic()
         if not self._count_workers():
             warnings.warn(f"{self._name} has no workers yet. Waiting for one.", stacklevel=2)
+
+    def _connect(self, address: str) -> Any:
+        """In a thread, since Dask waits for ever on a port that listens and says nothing."""
+        outcomes: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+        def connect() -> None:
+            try:
+                outcomes.put(
+                    self._dask.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+                )
+            except Exception as error:
+                outcomes.put(error)
+
+        threading.Thread(target=connect, daemon=True).start()
+        try:
+            outcome = outcomes.get(timeout=1.2 * _SECONDS_TO_CONNECT)
+        except queue.Empty:
+            outcome = TimeoutError("no Dask scheduler answers there.")
+        if isinstance(outcome, Exception):
+            raise StudyError(f"{self._name} cannot be reached: {printable(str(outcome))}")
+        return outcome
 
     def _count_workers(self) -> int:
         try:

@@ -54,6 +54,7 @@ def _serve(line: Connection, inherited: list[Connection]) -> None:
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             job = line.recv()
+            outcome: tuple[Any, str | None]
             try:
                 outcome = job(), None
             except Exception:

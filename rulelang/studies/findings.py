@@ -10,7 +10,7 @@ from rulelang.problems import listing
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
 from rulelang.studies.summary import Data
 from rulelang.studies.tally import SHARES
-from rulelang.studies.words import between, capital, counted, measure_name, percent, points
+from rulelang.studies.words import between, capital, counted, measure_name, mostly, percent, points
 
 _SLIGHT_EDGE = 0.02
 _CLOSE_ENOUGH = 0.05
@@ -19,7 +19,7 @@ _FEW_CHOICES = 0.5
 
 
 class Finding(NamedTuple):
-    tone: Literal["bad", "warning", "good", "plain"]
+    tone: Literal["bad", "warning", "good", "change", "plain"]
     headline: str
     detail: str = ""
 
@@ -62,6 +62,9 @@ def _balance(study: Data) -> Finding:
     wins = f"{percent(best['share'])} of games"
     likely = f"The true rate is likely {between(best['interval'])}."
     if len(sides) == 1:
+        if study["endings"].keys() - {(usual := max(study["endings"], key=study["endings"].get))}:
+            share = percent(study["endings"][usual] / games)
+            likely += f" The most common ending is {usual} ({share})."
         verb = "win" if study["players"] > 1 else "wins"
         return Finding("plain", f"{capital(best['name'])} {verb} {wins}.", likely)
     kind = best["name"].split()[0]
@@ -76,13 +79,18 @@ def _balance(study: Data) -> Finding:
         side = max(uneven, key=lambda side: (side["edge"]["size"] > 0, abs(side["edge"]["size"])))
         size = side["edge"]["size"]
         slight = abs(size) < _SLIGHT_EDGE
-        what = ("a slight edge", "an edge") if size > 0 else ("a slight handicap", "a handicap")
+        what = ("has a slight edge", "has an edge")
+        if size < 0:
+            what = ("has a slight handicap", "has a handicap")
         advice = "Players would hardly notice." if slight else _remedy(size, kind)
+        # A gap that only just clears the noise is the kind that luck makes one time in twenty.
+        if not slight and min(map(abs, side["edge"]["interval"])) < abs(size) / 4:
+            what, advice = ("", f"probably {what[1]}"), f"Make sure with --games {4 * games}."
         return Finding(
             "plain" if slight else "warning",
-            f"{capital(side['name'])} has {what[not slight]}:"
+            f"{capital(side['name'])} {what[not slight]}:"
             f" it wins {percent(side['share'])} of games.",
-            f"An even share would be {even}, and the gap is more than luck. {advice}",
+            f"An even share would be {even}, and luck hardly explains the gap. {advice}",
         )
     hidden = max(abs(end) for side in sides for end in side["edge"]["interval"])
     leader = f"{capital(best['name'])} wins {wins} against an even {even}, which luck can explain."
@@ -97,7 +105,7 @@ def _balance(study: Data) -> Finding:
 
 
 def _remedy(edge: float, kind: str) -> str:
-    whom = f"the other {kind}s" if edge > 0 else "it"
+    whom = "the others" if edge > 0 else f"that {kind}"
     return f"Try a head start for {whom}, and compare the two versions."
 
 
@@ -107,7 +115,7 @@ def _length(turns: Data) -> Finding:
     return Finding(
         "plain",
         f"A game lasts about {counted(turns['median'], 'turn')}.",
-        f"Most take {turns['p10']:,} to {turns['p90']:,}; the longest took {turns['max']:,}.",
+        f"Most take {mostly(turns)}; the longest took {turns['max']:,}.",
     )
 
 
@@ -197,16 +205,16 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
             yield Finding("plain", f"{label} makes no real difference to who wins.", detail)
         elif most["name"]:
             headline = f"In {label}, {most['name']} wins {'more' if up else 'less'} often: {rates}."
-            yield Finding("warning", headline, _sureness(most))
+            yield Finding("change", headline, _sureness(most))
         else:
             headline = f"{label} is {'easier' if up else 'harder'} than {other}: it is won {rates}."
-            yield Finding("warning", headline, _sureness(most))
+            yield Finding("change", headline, _sureness(most))
     for each in real:
         if each["measure"] == "turns":
             shown.append(each)
             way = "longer" if each["difference"] > 0 else "shorter"
             lengths = f"{each['value']:,.1f} turns against {each['baseline']:,.1f}"
-            yield Finding("warning", f"Games of {label} are {way}: {lengths}.", _sureness(each))
+            yield Finding("change", f"Games of {label} are {way}: {lengths}.", _sureness(each))
     if rest := [each for each in real if each not in shown]:
         changes = (
             f"{measure_name(e['measure'], e['name'])} ({figure(e['measure'], e['value'])}"
@@ -249,9 +257,12 @@ def _trends(data: Data) -> Iterator[Finding]:
             yield Finding("plain", headline, detail)
             continue
         way = "rises" if values[ends[0]] < values[ends[-1]] else "falls"
+        headline = f"{subject} {way} from {first} to {last}."
+        if ends != [0, len(values) - 1]:
+            headline = f"{subject} ranges between {first} and {last}."
         which = "every other value" if len(real) == len(studies) - 1 else listing(real, most=6)
         detail = f"Against {base['label']}, the difference is real, not luck, for {which}."
-        yield Finding("warning", f"{subject} {way} from {first} to {last}.", detail)
+        yield Finding("change", headline, detail)
 
 
 def about_the_bots(seats: list[str]) -> str:

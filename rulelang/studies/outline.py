@@ -18,7 +18,7 @@ from rulelang.studies.tally import SHARES
 from rulelang.studies.words import between, capital, counted, percent
 
 _MOST_PIECES = 5
-_RANGES = "The ranges allow for luck: the true figure lies within them 19 times in 20."
+_RANGES = "The ranges allow for luck: 95% of such ranges hold the true rate."
 
 
 class Bar(NamedTuple):
@@ -91,7 +91,7 @@ def outline(arms: Sequence[Arm], data: Data) -> Outline:
         words.bots(max((s["seats"] for s in studies), key=len)),
         f"seed {data['seed']}",
     ]
-    found, sections = [], []
+    found, sections = list[Finding](), list[Section]()
     if data["interrupted"]:
         headline = f"Stopped after {data['games']:,} of {counted(data['games_wanted'], 'game')}."
         found.append(
@@ -127,7 +127,8 @@ def _study(arm: Arm, study: Data) -> Iterator[Section]:
     totals = (
         f"Ties: {ties:,}. Never finished: {study['unfinished']:,}. Faults: {study['faults']:,}."
     )
-    yield Section("How games end", [Bars(bars), totals])
+    only = f"Every game ends by {bars[0].label}." if len(bars) == 1 else None
+    yield Section("How games end", [only or Bars(bars), totals])
     turns, moves = study["turns"], study["moves"]
     if not turns["histogram"]:
         return
@@ -158,7 +159,7 @@ def _scores(study: Data) -> Section:
         [
             name,
             f"{s['mean']:,.1f}",
-            f"{s['p10']:,} to {s['p90']:,}",
+            words.mostly(s),
             f"{s['min']:,}",
             f"{s['max']:,}",
         ]
@@ -168,7 +169,7 @@ def _scores(study: Data) -> Section:
     if margins := study["margins"]:
         blocks.append(
             f"The winner's margin is about {margins['median']:,},"
-            f" and mostly {margins['p10']:,} to {margins['p90']:,}."
+            f" and mostly {words.mostly(margins)}."
         )
         blocks += _histogram("margin", margins)
     return Section("Scores", blocks)
@@ -204,7 +205,7 @@ def _details(details: Data, games: int) -> Iterator[Section]:
         for name, n in details["actions"].items()
         if n
     ]
-    chart: list[Block] = [Bars(bars)] if bars[1:] else []
+    chart: list[Block] = ["Each action's share of those taken:", Bars(bars)] if bars[1:] else []
     yield Section("What gets used", [*chart, *_never_used(details), *part])
     if not (pieces := details["pieces"]):
         return
@@ -256,7 +257,7 @@ def _comparison(arms: Sequence[Arm], data: Data) -> Iterator[Section]:
             s["label"],
             t["mean"],
             f"{t['mean']:,.1f}",
-            f"mostly {t['p10']:,} to {t['p90']:,}",
+            f"mostly {words.mostly(t)}",
             None,
             s is base,
         )

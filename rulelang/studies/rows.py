@@ -43,7 +43,7 @@ def rows(arms: Sequence[Arm], results: Sequence[Results]) -> str:
 def _rows(arm: Arm, results: Results, width: int) -> Iterator[list[object]]:
     game, label, seats = arm.game(), cell(arm.label), ",".join(arm.seats)
     names, absent = [cell(name) for name in game.endings], [""] * (width - game.players)
-    columns = [column.tolist() for column in results[1:-1]]  # type: ignore[union-attr]
+    columns = [column.tolist() for column in results[1:-1]]
     for seed, ending, winners, tie, turns, moves, scores in zip(
         results.seeds, *columns, strict=True
     ):

@@ -12,7 +12,7 @@ from rulelang.studies.plan import Arm, Side, sides_of
 from rulelang.studies.tally import SHARES, Spread, Tally
 
 Data: TypeAlias = dict[str, Any]
-_MOST_BARS = 16
+_MOST_BARS = 13
 
 
 def summary(arm: Arm, tally: Tally) -> Data:

@@ -108,4 +108,4 @@ def _going_with_winning(game: Game, tally: Tally) -> list[dict[str, Any]]:
                     "real": abs(won - expected) > threshold(len(designs)) * noise,
                 }
             )
-    return sorted(found, key=lambda piece: float(piece["usual_share"] - piece["win_share"]))  # type: ignore[operator]
+    return sorted(found, key=lambda piece: float(piece["usual_share"] - piece["win_share"]))

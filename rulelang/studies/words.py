@@ -23,6 +23,11 @@ def between(interval: Sequence[float]) -> str:
     return f"{percent(interval[0])} to {percent(interval[1])}"
 
 
+def mostly(spread: Data) -> str:
+    """Where eight numbers in ten lie."""
+    return " to ".join(dict.fromkeys(f"{spread[end]:,}" for end in ("p10", "p90")))
+
+
 def points(difference: float) -> str:
     return f"{100 * difference:+.1f}"
 
