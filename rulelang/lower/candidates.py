@@ -166,14 +166,11 @@ class Search:
         later = {p for p, _ in self.domains} | {g.detail for g in guards if g.verb == "let"}
         later -= {parameter, *env.values}
         for guard in [guard for guard in guards if guard.verb == "require"]:
-            reads, mark = _reads(w, guard), w.mark()
+            reads = _reads(w, guard)
             if parameter not in reads or reads & later:
                 continue
-            passing = setwise.attempt(w, bits, parameter, guard.args[0], env)
-            if passing is not None and w.failures == mark.failures:
+            if passing := setwise.attempt_if_safe(w, bits, parameter, guard.args[0], env):
                 bits, guards[:] = passing, [other for other in guards if other is not guard]
-            else:
-                w.take_back(mark)
         return _plain(w, squares(w, term.span, bits))
 
     def each(self, found: Callable[[Env], None]) -> None:

@@ -159,7 +159,8 @@ def _some(w: Writer, term: Term, env: Env) -> Value:
     if source.op == "where" and source.args[0].op != "contents":
         among, test = items(w, source.args[0], env), source.args[1]
         if source.type == types.SQUARES:
-            bits = setwise.attempt(w, among.bits(True), source.detail, test, env)
+            # One by one, the search stops at the first that passes, before a later one can fail.
+            bits = setwise.attempt_if_safe(w, among.bits(True), source.detail, test, env)
             if bits is not None:
                 return some(bits)
         return exists(among, lambda item: scalar(w, test, env.binding(source.detail, item)))

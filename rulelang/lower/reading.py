@@ -163,7 +163,8 @@ def _face(w: Writer, term: Term, env: Env) -> Value:
     w.insist(
         op("!=", w.get("facing", die), UNROLLED), "unrolled", term.span, message, "`roll` it first."
     )
-    return w.var(w.get("facing", die), sure=term.type != types.NUMBER)
+    kinds = w.components.any_piece.family()
+    return w.var(w.get("facing", die), sure=all(face >= 0 for k in kinds for face in k.faces))
 
 
 def dice_only(w: Writer, piece: Expr, term: Term) -> Expr:

@@ -65,6 +65,16 @@ def attempt(w: Writer, among: Expr, square: Local, test: Term, env: Env) -> Expr
         return None
 
 
+def attempt_if_safe(w: Writer, among: Expr, square: Local, test: Term, env: Env) -> Expr | None:
+    """As `attempt`, but also None if anything in the test could go wrong."""
+    mark = w.mark()
+    found = attempt(w, among, square, test, env)
+    if w.failures == mark.failures:
+        return found
+    w.take_back(mark)
+    return None
+
+
 class _Sets:
     def __init__(self, w: Writer) -> None:
         self.w = w

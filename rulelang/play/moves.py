@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from attrs import field, frozen
 
-from rulelang.check.components import PieceKind
 from rulelang.lower.primitives import knowledge
 from rulelang.lower.primitives.table import Cells
 from rulelang.lower.program import OfferInfo, Slot
@@ -174,23 +173,24 @@ class Naming:
         return content.number if isinstance(content, Zone) else content or 0, ""
 
 
-def may_need_the_others(desk: Desk, code: Code) -> bool:
-    """Whether this move's text could depend on which other moves are legal."""
-    offer, components = desk.program.offers[code[0]], desk.program.rules.components
-    for slot, items in zip(offer.slots, unpack(offer, code), strict=True):
-        if kind_of(slot) == "piece":
-            pieces = [desk.reader.piece(item) for item in items if item >= 0]
+def may_have_a_namesake(desk: Desk, move: Move) -> bool:
+    """Whether the text of a move that was named alone could depend on the other legal moves."""
+    offer, components = desk.program.offers[move.code[0]], desk.program.rules.components
+    for slot, items, argument in zip(
+        offer.slots, unpack(offer, move.code), move.arguments, strict=True
+    ):
+        type = slot.parameter.type.item if slot.capacity else slot.parameter.type
+        if argument.text in (NO_ITEMS, "nothing") or type.form in ("text", "zone"):
+            return True
+        if type.form in ("square", "edge") and len(components.boards) > 1:
+            return True
+        if type.form == "piece":
             names = [design.name for design in components.designs() for _ in design.pieces[:2]]
+            pieces = [desk.reader.piece(item) for item in items if item >= 0]
             if any(
                 names.count(p.design.name) > 1 or not p.known >> desk.table.asked[0] & 1
                 for p in pieces
             ):
-                return True
-        elif kind_of(slot) in ("square", "zone"):
-            on_pieces = kind_of(slot) == "zone" and any(
-                isinstance(f.per, PieceKind) for f in components.families
-            )
-            if on_pieces or len(components.boards) > 1:
                 return True
     return False
 
@@ -205,7 +205,7 @@ def name_moves(desk: Desk, codes: Sequence[Code], origin: bytes) -> list[Move]:
             rivals[slot].update(items)
     labels = {slot: _labels(naming, slot, items) for slot, items in rivals.items()}
     arguments: dict[tuple[Slot, Code], Argument] = {}
-    moves = []
+    moves, taken = [], Counter[str]()
     for code, (offer, parts) in zip(codes, unpacked, strict=True):
         chosen = []
         for slot, items in zip(offer.slots, parts, strict=True):
@@ -216,7 +216,9 @@ def name_moves(desk: Desk, codes: Sequence[Code], origin: bytes) -> list[Move]:
             chosen.append(arguments[slot, items])
         texts = [argument.text for argument in chosen]
         text = f"{offer.name} {(', ' if any(' ' in t for t in texts) else ' ').join(texts)}"
-        moves.append(Move(text.strip(), offer.name, tuple(chosen), code, origin))
+        taken[text := text.strip()] += 1
+        text += f" #{taken[text]}" if taken[text] > 1 else ""
+        moves.append(Move(text, offer.name, tuple(chosen), code, origin))
     return moves
 
 

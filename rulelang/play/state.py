@@ -107,9 +107,10 @@ class State:
 
     def move_for(self, code: Code) -> Move:
         """The move that an engine found in this state."""
-        if naming.may_need_the_others(self._open(), code):
+        alone = self._named([code])[0]
+        if naming.may_have_a_namesake(self._open(), alone):
             return next(move for move in self.moves() if move.code == code)
-        return self._named([code])[0]
+        return alone
 
     def _codes(self, wanted: int) -> list[Code]:
         if self.over:
@@ -131,13 +132,15 @@ class State:
         """The legal move that the text means. Raises IllegalMove with the reason."""
         self._insist_playing()
         attempt = Attempt(self._open(), text)
-        if len(attempt.allowed) == 1:
-            return self.move_for(attempt.allowed[0])
+        only = self.move_for(attempt.allowed[0]) if len(attempt.allowed) == 1 else None
+        if only and only.text == text:
+            return only
         # Names that differ only in punctuation or letter case are told apart by their exact text.
-        if attempt.allowed or not attempt.refusals:
-            for move in self.moves():
-                if move.text == text.strip():
-                    return move
+        for move in self.moves():
+            if move.text == text.strip():
+                return move
+        if only:
+            return only
         if not attempt.allowed:
             raise attempt.complaint()
         meant = [f"`{move}`" for move in self.moves() if move.code in attempt.allowed]
