@@ -10,7 +10,6 @@ from rulelang.play import appearance
 from rulelang.play.game import Game
 from rulelang.play.moves import Move
 from rulelang.play.records import Match
-from rulelang.play.state import State
 from rulelang.play.wording import capital, spoken
 from rulelang.problems import RulesError
 
@@ -78,8 +77,9 @@ def _game(table: Table, match: Match, visitor: Visitor, at_screen: int | None) -
     state, fault = match.state, table.fault
     seat, hand_over = _viewer(match, visitor, at_screen)
     view = state.view(seat)
+    automatic = table.needs_no_person()
     try:
-        moves = _moves(state, seat)
+        moves = [] if automatic or seat != state.seat else [*map(move_data, state.moves())]
     except RulesError as error:
         moves, fault = [], str(error)
     keep, linked = table.undo_point(visitor), table.keeper.notes.seat_keys.values()
@@ -88,7 +88,8 @@ def _game(table: Table, match: Match, visitor: Visitor, at_screen: int | None) -
         "view": view,
         "moves": moves,
         "story": _latest(match, seat),
-        "hand_over": hand_over,
+        "hand_over": None if automatic else hand_over,
+        "automatic": automatic,
         "seats": [LINK if n in linked else who for n, who in enumerate(match.seats, 1)],
         "mine": visitor.seats,
         "scored": bool(match.game.rules.score),
@@ -97,10 +98,6 @@ def _game(table: Table, match: Match, visitor: Visitor, at_screen: int | None) -
         "news": table.news,
         "fault": fault and (fault if visitor.is_host else _FAULT_FOR_GUESTS),
     }
-
-
-def _moves(state: State, seat: int | None) -> list[Data]:
-    return [move_data(move) for move in state.moves()] if seat == state.seat else []
 
 
 def _for_host(table: Table) -> Data:

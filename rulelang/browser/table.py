@@ -178,11 +178,12 @@ class Table:
         self._advance(match, lambda: match.undo(keep), news)
 
     def _advance(self, match: Match, step: Callable[[], object], news: str | None = None) -> None:
-        """Take the step and the lone moves after it as one, so nobody is seen to be asked."""
+        """Where seats have secrets, the lone moves after the step are part of it, since a pause
+        would tell that a seat had no choice. Elsewhere they follow at the bots' pace."""
         before, self.fault, self.news = len(match.states), None, news
         try:
             step()
-            for _ in range(_LONE_MOVES_AT_ONCE):
+            for _ in range(_LONE_MOVES_AT_ONCE if _has_hands(match.game) else 0):
                 if (move := match.state.only_move()) is None:
                     break
                 match.play(move)
@@ -200,7 +201,8 @@ class Table:
     def _publish(self) -> None:
         self.moment = self.stamp = secrets.token_hex(8)
 
-    def _needs_no_person(self) -> bool:
+    def needs_no_person(self) -> bool:
+        """Whether a bot's move or a lone move is on its way."""
         if self.match is None or self.fault or self.match.state.over:
             return False
         state = self.match.state
@@ -211,7 +213,7 @@ class Table:
     def _play_bots(self) -> None:
         while True:
             with self.lock:
-                self.lock.wait_for(lambda: self._closed.is_set() or self._needs_no_person())
+                self.lock.wait_for(lambda: self._closed.is_set() or self.needs_no_person())
                 if self._closed.is_set():
                     return
                 match, moment = self.playing(), self.moment
@@ -244,6 +246,13 @@ class Table:
             if self.rule_file.refresh():
                 with self.lock:
                     self.stamp = secrets.token_hex(8)
+
+
+def _has_hands(game: Game) -> bool:
+    components = game.rules.components
+    return any(tracker.screened for tracker in components.trackers) or any(
+        family.screened or family.sight.startswith("seen") for family in components.families
+    )
 
 
 def _insist_host(visitor: Visitor) -> None:

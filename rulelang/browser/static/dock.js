@@ -102,12 +102,16 @@ export function dockOf(game, scene, table, message) {
     return dock("over", icon, verdict(view), detail, row(again));
   }
   if (game.hand_over) {
-    const ready = button(`I am ${seat.name}`, () => table.sit(seat.seat), { class: "main" });
+    // The second half of a double click on the last move must not show the next player's secrets.
+    const sit = (event) => event.detail < 2 && table.sit(seat.seat);
+    const ready = button(`I am ${seat.name}`, sit, { class: "main" });
     return dock("hand-over", badge(seat), `Pass the screen to ${seat.name}`, "Everyone else, look away.", row(ready));
   }
   if (!pointing.active) {
     const isBot = !["human", "link"].includes(game.seats[seat.seat - 1]);
-    return dock("waiting", badge(seat), isBot && !game.fault ? `${seat.name} is thinking…` : `Waiting for ${seat.name}…`);
+    const doing = isBot ? "is thinking" : "has only one move";
+    const title = game.automatic ? `${seat.name} ${doing}…` : `Waiting for ${seat.name}…`;
+    return dock("waiting", badge(seat), title, view.question?.prompt);
   }
   const { prompt } = view.question;
   const title = game.mine.length > 1 ? `${seat.name}: ${prompt ?? "your turn"}` : (prompt ?? "Your turn");

@@ -107,6 +107,8 @@ async function begin(route, body, formOnFailure = null) {
 function accept(next) {
   const { game } = next;
   const last = snapshot?.game;
+  // A form that is being filled in is left alone while bots play on behind it.
+  const undisturbed = form && !table.offline && JSON.stringify(next.host) === JSON.stringify(snapshot?.host);
   snapshot = next;
   table.offline = false;
   if (game && (!pointing || game.moment !== last.moment || game.view.seat !== last.view.seat)) {
@@ -119,8 +121,11 @@ function accept(next) {
     const status = game.view.result ? verdict(game.view) : `Seat ${game.view.deciding} to play.`;
     document.getElementById("spoken").textContent = [...highlights(game.story).map(({ text }) => text), status].join(" ");
   }
-  draw();
+  if (!undisturbed) draw();
   novelty.isFresh = () => false;
+  if (game?.moment !== last?.moment || game?.view.seat !== last?.view.seat) {
+    [...page.querySelectorAll(".piece.lit")].at(-1)?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 async function hint() {

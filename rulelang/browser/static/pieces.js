@@ -3,6 +3,7 @@
 import { html, spoken, svg, tint } from "./dom.js";
 import { angleOf, hexagon, toward } from "./geometry.js";
 
+const MANY_FACTS = 7;
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const PAWN =
   "M0-44c11 0 17 8 17 17 0 4-1 7-3 10 14 3 29 9 29 17 0 7-10 9-19 8 4 10 14 20 14 30 0 4-3 6-7 6H12" +
@@ -94,10 +95,14 @@ export const badge = (seat) =>
   token({ known: true, name: "", owner: seat.seat, look: { ...seat.look, shape: seat.look.symbol ? "round" : "pawn" } });
 
 // The attributes worth printing: not blanks, noughts, or what the picture already shows.
+// A card with many keeps its blanks, so that such cards line up.
 export function facts(piece) {
-  return Object.entries(piece.attributes)
-    .filter(([name, value]) => value && value.length !== 0 && !["back", "exits"].includes(name))
-    .map(([name, value]) => [spoken(name), value === true ? "yes" : [value].flat().join(", ")]);
+  const all = Object.entries(piece.attributes).filter(([name]) => !["back", "exits"].includes(name));
+  const filled = all.filter(([, value]) => value && value.length !== 0);
+  return (filled.length >= MANY_FACTS ? all : filled).map(([name, value]) => {
+    const text = typeof value === "boolean" ? (value ? "yes" : "no") : [value].flat().join(", ");
+    return [spoken(name), text || "–"];
+  });
 }
 
 export function cardFace(piece) {
@@ -106,11 +111,13 @@ export function cardFace(piece) {
     return html("div", { class: ["card", "back", tint(look, "navy")] }, html("span", {}, piece.back ?? look.symbol ?? "✦"));
   }
   if (piece.generated && look.symbol) {
+    const [, rank, suit] = look.symbol.match(/^(\w+) ?(\W+)$/u) ?? [null, look.symbol];
     const colour = Object.values(piece.attributes).includes(look.colour) && look.colour;
     return html(
       "div",
       { class: ["card", "plain", colour && "filled", tint(look, "black")] },
-      html("b", { class: letters(look.symbol) > 3 && "long" }, look.symbol),
+      html("b", { class: letters(rank) > 3 && "long" }, rank),
+      suit && html("span", { class: "suit" }, suit),
       colour && html("small", {}, colour),
     );
   }
@@ -119,7 +126,7 @@ export function cardFace(piece) {
   );
   return html(
     "div",
-    { class: ["card", "titled", rows.length > 4 && "large", tint(look, "brown")] },
+    { class: ["card", "titled", rows.length >= MANY_FACTS && "large", tint(look, "brown")] },
     html("strong", {}, piece.name),
     look.symbol && html("span", { class: "art" }, look.symbol),
     html("div", { class: "facts" }, rows),

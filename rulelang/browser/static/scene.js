@@ -17,7 +17,7 @@ function seatOf(game, seat, scene, near) {
   const onBoards = view.boards.flatMap((b) => b.squares).flatMap((s) => s.pieces).filter((p) => p.owner === seat.seat);
   const notes = [role(game, seat), seat.team && `team ${seat.team}`, seat.out && "out"].filter(Boolean);
   const counters = [
-    onBoards.length > 0 && { label: "On the board", text: onBoards.length },
+    game.scored && !view.result && onBoards.length > 0 && { label: "On the board", text: onBoards.length },
     view.result && game.scored && { label: "Score", text: view.result.scores[seat.seat - 1] },
   ];
   return html(
@@ -31,7 +31,7 @@ function seatOf(game, seat, scene, near) {
       deciding && html("span", { class: "flag" }, "to play"),
       view.result?.winners.includes(seat.seat) && html("span", { class: "flag" }, "★ wins"),
     ),
-    html("div", { class: "spread" }, belongings(seat, scene), counters.filter(Boolean).map((c) => trackerOf({ ...c, look: {} }))),
+    html("div", { class: "spread" }, belongings(seat, { ...scene, distant: !near }), counters.filter(Boolean).map((c) => trackerOf({ ...c, look: {} }))),
   );
 }
 
@@ -46,10 +46,11 @@ export function tableOf(game, scene) {
     );
   const dice = view.dice.length > 0 &&
     html("section", { class: "zone dice" }, html("h3", {}, view.dice.length > 1 ? "Dice" : "Die"), html("div", { class: "pieces" }, view.dice.map((die) => pieceOf(die, scene))));
+  const bare = !dice && [view, ...view.seats].every(({ zones }) => !zones.length);
   const wide = view.boards.some((board) => board.width > 2 * board.height);
   return html(
     "main",
-    { class: ["table", view.boards.length && !wide ? "beside" : "stacked"] },
+    { class: ["table", view.boards.length && !wide ? "beside" : "stacked", bare && "bare"] },
     html("div", { class: "seats" }, seats, teams),
     view.boards.length > 0 && html("div", { class: "boards" }, view.boards.map((board) => boardOf(board, scene))),
     html("div", { class: ["middle", "spread", view.zones.length < 4 && !view.boards.length && "sparse"] }, dice, belongings(view, scene)),

@@ -4,6 +4,7 @@ import { html, tint } from "./dom.js";
 import { cardFace, describe, facts, token } from "./pieces.js";
 
 const MOST_SPREAD = 6;
+const MOST_DISTANT = 3;
 const MOST_TOKENS = 12;
 
 export function trackerOf(tracker) {
@@ -66,36 +67,45 @@ function spread(pieces, scene) {
   });
 }
 
+// Whether a zone is shown as one pile with a count. Other seats' zones get less room.
+function isPiled(zone, { pointing: { picking }, distant }) {
+  const { pieces, sight } = zone;
+  if (zone.places || pieces.some(({ key }) => picking.next.has(key) || picking.times(key))) return false;
+  if (pieces.every(({ look }) => look.shape === "die")) return pieces.length > MOST_TOKENS;
+  if (pieces.every(({ look }) => !["card", "tile"].includes(look.shape))) {
+    const alike = pieces.every(({ key }) => key === pieces[0].key);
+    return pieces.length > (distant && alike ? 1 : MOST_TOKENS);
+  }
+  if (sight === "face down" || pieces.some(({ known }) => !known)) return true;
+  return sight === "face up" && pieces.length > (distant ? MOST_DISTANT : MOST_SPREAD);
+}
+
+function pileOf(zone, scene) {
+  const [first] = zone.pieces;
+  const isFlat = ["card", "tile"].includes(first.look.shape);
+  // What this seat remembers of a hand or a face-down pile is shown only when asked for.
+  const back = { ...first, known: false, name: first.kind, exits: null, attributes: {}, look: { shape: first.look.shape } };
+  const top = zone.sight === "face up" || !isFlat || !first.known ? first : back;
+  const count = zone.count > 1 && html("b", { class: "count" }, zone.count);
+  return html("div", { class: ["stack", count && isFlat && "deep"] }, pieceOf(top, scene), count);
+}
+
 function contents(zone, scene) {
-  const { picking } = scene.pointing;
   // A view lists a pile from the top. A row reads better in the order that it was laid.
-  const pieces = zone.sight === "face up" && !zone.places ? zone.pieces.toReversed() : zone.pieces;
-  if (zone.places) {
-    const places = spread(pieces, scene);
-    return Array.from({ length: zone.places }, (_, n) =>
-      places[pieces.findIndex(({ place }) => place === n + 1)] ?? html("div", { class: "gap" }));
-  }
-  const inPlay = pieces.some(({ key }) => picking.next.has(key) || picking.times(key));
-  const small = pieces.every(({ look }) => !["card", "tile"].includes(look.shape));
-  const known = pieces.filter((piece) => piece.known);
-  if (inPlay || scene.opened.has(zone.key) || (small && pieces.length <= MOST_TOKENS)) return spread(pieces, scene);
-  const isHand = zone.sight.startsWith("seen") || zone.sight === "screened";
-  const stack = (top, count) =>
-    html("div", { class: ["stack", count > 1 && !small && "deep"] }, pieceOf(top, scene), count > 1 && html("b", { class: "count" }, count));
-  if (isHand) {
-    const hidden = pieces.filter((piece) => !piece.known);
-    return [spread(known, scene), hidden.length > 0 && stack(hidden[0], hidden.length)];
-  }
-  if (known.length === pieces.length && pieces.length <= MOST_SPREAD) return spread(pieces, scene);
-  return stack(zone.pieces[0], zone.count);
+  const pieces = zone.sight === "face up" && !zone.places ? [...zone.pieces].reverse() : zone.pieces;
+  const drawn = spread(pieces, scene);
+  if (!zone.places) return drawn;
+  return Array.from({ length: zone.places }, (_, n) =>
+    drawn[pieces.findIndex(({ place }) => place === n + 1)] ?? html("div", { class: "gap" }));
 }
 
 export function zoneOf(zone, scene) {
   const { pointing } = scene;
   const lit = pointing.picking.next.has(zone.key);
   const picked = pointing.picking.times(zone.key) > 0;
-  const opens = zone.count > MOST_SPREAD && !zone.sight.startsWith("seen") && zone.pieces.some((p) => p.known);
-  const isOpen = scene.opened.has(zone.key);
+  const piled = zone.count > 0 && isPiled(zone, scene);
+  const opens = piled && zone.pieces.some((p) => p.known && (p.key !== zone.pieces[0].key || zone.sight !== "face up"));
+  const isOpen = opens && scene.opened.has(zone.key);
   scene.drawn.add(zone.key);
   const pointable = (lit || picked) && {
     role: "button",
@@ -115,8 +125,8 @@ export function zoneOf(zone, scene) {
       "data-key": zone.key,
       ...pointable,
     },
-    html("h3", {}, zone.look.symbol && `${zone.look.symbol} `, zone.label, opens && html("button", toggle, isOpen ? "close" : "see all")),
-    zone.count > 0 && html("div", { class: "pieces" }, contents(zone, scene)),
+    html("h3", {}, zone.look.symbol && `${zone.look.symbol} `, zone.label, opens && html("button", toggle, isOpen ? "close" : "look")),
+    zone.count > 0 && html("div", { class: "pieces" }, (piled && !isOpen ? pileOf : contents)(zone, scene)),
     zone.counts && html("small", {}, Object.entries(zone.counts).map(([what, n]) => `${what}: ${n}`).join(" · ")),
   );
 }
