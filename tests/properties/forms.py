@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 HOLE = re.compile(r"<(\??)([a-z_]+)((?: [a-z_]+)*)>")
 _NEW_NAME = re.compile(r"\$([a-z_]+)")
-_ONLY_NAMES = {"piece", "counter", "marker", "held", "newest"}
 _PIECES = {"piece", "card", "cards", "zone", "held"}
 _OR_NOTHING = {"piece": "card", "place": "square", "player": "somebody", "fruit": "any_fruit"}
 _BLOCKS = ("block", "together")
@@ -101,10 +100,11 @@ class Filler:
         return f"{type}_{self._names}"
 
     def has(self, type, scope):
-        if type in _ONLY_NAMES:
-            return bool(scope.of(type))
+        return type in _BLOCKS or bool(scope.of(type)) or self._has_form(type, scope)
+
+    def _has_form(self, type, scope):
         forms = self.forms.get("offer" if type == "offers" else type, ())
-        return type in _BLOCKS or any(form.needs <= scope.facts for form, _ in forms)
+        return any(form.needs <= scope.facts for form, _ in forms)
 
     def _fits(self, form, holes, scope):
         return form.needs <= scope.facts and all(
@@ -135,7 +135,8 @@ class Filler:
         if type == "offers":
             return self._offers(scope, depth)
         names = scope.of(type)
-        if type in _ONLY_NAMES or (names and self.random.random() < (0.8 if depth <= 0 else 0.3)):
+        by_name = names and self.random.random() < (0.8 if depth <= 0 else 0.3)
+        if by_name or not self._has_form(type, scope):
             return Tree(type, (self.random.choice(names + names[-1:] * len(names)),))
         return self.filled(self.pick(type, scope, depth), scope, depth)[0]
 
@@ -194,6 +195,6 @@ class Filler:
 _TABLE = set(FORMS)
 NAMED_TYPES = (
     *("number", "number", "test", "fruit", "any_fruit", "player", "somebody", "team", "zone"),
-    *("card", "place", "square", "direction"),
+    *("piece", "card", "place", "square", "direction"),
     *("numbers", "numbers", "players", "fruits", "cards", "squares", "route", "directions"),
 )

@@ -42,16 +42,16 @@ piece Crate is Card for each player:
     | small | 2      | 1     | 4          | apple | pear, plum  |
     | large | 1      | 5     | -2         | plum  |             |
 piece Visitor is Card:
-    | name   | copies = 1 | worth | wear limit | fruit | likes | back   |
-    | thief  | 3          | -1    | 0          |       | apple | {back} |
-    | beggar |            |       | 9          | pear  | plum  | red    |
+    | name   | copies = 1 | worth | wear limit | fruit | likes       | back   |
+    | thief  | 3          | -1    | 0          |       | apple, plum | {back} |
+    | beggar |            |       | 9          | pear  | plum        | red    |
 zone pile, tray: face up, holds Card
 zone stall: 3 places, face up, holds Card
 zone deck: {down}, holds Card
 zone rack: 2 places, {down}, holds Card
 zone hand for each player: {owner}, holds Card
 track wear for each Card: 0
-track chosen: nothing, holds Card""",
+track chosen, pet: nothing, holds Card""",
     "pieces teams": "zone vault for each team: {team}, holds Card",
     "dice": "die d6: 1 to 6\ndie Odd: [-1, 0, 3], 2 copies\nzone cup: face up, holds Odd",
     "secrets": "piece Chip: for each rank in 1 to 2, 2 copies\n"
@@ -72,6 +72,7 @@ _SETUP = {
     "pieces": """move all Card from supply to deck
 move 2 from deck to pile
 move 1 from deck to stall
+set pet to top(pile)
 for each p in players:
     move 1 from deck to p.hand""",
     "secrets": "shuffle deck",
