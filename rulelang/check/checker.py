@@ -50,7 +50,10 @@ def check(
             raise
         checking.problems += refusal.problems
     if checking.problems:
-        raise RulesError(_tidy(checking.problems))
+        # What a badly written line means is only a guess, so nothing more is said about it.
+        guessed = {(problem.file, problem.line) for problem in linked.problems}
+        further = [p for p in checking.problems if (p.file, p.line) not in guessed or p.line == 1]
+        raise RulesError(_tidy([*linked.problems, *further]))
     rules.warnings = _tidy(rules.warnings)[:MOST_PROBLEMS]
     return rules
 

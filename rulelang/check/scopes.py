@@ -52,6 +52,8 @@ class Checking:
         if span.source.in_library:
             # The library is sound, so the author's call gave it something that it cannot use.
             outside = [name for name in self.callers if not name.span.source.in_library]
+            if outside and self.linked.problems:
+                return unknown(span)  # What it was given may rest on a line that was not read.
             if outside:
                 advice = f"In {span}: {message}"
                 span, message = (

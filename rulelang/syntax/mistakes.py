@@ -8,7 +8,7 @@ from rulelang.problems import Problem, Span, closest, listing
 from rulelang.syntax.forms import DECLARATIONS, FORMS, QUESTIONS, STATEMENTS, TAKE_TABLES
 from rulelang.syntax.grammar import END, Stuck, grammar
 from rulelang.syntax.repairs import repair
-from rulelang.syntax.scanner import Line, Word, after
+from rulelang.syntax.scanner import Line, Word, after, not_indented
 
 _OPERATORS = frozenset(
     {"+", "-", "*", "/", "mod", ".", "(", "[", "<", "<=", ">", ">=", "is", "is not", "has"}
@@ -45,11 +45,6 @@ def _misplaced(words: list[Word], start: str) -> Problem | None:
     return None if is_setting or first.text in ("setup", "turn") else not_indented(first.span)
 
 
-def not_indented(span: Span) -> Problem:
-    advice = "Indent it under `setup:`, `turn:` or the rule that it belongs to."
-    return Problem("misplaced-line", span, "This line cannot stand at the left edge.", advice)
-
-
 def _other_habit(words: list[Word], stuck: Stuck, start: str) -> Problem | None:
     """What no small edit mends, because rules go about it in another way."""
     at, expected, span = stuck.position, stuck.expected, _place(words, stuck)
@@ -82,6 +77,9 @@ def _other_habit(words: list[Word], stuck: Stuck, start: str) -> Problem | None:
     if found == "then" and ":" in expected:
         advice = "Write `:` for `then`, and indent what happens on the lines below."
         return Problem("missing-colon", span, "This line needs a colon, not `then`.", advice)
+    if found == "in" and at > 1 and texts[at - 2] == "in":
+        message = "Pieces that are picked out of a zone go in brackets here."
+        return Problem("syntax", span, message, f"Write `in ({before} in ...)`.")
     if found == "in" and "has" in expected and following:
         message = "To ask whether something is in a zone or a list, rules use `has`."
         return Problem("syntax", span, message, 'The zone comes first: `player.hand has "king"`.')

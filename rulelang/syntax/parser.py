@@ -13,7 +13,7 @@ from rulelang.problems import Problem, Source, Span, give_up_if_many
 from rulelang.syntax import mistakes
 from rulelang.syntax.forms import DECLARATIONS, TAKE_TABLES
 from rulelang.syntax.grammar import Stuck, grammar
-from rulelang.syntax.scanner import Line, Word, outline, scan
+from rulelang.syntax.scanner import Line, Word, not_indented, outline, scan
 from rulelang.syntax.tree import (
     Ask,
     Declaration,
@@ -40,7 +40,11 @@ def parse(
     """The file's declarations. What cannot be read becomes `broken`, and is added to `problems`."""
     parser = _Parser(problems, limits or Limits())
     lines = parser.adopting_unindented(outline(source, problems, limits))
-    return [found for line in lines for found in parser.declarations(line)] + parser.strays
+    declarations = [found for line in lines for found in parser.declarations(line)]
+    # A line that has lost its first word, or is in the wrong place, also seems badly indented.
+    explained = {problem.line for problem in problems if problem.code != "bad-indentation"}
+    problems[:] = [p for p in problems if p.code != "bad-indentation" or p.line not in explained]
+    return declarations + parser.strays
 
 
 def row_note(row: Word) -> str:
@@ -83,14 +87,14 @@ class _Parser:
         for line in lines:
             if kept and _belongs_under(kept[-1], line):
                 if adopter is not kept[-1]:
-                    self.problems.append(mistakes.not_indented(line.words[0].span))
+                    self.problems.append(not_indented(line.words[0].span))
                 adopter = kept[-1]
                 adopter.children.append(line)
             else:
                 kept.append(line)
         return kept
 
-    def declarations(self, line: Line) -> list[Declaration]:
+    def declarations(self, line: Line, depth: int = 1) -> list[Declaration]:
         found: Declaration | None = self.line(line, "declaration")
         rows = [child for child in line.children if child.is_row]
         below = [child for child in line.children if not child.is_row]
@@ -106,19 +110,24 @@ class _Parser:
             self.problems.append(mistakes.stray_row(rows[0]))
             self.strays.append(_broken(*rows))
         if found.word in TAKE_TABLES or line.words[-1].text != ":":
-            return [found, *self.misplaced_declarations(line, found, below)]
+            return [found, *self.misplaced_declarations(line, found, below, depth)]
         if not below and not rows:
             self.problems.append(mistakes.empty_body(line))
         start = "scenario_line" if found.word == "scenario" else "statement"
         return [evolve(found, body=self.block(below, 1, start))]
 
     def misplaced_declarations(
-        self, line: Line, found: Declaration, below: list[Line]
+        self, line: Line, found: Declaration, below: list[Line], depth: int
     ) -> list[Declaration]:
         if not below:
             return []
         self.problems.append(mistakes.unexpected_body(line, below[0], found.word))
-        return [_broken(*below)]
+        sound = all(grammar().takes(child.words, "declaration") for child in below)
+        if not sound or found.word == "action":
+            return [_broken(*below)]
+        if depth > self.limits.nesting:
+            self.limits.refuse("nesting", line.span)
+        return [declared for child in below for declared in self.declarations(child, depth + 1)]
 
     def table(self, lines: list[Line]) -> tuple[Row, ...]:
         if len(lines) > 2 + max(self.limits.pieces, self.limits.squares):

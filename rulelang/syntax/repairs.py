@@ -111,7 +111,8 @@ def _text(words: list[Word]) -> str:
 
 def _opening(words: list[Word], stuck: Stuck, start: str) -> Iterator[_Edit]:
     first = words[0].text
-    if start == "value" or (first in FORMS[start] and first != "for"):
+    lone_for = first == "for" and "each" not in [word.text for word in words[1:2]]
+    if start == "value" or (first in FORMS[start] and not lone_for):
         return
     message = f"A line cannot start with `{first}`."
     if first == "for":

@@ -7,13 +7,14 @@ is blamed on its own line.
 from __future__ import annotations
 
 import re
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from attrs import Factory, define
 
 from rulelang.limits import Limits
 from rulelang.problems import Problem, Source, Span, give_up_if_many
+from rulelang.syntax.forms import DECLARATIONS, STATEMENTS
 
 # `\w` leaves out the combining marks that many scripts need inside a word.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0ecd\u200c\u3099\u309a"
@@ -31,6 +32,7 @@ _WORD = re.compile(
 _SIGNS = {"–": "-", "—": "-", "−": "-", "×": "*", "≤": "<=", "≥": ">=", "：": ":", "，": ","}
 _CLOSERS = {"(": ")", "[": "]"}
 _OPEN_ENDINGS = frozenset({"=", ",", "+", "-", "*", "and", "or", "then"})
+_ONLY_IN_A_BODY = STATEMENTS.keys() - DECLARATIONS.keys()
 _CONTINUATIONS = frozenset({"else", "and", "or", "then", "where", "when", "+", "-", "*", "/"})
 
 
@@ -192,7 +194,10 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
     top = Line([], -1)
     path = [top]
     ragged: set[tuple[Line, int]] = set()
-    for line in lines:
+    for line, below in zip_longest(lines, lines[1:]):
+        if below and (indent := _lost_indent(path, line, below)):
+            problems.append(not_indented(line.words[0].span))
+            line.indent = indent
         if line.is_row and len(path) > 1:
             # Rows belong to the heading above them wherever they start.
             path[1].children.append(line)
@@ -210,6 +215,26 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
         parent.children.append(line)
         path.append(line)
     return top.children
+
+
+def _lost_indent(path: list[Line], line: Line, below: Line) -> int:
+    """Where a line at the left edge belongs, if it is in the middle of a rule; else 0."""
+    above = path[-1]
+    if line.indent or not below.indent or len(path) < 2 or path[1].words[-1].text != ":":
+        return 0
+    if line.words[0].text not in _ONLY_IN_A_BODY:
+        return 0
+    opens = line.words[-1].text == ":"
+    if above.words[-1].text == ":" and line.words[0].text != "else":
+        indent = (above.indent + below.indent) // 2 if opens else below.indent
+        return indent if indent > above.indent else 2 * above.indent
+    fitting = [outer.indent for outer in path[2:] if outer.indent + opens <= below.indent]
+    return max(fitting, default=0)
+
+
+def not_indented(span: Span) -> Problem:
+    advice = "Indent it under `setup:`, `turn:` or the rule that it belongs to."
+    return Problem("misplaced-line", span, "This line cannot stand at the left edge.", advice)
 
 
 def _ragged(line: Line, model: Line) -> Problem:
