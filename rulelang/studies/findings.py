@@ -82,7 +82,7 @@ def _balance(study: Data) -> Finding:
         what = ("has a slight edge", "has an edge")
         if size < 0:
             what = ("has a slight handicap", "has a handicap")
-        advice = "Players would hardly notice." if slight else _remedy(size, kind)
+        advice = "Few players would notice." if slight else _remedy(size, kind)
         # A gap that only just clears the noise is the kind that luck makes one time in twenty.
         if not slight and min(map(abs, side["edge"]["interval"])) < abs(size) / 4:
             what, advice = ("", f"probably {what[1]}"), f"Make sure with --games {4 * games}."
@@ -90,7 +90,7 @@ def _balance(study: Data) -> Finding:
             "plain" if slight else "warning",
             f"{capital(side['name'])} {what[not slight]}:"
             f" it wins {percent(side['share'])} of games.",
-            f"An even share would be {even}, and luck hardly explains the gap. {advice}",
+            f"An even share would be {even}. The gap is too large to put down to luck. {advice}",
         )
     hidden = max(abs(end) for side in sides for end in side["edge"]["interval"])
     leader = f"{capital(best['name'])} wins {wins} against an even {even}, which luck can explain."
@@ -226,7 +226,7 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
 
 
 def _sureness(found: Data) -> str:
-    low, high = (gap(found["measure"], end) for end in found["interval"])
+    low, high = (gap(found["measure"], end)[1:] for end in sorted(map(abs, found["interval"])))
     unit = "points" if found["measure"] in SHARES else "turns"
     return f"The difference is real, not luck: likely {low} to {high} {unit}."
 

@@ -95,7 +95,7 @@ def outline(arms: Sequence[Arm], data: Data) -> Outline:
     if data["interrupted"]:
         headline = f"Stopped after {data['games']:,} of {counted(data['games_wanted'], 'game')}."
         found.append(
-            Finding("warning", headline, "These figures are for those." * bool(data["games"]))
+            Finding("warning", headline, "The figures are for those games." * bool(data["games"]))
         )
     if data["games"]:
         found += findings.of_comparison(data) if several else findings.of_study(data)
@@ -292,11 +292,11 @@ def _differences(found: list[Data]) -> list[Block]:
     rows = [
         [
             capital(words.measure_name(measure := each["measure"], each["name"])),
+            "real" if each["real"] else "same" if each["identical"] else "noise",
             figure(measure, each["baseline"]),
             figure(measure, each["value"]),
             gap(measure, each["difference"]),
             " to ".join(gap(measure, end) for end in each["interval"]),
-            "real" if each["real"] else "same" if each["identical"] else "noise",
         ]
         for each in found
     ]
@@ -306,7 +306,7 @@ def _differences(found: list[Data]) -> list[Block]:
     )
     if any(each["measure"] in SHARES for each in found):
         note += " Rates change by points: from 40% to 45% is +5."
-    return [Table(["", "From", "To", "Change", "Likely", "Verdict"], rows, range(1, 5), real), note]
+    return [Table(["", "Verdict", "From", "To", "Change", "Likely"], rows, range(2, 6), real), note]
 
 
 def _sweep_table(data: Data) -> Section:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -33,9 +34,14 @@ def game_seeds(study_seed: int, games: int) -> range:
 class Arm:
     """One game with one bot in each seat. It carries the rules' text, so it can go anywhere."""
 
-    label: str = field(eq=False)
+    label: str
     seats: tuple[str, ...]
-    recipe: Recipe = field(eq=repr)
+    recipe: Recipe = field(eq=False)
+    _key: str = field(init=False)
+
+    @_key.default
+    def _digest(self) -> str:
+        return hashlib.sha256(ascii(self.recipe).encode()).hexdigest()
 
     @classmethod
     def of(cls, game: Game, seats: str = DEFAULT_SEATS, label: str | None = None) -> Arm:
@@ -47,16 +53,12 @@ class Arm:
             raise StudyError("--seats: only bots play in a study. Use `rulelang run` to play.")
         arm = cls(label or game.title, tuple(names), game.recipe)
         if not game.program.traced:
-            _loaded(arm._alone).setdefault(False, game)
+            _loaded(arm._key).setdefault(False, game)
         return arm
-
-    @property
-    def _alone(self) -> Arm:
-        return Arm("", (), self.recipe)
 
     def game(self, traced: bool = False) -> Game:
         """Loaded once in each process."""
-        games = _loaded(self._alone)
+        games = _loaded(self._key)
         if traced not in games:
             games[traced] = self.recipe.load(traced)
         return games[traced]
@@ -67,7 +69,7 @@ class Arm:
 
 
 @functools.lru_cache(2 * MOST_ARMS)
-def _loaded(_: Arm) -> dict[bool, Game]:
+def _loaded(key: str) -> dict[bool, Game]:
     return {}
 
 
@@ -114,7 +116,7 @@ class Sweep(NamedTuple):
             first, last, step = (int(number or 1) for number in found.groups())
             way = 1 if first <= last else -1
             values = range(first, last + way, step * way)
-        elif not name or ".." in wanted or "" in values:
+        if not name or (not found and (".." in wanted or "" in values)):
             forms = "NAME=A..B, NAME=A..B:STEP or NAME=A,B,C"
             raise StudyError(f"--sweep: write {forms}, not `{printable(text)}`.")
         if len(values) > MOST_ARMS:

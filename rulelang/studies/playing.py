@@ -24,6 +24,8 @@ from rulelang.studies.plan import Arm, Plan
 from rulelang.studies.tally import Fault, Results, Tally
 
 _MOVES_AT_A_TIME = 256
+_GAMES_AT_A_TIME = 8000
+"""Enough to make numpy worth calling."""
 
 
 class Played(NamedTuple):
@@ -73,14 +75,7 @@ def play(plan: Plan, seeds: range) -> Played:
 def _games(plan: Plan, arm: Arm, seeds: range, tally: Tally) -> Iterator[Results]:
     machines = _machines(plan, arm)
     if arm.all_random and not plan.watched:
-        for batch in random_games(arm.game(), seeds, plan.engine):
-            *columns, scores = (np.frombuffer(column, np.int32) for column in batch[1:])  # type: ignore[call-overload]
-            results = Results(batch.seeds, *columns, scores.reshape(len(batch.seeds), -1))  # type: ignore[call-arg]
-            # A fault ends its batch, so the machine still stands where it went wrong.
-            if batch.endings[-1] == FAULTED:
-                problem = faults.fault(machines[0])
-                results = results._replace(faults=[_fault(batch.seeds[-1], problem)])
-            yield results
+        yield from _random_games(plan, arm, seeds, machines[0])
         return
     if plan.watched:
         watching.take_counts(machines[-1])
@@ -90,6 +85,20 @@ def _games(plan: Plan, arm: Arm, seeds: range, tally: Tally) -> Iterator[Results
     table = np.array([numbers for numbers, _ in outcomes], np.int64)
     met = [fault for _, fault in outcomes if fault]
     yield Results(seeds, *table.T[:5], table[:, 5:], met)  # type: ignore[call-arg]
+
+
+def _random_games(plan: Plan, arm: Arm, seeds: range, machine: Machine) -> Iterator[Results]:
+    parts: list[Results] = []
+    for batch in random_games(arm.game(), seeds, plan.engine):
+        columns: list[Any] = [np.frombuffer(column, np.int32) for column in batch[1:]]
+        columns[-1] = columns[-1].reshape(len(batch.seeds), -1)
+        # A fault ends its batch, so the machine still stands where it went wrong.
+        faulted = batch.endings[-1] == FAULTED
+        columns.append([_fault(batch.seeds[-1], faults.fault(machine))] if faulted else [])
+        parts.append(Results(batch.seeds, *columns))
+        if batch.seeds.stop >= min(seeds.stop, parts[0].seeds.start + _GAMES_AT_A_TIME):
+            yield Results.joined(parts)
+            parts = []
 
 
 def _step_through(

@@ -46,6 +46,8 @@ class Results(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence[Results]) -> Results:
+        if len(parts) == 1:
+            return parts[0]
         seeds = range(parts[0].seeds.start, parts[-1].seeds.stop)
         columns: list[Any] = [
             np.concatenate(c) for c in zip(*(p[1:-1] for p in parts), strict=True)
@@ -54,10 +56,16 @@ class Results(NamedTuple):
 
 
 def _counts(numbers: Numbers) -> dict[int, int]:
-    """Of small numbers that are not negative."""
-    counts = np.bincount(numbers)
+    """How often each number occurs, by whichever way is quickest for how far apart they lie."""
+    least, most = int(numbers.min()), int(numbers.max())
+    if most - least < 8:
+        each = ((n, int(np.count_nonzero(numbers == n))) for n in range(least, most + 1))
+        return {number: count for number, count in each if count}
+    if most - least > 1 << 17:
+        return Counter(numbers.tolist())
+    counts = np.bincount(numbers - least)
     (found,) = counts.nonzero()
-    return dict(zip(found.tolist(), counts[found].tolist(), strict=True))
+    return dict(zip((found + least).tolist(), counts[found].tolist(), strict=True))
 
 
 @define
@@ -74,12 +82,8 @@ class Spread:
     def add(self, numbers: Numbers) -> None:
         if not len(numbers):
             return
-        least, most = int(numbers.min()), int(numbers.max())
-        self._widen(least, most)
-        if most - least < 1 << 17:
-            counts = {n + least: c for n, c in _counts(numbers - least).items()}
-        else:
-            counts = Counter(numbers.tolist())
+        counts = _counts(numbers)
+        self._widen(min(counts), max(counts))
         for number, count in counts.items():
             self.count += count
             self.total += number * count
