@@ -5,6 +5,8 @@ from functools import cache
 
 import rulelang
 
+EVERY_TABLE = [(players, side) for players in (2, 3, 4) for side in ("academy", "alley")]
+
 
 @cache
 def loaded(name, players=None, **options):

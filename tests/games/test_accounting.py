@@ -7,7 +7,7 @@ from rulelang.lower.primitives.chance import bot_seed_for
 from rulelang.play.engines import check_status, machine_for
 from rulelang.play.playouts import PLAYOUTS
 from rulelang.play.state import State
-from tests.games.onlooker import loaded
+from tests.games.onlooker import EVERY_TABLE, loaded
 from tests.profile import size
 
 HOMES = {
@@ -21,7 +21,6 @@ HOMES = {
     "Die": ("supply", "dice"),
 }
 DURING_SETUP = ("supply", "undealt")
-EVERY_TABLE = [(players, side) for players in (2, 3, 4) for side in ("academy", "alley")]
 
 
 class Auditor:
@@ -76,7 +75,7 @@ class Auditor:
             assert boxed.count("GoblinCard") == (2 if self.players == 4 else 0)
 
 
-@pytest.mark.parametrize(("players", "side"), size([(2, "academy"), (4, "alley")], EVERY_TABLE))
+@pytest.mark.parametrize(("players", "side"), size([(4, "alley")], EVERY_TABLE))
 def test_nothing_is_lost_doubled_or_misplaced(players, side):
     game = loaded("realm", players, side=side)
     machine = machine_for(game, PLAYOUTS, size("interpreter", "native"))

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from tests.games.onlooker import Chance, Spread, follow, loaded, tracker
+from tests.games.onlooker import EVERY_TABLE, Chance, Spread, follow, loaded, tracker
 from tests.games.realm_referee import BOONS, CARDS, GOBLINS, PLACES, Realm
 from tests.profile import LONG, size
 
@@ -90,8 +90,9 @@ def referee_game(game, seed, care):
     return realm.seen
 
 
-@pytest.mark.parametrize("side", ["academy", "alley"])
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize(
+    ("players", "side"), size([(2, "alley"), (3, "academy"), (4, "alley")], EVERY_TABLE)
+)
 def test_the_referee_agrees(players, side):
     game, seen = loaded("realm", players, side=side), Counter()
     for number in range(size(1, 12)):

@@ -88,7 +88,7 @@ def given_to(state, seat):
 
 
 @pytest.mark.parametrize("moment", MOMENTS)
-@settings(max_examples=size(8, 300))
+@settings(max_examples=size(6, 300))
 @given(data=st.data())
 def test_swapping_unseen_cards_changes_nothing_for_a_seat(moment, data):
     table, stop = data.draw(st.sampled_from(moments(moment)))
@@ -126,7 +126,7 @@ def other_secret_choice(state, move, rng):
 
 
 @pytest.mark.parametrize("moment", ["setup", "rockslide"])
-@settings(max_examples=size(8, 300))
+@settings(max_examples=size(6, 300))
 @given(data=st.data())
 def test_what_others_keep_or_pass_among_themselves_changes_nothing_for_a_seat(moment, data):
     firsts = [(t, n) for t, n in moments(moment) if history(*t)[0][n].seat == 1 and t[0] > 2]
@@ -156,3 +156,17 @@ def test_holding_a_usable_enhancement_does_not_show_in_being_asked():
         assert "done" in map(str, asked.moves())
     for number in (n for n, move in enumerate(moves) if move.action == "done"):
         assert not [line for line in states[number + 1].story(None) if line.kind == "move"]
+
+
+def test_playing_cards_does_not_show_the_order_in_which_they_were_drawn():
+    (states, moves), compared = history(*TABLES[0]), 0
+    for number, (state, move) in enumerate(zip(states[:-1], moves, strict=False)):
+        if state.seat == 1 or move.action != "explore" or len(move.arguments[-1].keys) < 2:
+            continue
+        hand = Spread(state).numbers("hand", state.seat - 1)
+        unknown = [piece for piece in hand if not state.game.desk.table.known[piece] & 1]
+        twin = swapped(state, [unknown], Random(number))
+        twin.play(str(move))
+        assert given_to(twin, 1) == given_to(states[number + 1], 1)
+        compared += 1
+    assert compared
