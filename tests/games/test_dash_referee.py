@@ -94,7 +94,7 @@ def referee_game(game, seed, **settings):
 def test_the_referee_agrees(players, dragons, paths_removed, endings):
     options = {"dragons": dragons, "paths_removed": paths_removed}
     game = loaded("dash", players, **options)
-    seen = Counter(referee_game(game, seed, **options) for seed in range(size(6, 200)))
+    seen = Counter(referee_game(game, seed, **options) for seed in range(size(8, 200)))
     assert endings <= set(seen)
 
 
