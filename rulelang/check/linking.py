@@ -21,11 +21,10 @@ from rulelang.problems import (
     listing,
 )
 from rulelang.syntax.decoding import source_of
-from rulelang.syntax.parser import parse
+from rulelang.syntax.parser import OPERATIONS_IN_A_DECLARATION, parse
 from rulelang.syntax.tree import Declaration, Literal, Name
 
 _HEADINGS = ("game", "variant", "library", "scenarios")
-_OPERATIONS_IN_A_DECLARATION = 20
 _NAMELESS = ("look", "no advice", "waive", "set", "scenario")
 
 
@@ -170,7 +169,7 @@ class _Linker:
         word = declaration.word
         self.spend(
             declaration.span,
-            _OPERATIONS_IN_A_DECLARATION * max(1, len(declaration.names) * (word != "broken")),
+            OPERATIONS_IN_A_DECLARATION * max(1, len(declaration.names) * (word != "broken")),
         )
         if word in _HEADINGS:
             message = f"A `{word}` line must be the first in its file, and the only heading."

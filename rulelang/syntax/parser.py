@@ -29,6 +29,7 @@ from rulelang.syntax.tree import (
     walk,
 )
 
+OPERATIONS_IN_A_DECLARATION = 20
 _TAKE_STATEMENTS = ("setup", "round", "turn", "to", "action", "rule", "replace")
 _RULING = "|:-–— \t"
 _SLOT = re.compile(r"\{([^{}]*)\}")
@@ -39,7 +40,11 @@ def parse(
 ) -> list[Declaration]:
     """The file's declarations. What cannot be read becomes `broken`, and is added to `problems`."""
     parser = _Parser(problems, limits or Limits())
-    lines = parser.adopting_unindented(outline(source, problems, limits))
+    lines = outline(source, problems, limits)
+    most = parser.limits.operations // OPERATIONS_IN_A_DECLARATION
+    if len(lines) > most:
+        parser.limits.refuse("operations", lines[most].span)
+    lines = parser.adopting_unindented(lines)
     declarations = [found for line in lines for found in parser.declarations(line)]
     # A line that has lost its first word, or is in the wrong place, also seems badly indented.
     explained = {problem.line for problem in problems if problem.code != "bad-indentation"}
