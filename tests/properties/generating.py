@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulelang import load
 from rulelang.limits import Limits
-from tests.properties.forms import Filler, Form, Scope, Tree, joined
+from tests.properties.forms import FORMS, NAMED_TYPES, Filler, Form, Scope, Tree, joined
 
 LIMITS = Limits(steps=300_000, game_steps=10_000_000, turns=40, decisions=150)
 TURNS = 10
@@ -134,6 +134,17 @@ def generate(seed, size=3, wildness=0):
     return Generated(maker.game(), frozenset(maker.filler.used))
 
 
+def tour(seed, games):
+    """Games with every feature that between them use each form of a statement or a value."""
+    forms = [form for form in FORMS if form.type in ("statement", "survey", *NAMED_TYPES)]
+    features = frozenset().union(*(form.needs for form in FORMS))
+    for number in range(games):
+        maker = _Maker(random.Random(seed + number), 1, 0)
+        maker.board, maker.sights = "5 by 4 squares", forms[number::games]
+        maker.scope = Scope(facts=(features - {"playing"}) | {"free"})
+        yield Generated(maker.game(), frozenset(maker.filler.used) | set(maker.sights))
+
+
 def _under(heading, *lines):
     return Tree("", (*heading, ":\n    ", joined(lines)))
 
@@ -154,6 +165,8 @@ class _Maker:
             facts |= self.perhaps({"tiles"}, 0.5)
         self.scope = Scope(facts=frozenset(facts | {"open", "free"}))
         self.declarations = []
+        self.sights = []
+        """Forms that the turn must use."""
 
     def perhaps(self, things, odds=0.5):
         return things if self.chance.random() < odds else type(things)()
@@ -261,7 +274,10 @@ class _Maker:
         return self.line(f"require {self.filler.name('need')}: <?{test}>{reason}", scope)
 
     def action(self):
-        name, fixed = self.filler.name("act"), self.perhaps(self.parameters(self.scope), 0.4)
+        name, fixed = (
+            self.filler.name("act"),
+            self.perhaps(self.parameters(self.scope.choosing()), 0.4),
+        )
         scope, parts = self.scope.knowing(*fixed), [name for _, name in fixed]
         for _ in range(self.chance.randint(0, 2)):
             form = self.filler.pick("domain", scope, 1)
@@ -274,7 +290,7 @@ class _Maker:
         lines, inner = [], scope
         for _ in range(self.chance.randint(0, 2)):
             if self.chance.random() < 0.3:
-                type = self.filler.any_type(inner)
+                type = self.filler.any_type(inner.choosing())
                 local = self.filler.name(type)
                 lines.append(self.line(f"let {local} = <?{type}>", inner))
                 inner = inner.knowing((type, local))
@@ -283,6 +299,18 @@ class _Maker:
         self.hooks(_call(name, (name for _, name in scope.names)), scope, guarded=True)
         self.filler.add(Form("offer", _call(name, (f"<?{type}>" for type, _ in fixed))))
 
+    def sightseeing(self, scope):
+        starts = {"counter": "0", "marker": "A1", "held": "pet", "place": "B2"}
+        scope = scope.knowing(*((type, type) for type in starts))
+        if self.sights:
+            yield from (f"let {name} = {start}" for name, start in starts.items())
+        for form in self.sights:
+            tree = self.filler.filled(form, scope, 1)[0]
+            if form.type != "statement":
+                name = self.filler.name("sight")
+                tree = Tree("", (f"let {name} = ", tree, f'\nsay "{{{name}}}"'))
+            yield tree
+
     def course(self):
         scope, in_turn = self.scope, self.scope._replace(facts=self.scope.facts | {"playing"})
         self.declarations.append(_under(("setup",), *self.chosen(_SETUP), self.body(scope, 1)[0]))
@@ -290,7 +318,13 @@ class _Maker:
             self.declarations.append(_under(("round",), self.body(scope, 1)[0]))
         first, after = self.body(in_turn)
         asking = self.line("player takes <offers> or wait", after)
-        lines = "add 1 to turns_taken", first, asking, self.body(after)[0]
+        lines = (
+            "add 1 to turns_taken",
+            *self.sightseeing(in_turn),
+            first,
+            asking,
+            self.body(after)[0],
+        )
         self.declarations.append(_under(("turn",), *lines))
         self.hooks("turn", in_turn)
         seen = scope.choosing()

@@ -47,3 +47,32 @@ def test_a_range_too_long_to_remember_across_a_decision():
 @pytest.mark.parametrize("value", ["size < small", "large >= size", "large - size"])
 def test_nothing_has_no_place_in_the_order_of_a_kind(value):
     assert fault(f'say "{{{value}}}"') == "nothing"
+
+
+def test_a_blank_face_is_nothing():
+    die = "die wind: [nothing, nothing, nothing, north]"
+    turn = 'roll wind\nwhile wind.face is north:\n    roll wind\nsay "{opposite(wind.face)}"'
+    assert fault(turn, die) == "nothing"
+
+
+@pytest.mark.parametrize(
+    ("more", "choices"),
+    [
+        ("kind Amount: none, few", "subsets(Amount, 0 to 1)"),
+        ("", '["none", ""]'),
+        ("piece Coin: nothing, penny", "[top(box), top(supply)]"),
+        (
+            "board left: 2 by 2 squares\nboard right: 2 by 2 squares",
+            "[edge(left.top_left, north), edge(right.top_left, north)]",
+        ),
+    ],
+)
+def test_each_move_has_a_text_of_its_own(more, choices):
+    state = load_text(rules(f"player chooses x in {choices}", more)).start(1)
+    codes = [move.code for move in state.moves()]
+    assert len(codes) > 1 and [state.parse(move.text).code for move in state.moves()] == codes
+
+
+def test_any_stops_at_the_first_square_that_passes():
+    turn = 'say "{any(s in grid where s is A1 or 1 mod zero is 0)}"'
+    assert said(turn, "board grid: 3 by 3 squares") == ["Yes"]

@@ -4,15 +4,16 @@ from collections import Counter
 from functools import partial
 from unittest import mock
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rulelang import RulesError
 from rulelang.check.builtins import BUILTINS
 from rulelang.lower import statements, terms
-from tests.profile import size
+from tests.profile import LONG, size
 from tests.properties import promises
-from tests.properties.generating import TURNS, generate, load_text
+from tests.properties.generating import TURNS, generate, load_text, tour
 from tests.properties.reducing import examples, holds
 
 seeds = st.integers(0, 2**32)
@@ -74,18 +75,31 @@ def _turns_played(game):
     return state.turns, "no fault"
 
 
-def test_the_games_use_every_form_and_mostly_get_well_into_play():
-    games = [generate(seed, size(2, 3)) for seed in range(size(40, 500))]
+def test_the_forms_cover_every_statement_operation_and_built_in():
+    texts = [game.text for game in tour(0, 4)] + [generate(seed, 2).text for seed in range(4)]
     tables = {
         name: _Watched(getattr(statements, name)) for name in ("_BINDING", "_FLOW", "_EFFECTS")
     }
     meanings = _Watched(terms._MEANINGS)
     with mock.patch.multiple(statements, **tables), mock.patch.object(terms, "_MEANINGS", meanings):
-        loaded = [load_text(game.text) for game in games]
+        for text in texts:
+            load_text(text)
     assert meanings.unused == _ONLY_IN_SCENARIOS
     assert [verb for table in tables.values() for verb in table.unused] == []
-    assert [name for name in BUILTINS if not any(f"{name}(" in game.text for game in games)] == []
-    played = [_turns_played(game) for game in loaded]
+    assert [name for name in BUILTINS if not any(f"{name}(" in text for text in texts)] == []
+
+
+@pytest.mark.skipif(not LONG, reason="each of these games is as large as ten of the others")
+@examples(1, 24)
+@given(seeds)
+def test_every_form_keeps_every_promise(seed):
+    for game in tour(seed, 8):
+        holds(partial(promises.shortcuts_change_nothing, seed=seed), game.text)
+        promises.folding_changes_nothing(game.text, game.disguised, seed)
+
+
+def test_most_games_get_well_into_play():
+    played = [_turns_played(load_text(generate(seed, 2).text)) for seed in range(size(12, 300))]
     share = sum(turns >= TURNS // 2 for turns, _ in played) / len(played)
     faults = Counter(code for _, code in played)
     print(f"{share:.1%} of {len(played)} games reach turn {TURNS // 2} of {TURNS}: {faults}")
