@@ -192,13 +192,21 @@ class _Narrator:
         names = [spoken(slot.parameter.name) for slot in event.detail.slots]
         verb, *rest = spoken(event.detail.name).split() or [event.detail.name]
         if verb == "choose" and not rest and picked:
-            return f"{who} chooses {self.words.value(picked[0])}.", False
+            text = f"{who} chooses {self.words.value(picked[0])}"
+            where = self.is_implied(picked, moved) and self.place(moved[0].values[2].content)
+            if where and moved[0].values[2].content.family:
+                return f"{text}, which {'goes' if len(moved) == 1 else 'go'} to {where}.", True
+            return f"{text}.", False
         if names and rest[-1:] == names[:1]:
             rest.pop()
         elif len(rest) == 1 and any(
             kind.name.lower() == rest[0] for kind in self.components.any_piece.family()
         ):
             rest = [counted(1, rest[0])]
+        elif len(rest) == 1 and not picked:
+            # `send_away(guest)` is told as `sends the guest away`.
+            given = [p.name for p in event.detail.offer.fixed if p.type.form == "piece"]
+            rest = [*(f"the {spoken(name)}" for name in given[:1]), *rest]
         objects: list[str] = []
         details = []
         for name, value in zip(names, picked, strict=True):
@@ -241,7 +249,7 @@ class _Narrator:
         if zone.family is None:
             return len(moved) == 1 and zone in items and source.number == self.components.supply
         known = {i.number for i in items if isinstance(i, Piece) and self.words.knows(i)}
-        return all(self.words.knows(piece) and piece.number in known for piece in pieces)
+        return all(map(self.words.knows, pieces)) and {p.number for p in pieces} == known
 
     def faces(self, dice: Sequence[Piece]) -> str:
         return listing((self.words.face(die) or "?" for die in dice), most=_MOST_TOLD)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from rulelang.check import types
 from rulelang.check.components import DIRECTION, DIRECTIONS, NOTHING, Components, PieceKind
@@ -56,7 +57,7 @@ def is_participle(name: str) -> bool:
 def counted(count: int, noun: str) -> str:
     if count == 1:
         return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
-    return f"{count} {plural(noun)}"
+    return f"{count} {f'copies of {noun}' if noun[:1].isdigit() else plural(noun)}"
 
 
 def seat_name(seat: int) -> str:
@@ -124,6 +125,9 @@ class Words:
         """`red 5, the shield and 2 Cards`"""
         ordered = sorted(pieces, key=lambda p: p.design.pieces.start if self.knows(p) else 2**31)
         groups = Counter((self.noun(p), self._is_unique(p), self.face(p)) for p in ordered)
+        if len(groups) > _MOST_NAMED:
+            kinds = (p.design.kind if self.knows(p) else p.pool for p in ordered)
+            return counted(len(ordered), spoken(reduce(PieceKind.shared_with, kinds).name))
         phrases = [
             (self._unique(noun) if unique and count == 1 else counted(count, noun))
             + (f" showing {face}" if face else "")

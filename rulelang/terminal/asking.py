@@ -107,6 +107,8 @@ class Dialogue:
             items = [screen.text(f"Any that is marked, such as {step.options[0].text}.")]
         elif argument.kind == "direction" and (tile := self._tile(step)):
             return [screen.text(title), *self._facings(tile, step)]
+        elif step is self.steps[0] and (self.view["question"]["prompt"] or "").startswith("Which"):
+            title = "Choose:"
         if len(items) > _MOST_OPTIONS:
             items[_MOST_OPTIONS:] = [screen.text(f"and {len(items) - _MOST_OPTIONS} more")]
         menu = phrases(screen, [screen.text(title), *items], screen.width, 3)

@@ -18,6 +18,7 @@ _JUNCTIONS = "▪╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
 _PLAIN_JUNCTIONS = "ooo+o|++o+=+++++"
 _GRID = ("┌┬┐", "├┼┤", "└┴┘")
 _MOST_RULED_ROWS = 10
+_LIGHT = "on color(137)"
 _ON_GROUND = "bold color(229)"
 
 
@@ -113,7 +114,10 @@ class _Squares(_Drawing):
         board, fits = self.board, (self.screen.width - 8) // self.board["width"]
         widest = width_of([Text().join(self.things(square)) for square in self.squares])
         self.arm = 2 if (self.looks.has_paths or widest > 3) and fits >= 6 else 1
-        self.ruled = self.looks.has_paths or (fits >= 4 and board["height"] <= _MOST_RULED_ROWS)
+        shaded = sum(any(self.looks.ground(m["look"]) for m in s["marks"]) for s in self.squares)
+        self.chequered = max(len(self.squares) // 2, 1) <= shaded <= (len(self.squares) + 1) // 2
+        is_small = fits >= 4 and board["height"] <= _MOST_RULED_ROWS
+        self.ruled = self.looks.has_paths or (is_small and not self.chequered)
         self.pitch = (2 * self.arm + 1 + self.ruled, 1 + self.ruled)
         self.ground = self.looks.ground(board["look"])
         self.at = {(square["x"], square["y"]): square for square in self.squares}
@@ -132,7 +136,7 @@ class _Squares(_Drawing):
         ]
 
     def _rule(self) -> None:
-        reach, ink = self.arm + 1, "color(243)" if not self.ground else "color(234)"
+        reach, ink = self.arm + 1, "color(243)" if not self.ground else "color(233)"
         xs = range(-reach, (len(self.xs) - 1) * self.pitch[0] + reach + 1)
         ys = range(-1, 2 * len(self.ys))
         self.canvas.paint(xs, ys, self.ground)
@@ -151,7 +155,10 @@ class _Squares(_Drawing):
         (x, y), room = self._centre(square), 2 * self.arm + 1
         marks = [mark for mark in square["marks"] if not mark["side"]]
         grounds = [self.looks.ground(mark["look"]) for mark in marks]
-        ground = next(filter(None, grounds), self.ground)
+        covers = [p["look"] for p in square["pieces"] if p["look"]["shape"] == "tile"]
+        if covers and not _tile_on(square):
+            grounds.insert(0, self.looks.ground(covers[0]))
+        ground = next(filter(None, grounds), self.ground or (_LIGHT if self.chequered else ""))
         self.canvas.paint(range(x - self.arm, x + self.arm + 1), range(y, y + 1), ground)
         tile = _tile_on(square)
         rest = square | {"pieces": [piece for piece in square["pieces"] if piece is not tile]}
@@ -169,10 +176,10 @@ class _Squares(_Drawing):
                 self.canvas.put(x - self.arm, y, Text("*", choice))
         elif self.is_marked(square):
             name = square["name"] if self.arm > 1 and not tile else "*"
-            self.canvas.centre(x, y, Text(name, choice))
+            self.canvas.centre(x - bool(tile), y, Text(name, choice))
         elif marks and not ground and not tile:
             self.canvas.centre(x, y, Text(self.screen.either("░", ":") * room, "dim"))
-        elif not self.ruled:
+        elif not self.ruled and not self.chequered:
             self.canvas.put(x, y, Text(self.screen.either("·", "."), "dim"))
 
     def _sides(self, square: Data) -> None:

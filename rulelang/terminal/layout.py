@@ -48,8 +48,15 @@ def flow(blocks: Iterable[Block], width: int, gap: int = 1) -> Block:
 
 def phrases(screen: Screen, items: Iterable[Text], width: int, gap: int = 2) -> Block:
     """As `flow`, for items of one line; only one that is too wide by itself is broken."""
-    blocks = ([i] if i.cell_len <= width else screen.wrapped(i, width=width) for i in items)
-    return flow(blocks, width, gap)
+    return flow((_broken(screen, item, width) for item in items), width, gap)
+
+
+def _broken(screen: Screen, text: Text, width: int) -> Block:
+    """After commas, where that is enough."""
+    if text.cell_len <= width:
+        return [text]
+    parts = text.split(", ", include_separator=True)
+    return flow((screen.wrapped(part, width=width) for part in parts), width, 0)
 
 
 def boxed(

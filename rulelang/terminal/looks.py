@@ -19,7 +19,7 @@ _INKS = {
 }
 _INKS_ON_GROUND = _INKS | {"black": 16, "white": 231, "brown": 222, "blue": 117, "green": 120}
 _GROUNDS = {
-    **{"red": 52, "orange": 130, "yellow": 100, "green": 28, "teal": 23, "blue": 19},
+    **{"red": 52, "orange": 130, "yellow": 100, "green": 22, "teal": 23, "blue": 19},
     **{"purple": 54, "pink": 89, "brown": 94, "black": 236, "grey": 240, "white": 245, "gold": 136},
 }
 _SHAPES = {"round": "●", "pawn": "♟", "tile": "■", "card": "▮", "die": "■"}
@@ -74,6 +74,8 @@ class Looks:
             words = f"[{piece.get('face') or '?'}]"
         elif piece.get("generated"):
             words = symbol if symbol and not self.left_out(piece) else piece["name"]
+        elif symbol and symbol.isalnum():
+            words = f"{piece['name']} ({symbol})"
         else:
             words = f"{symbol} {piece['name']}" if symbol else piece["name"]
         return self.screen.text(words, self.ink(look))

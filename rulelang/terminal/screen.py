@@ -70,7 +70,8 @@ class Screen:
     def show(self, lines: Iterable[Text]) -> None:
         shown = [line.copy() for line in lines]
         for line in shown:
-            line.rstrip()
+            painted = [span.end for span in line.spans if str(span.style).startswith("on ")]
+            line.plain = line.plain[: max([len(line.plain.rstrip()), *painted])]
         if shown:
             self.console.print(Text("\n").join(shown), soft_wrap=True)
 

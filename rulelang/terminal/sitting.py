@@ -27,6 +27,7 @@ from rulelang.terminal.table import draw_table
 
 _SHORTEST_TURN = 0.3
 """Seconds. Bots are held to it while people watch, so that they can follow."""
+_PROMPT_ROWS = 6
 _RECAP = 8
 """How many moves are told again when a saved game is taken up."""
 
@@ -167,6 +168,13 @@ class Sitting:
     def _show_table(self, seat: int | None, marked: frozenset[str] = frozenset()) -> None:
         table = draw_table(self.looks, self.match.state.view(seat), self.match.seats, marked)
         news = self._news()
+        if self.screen.interactive:
+            # The older part of a long story goes above the table, which must stay in sight.
+            room = max(self.screen.console.height - len(table) - _PROMPT_ROWS, _PROMPT_ROWS)
+            starts = [n for n, line in enumerate(news) if not line.plain.startswith(" ")]
+            cut = next((n for n in [0, *starts] if len(news) - n <= room), len(news) - room)
+            self.screen.show(news[:cut])
+            news = news[cut:]
         self.screen.show([Text(), *table, Text(), *news, *([Text()] if news else [])])
 
     def _finish(self) -> None:
