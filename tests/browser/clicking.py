@@ -72,13 +72,8 @@ def next_decision(page, served):
     """Wait until the page asks a person or shows the end, and give the state."""
     with served.table.lock:
         table = served.table
-        assert table.lock.wait_for(
-            lambda: (
-                table.match.state.over or table.match.seats[table.match.state.seat - 1] == "human"
-            ),
-            timeout=60,
-        )
-        state, moment = table.match.state.copy(), table.moment
+        assert table.lock.wait_for(lambda: not table.needs_no_person(), timeout=60)
+        state, moment = table.match.state, table.moment
     wait_for(page, having("moment", moment))
     if state.game.players > 1 and has(page, ".hand-over"):
         click(page, ".hand-over button")

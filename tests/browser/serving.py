@@ -14,10 +14,12 @@ LOOPBACK = "127.0.0.1"
 
 
 class Served:
-    def __init__(self, table, address, client):
+    def __init__(self, table, address, client, thread):
         self.table = table
         self.address = address
         self.client = client
+        self.thread = thread
+        """It ends by itself soon after the table closes."""
         self.key = table.keeper.notes.host_key
         self.link = f"{address}#{self.key}"
 
@@ -65,10 +67,7 @@ def serving(name, folder, seed=1, port=0, pace=0):
     thread.start()
     try:
         with httpx.Client(base_url=address, trust_env=False, verify=False, timeout=60) as client:
-            yield Served(table, address, client)
+            yield Served(table, address, client, thread)
     finally:
         running.should_exit = True
         table.close()
-        # Only a fixed port is wanted again, so only then is the server's last answer waited for.
-        if port:
-            thread.join()
