@@ -145,8 +145,8 @@ def test_foreign_hosts_and_origins_and_oversized_requests_are_refused(serve):
         assert client.get("/api/table", headers=key | {"Origin": origin}).status_code == 403
     own = client.get("/", headers={"Origin": served.address.rstrip("/")})
     assert "default-src 'self'" in own.headers["content-security-policy"]
-    for route, size in (("move", LARGEST_REQUEST), ("record", LARGEST_RECORD)):
-        chunks = iter([b" " * size, b" "])
+    for route, most in (("move", LARGEST_REQUEST), ("record", LARGEST_RECORD)):
+        chunks = iter([b" " * most, b" "])
         assert client.post(f"/api/{route}", content=chunks, headers=key).status_code == 413
 
 

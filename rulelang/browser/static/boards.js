@@ -9,7 +9,8 @@ const MOST_SEEDS = 24;
 const at = ([x, y], more = "") => `translate(${x} ${y}) ${more}`;
 
 function outline(board, name, inset = 0) {
-  if (board.shape === "hexes") return svg("polygon", { class: name, points: hexagon(1 - inset / 50) });
+  if (board.shape === "hexes")
+    return svg("polygon", { class: name, points: hexagon(1 - inset / 50) });
   if (board.look.shape === "round") return svg("circle", { class: name, r: 47 - inset });
   const size = 98 - 2 * inset;
   const rx = board.shape === "spaces" ? 20 : 7;
@@ -26,22 +27,36 @@ function pieces(board, square, scene) {
   const down = Math.ceil(shown.length / across);
   const scale = (floor ? 0.7 : 1) / across;
   const one = (piece, transform) =>
-    svg("g", { transform }, svg("g", { class: scene.isFresh(piece) && "fresh" }, figure(piece, board.shape)));
+    svg(
+      "g",
+      { transform },
+      svg("g", { class: scene.isFresh(piece) && "fresh" }, figure(piece, board.shape)),
+    );
   return [
     floor && one(floor),
     shown.map((piece, n) => {
       const place = [(n % across) - (across - 1) / 2, Math.floor(n / across) - (down - 1) / 2];
-      return one(piece, at(place.map((steps) => steps * scale * 92), `scale(${scale})`));
+      return one(
+        piece,
+        at(
+          place.map((steps) => steps * scale * 92),
+          `scale(${scale})`,
+        ),
+      );
     }),
     rest.length > MOST_SHOWN && label(rest.length, 40, { class: "symbol tally" }),
   ];
 }
 
 function trackers(square) {
-  const shown = square.trackers.filter((tracker) => tracker.value !== false && tracker.value !== null);
+  const shown = square.trackers.filter(
+    (tracker) => tracker.value !== false && tracker.value !== null,
+  );
   const [first] = shown;
   if (shown.length !== 1 || !Number.isInteger(first.value) || square.pieces.length) {
-    const text = shown.filter((t) => t.value).map((t) => (t.look.symbol ?? "") + (t.value === true ? t.label : t.text));
+    const text = shown
+      .filter((t) => t.value)
+      .map((t) => (t.look.symbol ?? "") + (t.value === true ? t.label : t.text));
     return text.length > 0 && label(text.join(" "), 30, { class: "symbol tally", y: 30 });
   }
   // Seeds lie in a sunflower's spiral, which looks scattered at any count.
@@ -50,21 +65,35 @@ function trackers(square) {
     const [cx, cy] = toward(n * 137.5, Math.sqrt(n + 0.5) * Math.min(12, 34 / Math.sqrt(count)));
     return svg("circle", { class: "seed", cx, cy, r: 8.5 });
   });
-  return svg("g", { class: tint(first.look, "gold") }, seeds, label(first.text, 34, { class: "symbol tally", x: 30, y: 34 }));
+  return svg(
+    "g",
+    { class: tint(first.look, "gold") },
+    seeds,
+    label(first.text, 34, { class: "symbol tally", x: 30, y: 34 }),
+  );
 }
 
 function edges(board, square) {
   const half = halfSide(board.shape);
-  return square.marks.filter((mark) => mark.side).map(({ side, look, name }) => {
-    const angle = angleOf(side, board.shape);
-    return svg(
-      "g",
-      { class: tint(look, "gold"), transform: at(centreOf(board, square)) },
-      svg("title", {}, name),
-      svg("line", { class: "edge", x1: -half + 3, x2: half - 3, y1: -55, y2: -55, transform: `rotate(${angle})` }),
-      look.symbol && label(look.symbol, 52, { transform: at(toward(angle, 84)) }),
-    );
-  });
+  return square.marks
+    .filter((mark) => mark.side)
+    .map(({ side, look, name }) => {
+      const angle = angleOf(side, board.shape);
+      return svg(
+        "g",
+        { class: tint(look, "gold"), transform: at(centreOf(board, square)) },
+        svg("title", {}, name),
+        svg("line", {
+          class: "edge",
+          x1: -half + 3,
+          x2: half - 3,
+          y1: -55,
+          y2: -55,
+          transform: `rotate(${angle})`,
+        }),
+        look.symbol && label(look.symbol, 46, { transform: at(toward(angle, 82)) }),
+      );
+    });
 }
 
 function squareOf(board, square, scene, standIn) {
@@ -82,14 +111,27 @@ function squareOf(board, square, scene, standIn) {
   const lit = direct || Boolean(standIn && !standIn.refused && !standIn.far);
   const aim = scene.aim?.square === square && scene.aim.tile && scene.aim.facing && scene.aim;
   const mark = square.marks.findLast(({ side }) => !side);
-  const owner = scene.view.seats.find(({ name }) => Object.values(square.attributes).includes(name));
-  const words = [square.name, ...within.map(describe), ...square.trackers.map((t) => `${t.label} ${t.text}`)];
-  const onclick = () => (standIn && !direct ? pointing.choose(standIn) : pointing.point(things, picked));
+  const owner = scene.view.seats.find(({ name }) =>
+    Object.values(square.attributes).includes(name),
+  );
+  const words = [
+    square.name,
+    ...within.map(describe),
+    ...square.trackers.map((t) => `${t.label} ${t.text}`),
+  ];
+  const onclick = () =>
+    standIn && !direct ? pointing.choose(standIn) : pointing.point(things, picked);
   const crowded = picking.next.size > 24 || standIn?.column;
   return svg(
     "g",
     {
-      class: ["square", lit && "lit", crowded && "faint", picked && "picked", (square.x + square.y) % 2 && "odd"],
+      class: [
+        "square",
+        lit && "lit",
+        crowded && "faint",
+        picked && "picked",
+        (square.x + square.y) % 2 && "odd",
+      ],
       transform: at(centreOf(board, square)),
       role: "button",
       tabindex: (lit && !(standIn?.column && square.y)) || picked ? 0 : -1,
@@ -106,14 +148,33 @@ function squareOf(board, square, scene, standIn) {
     mark?.look.symbol && label(mark.look.symbol, 46, { opacity: 0.7 }),
     pieces(board, square, scene),
     board.shape === "spaces" && svg("text", { class: "space-name", y: -62 }, square.name),
-    aim && svg("g", { class: "preview" }, figure({ ...aim.tile, exits: aim.tile.exits_by_facing[aim.facing] }, board.shape)),
+    aim &&
+      svg(
+        "g",
+        { class: "preview" },
+        figure({ ...aim.tile, exits: aim.tile.exits_by_facing[aim.facing] }, board.shape),
+      ),
     scene.changed.has(square.key) && !lit && outline(board, "changed", 3),
-    pointing.concerned.has(square.key) && [outline(board, "concerned", 4), label("!", 60, { class: "symbol tally" })],
-    (lit || picked) && !(crowded && !picked) && [outline(board, "halo-edge", 4), outline(board, "halo", 4)],
+    pointing.concerned.has(square.key) && [
+      outline(board, "concerned", 4),
+      label("!", 60, { class: "symbol tally" }),
+    ],
+    (lit || picked) &&
+      !(crowded && !picked) && [outline(board, "halo-edge", 4), outline(board, "halo", 4)],
     trackers(square),
-    lit && !within.length && !square.trackers.length && !aim && !standIn && svg("circle", { class: "spot", r: crowded ? 7 : 11 }),
+    lit &&
+      !within.length &&
+      !square.trackers.length &&
+      !aim &&
+      !standIn &&
+      svg("circle", { class: "spot", r: crowded ? 7 : 11 }),
     standIn?.column && lit && !square.y && svg("path", { class: "arrow", d: "M-18-66h36L0-42z" }),
-    standIn?.arrow && svg("path", { class: "arrow", d: "M0-28 24 2H10v24h-20V2h-14z", transform: `rotate(${angleOf(standIn.key, board.shape)})` }),
+    standIn?.arrow &&
+      svg("path", {
+        class: "arrow",
+        d: "M0-28 24 2H10v24h-20V2h-14z",
+        transform: `rotate(${angleOf(standIn.key, board.shape)})`,
+      }),
     aim && aim.ways.length > 1 && label("↻", 36, { class: "symbol tally", x: 30, y: -30 }),
     outline(board, "focus", 1),
   );
@@ -122,7 +183,8 @@ function squareOf(board, square, scene, standIn) {
 function coordinates(board, gap) {
   if (board.shape === "spaces") return [];
   const text = (words, [x, y]) => svg("text", { class: "coordinate", x, y }, words);
-  const free = (square, side) => !square.marks.some((mark) => mark.side === side && mark.look.symbol);
+  const free = (square, side) =>
+    !square.marks.some((mark) => mark.side === side && mark.look.symbol);
   const slant = board.shape === "hexes" ? gap / 3 : 0;
   return board.squares.map((square) => {
     const [x, y] = centreOf(board, square);
@@ -136,9 +198,14 @@ function coordinates(board, gap) {
 function links(board) {
   const named = new Map(board.squares.map((square) => [square.name, square]));
   return board.squares.map((square) =>
-    square.links.filter((name) => named.has(name)).map((name) =>
-      svg("path", { class: "link", d: `M${centreOf(board, square)}L${centreOf(board, named.get(name))}` }),
-    ),
+    square.links
+      .filter((name) => named.has(name))
+      .map((name) =>
+        svg("path", {
+          class: "link",
+          d: `M${centreOf(board, square)}L${centreOf(board, named.get(name))}`,
+        }),
+      ),
   );
 }
 
@@ -149,20 +216,36 @@ export function boardOf(board, scene) {
   const margin = roomy ? 118 : board.shape === "spaces" ? 84 : 100;
   const [left, top] = [0, 1].map((n) => Math.min(...centres.map((c) => c[n])) - margin);
   const far = roomy ? margin : 74;
-  const [width, height] = [0, 1].map((n) => Math.max(...centres.map((c) => c[n])) + far - [left, top][n]);
+  const [width, height] = [0, 1].map(
+    (n) => Math.max(...centres.map((c) => c[n])) + far - [left, top][n],
+  );
   const standIns = scene.pointing.standIns(board);
-  const chequered = board.shape === "squares" && !board.squares.some((s) => s.marks.some((m) => !m.side));
+  const chequered =
+    board.shape === "squares" && !board.squares.some((s) => s.marks.some((m) => !m.side));
   return svg(
     "svg",
     {
-      class: ["board", board.shape, board.look.shape, chequered && "chequered", tint(board.look, "wood")],
+      class: [
+        "board",
+        board.shape,
+        board.look.shape,
+        chequered && "chequered",
+        tint(board.look, "wood"),
+      ],
       viewBox: [left, top, width, height].join(" "),
       "--aspect": width / height,
       "--span": Math.max(board.width, board.height),
       role: "group",
       "aria-label": board.name,
     },
-    svg("rect", { class: "frame", x: left + 3, y: top + 3, width: width - 6, height: height - 6, rx: 26 }),
+    svg("rect", {
+      class: "frame",
+      x: left + 3,
+      y: top + 3,
+      width: width - 6,
+      height: height - 6,
+      rx: 26,
+    }),
     links(board),
     board.squares.map((square) => edges(board, square)),
     coordinates(board, roomy ? 88 : 80),

@@ -25,7 +25,13 @@ function nearest(from, [dx, dy]) {
 export function listen(shortcuts) {
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, select, form, .scroll")) return;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      target.closest("input, select, form, .scroll")
+    )
+      return;
     if (key in ARROWS) {
       const next = nearest(target, ARROWS[key]);
       if (!next) return;
@@ -42,5 +48,6 @@ export function listen(shortcuts) {
 export function keepingFocus(draw) {
   const name = document.activeElement?.dataset?.focus;
   draw();
-  if (name) document.querySelector(`[data-focus="${CSS.escape(name)}"]`)?.focus({ preventScroll: true });
+  if (name)
+    document.querySelector(`[data-focus="${CSS.escape(name)}"]`)?.focus({ preventScroll: true });
 }

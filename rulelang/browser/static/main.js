@@ -45,8 +45,12 @@ const table = {
   },
   async explain(starts) {
     const { moment } = snapshot.game;
-    const answer = starts.length ? await attempt(() => ask("refusal", { body: { moment, starts } })) : {};
-    const otherwise = pointing.picking.picks.length ? "That does not go with what you have picked." : "That cannot be picked now.";
+    const answer = starts.length
+      ? await attempt(() => ask("refusal", { body: { moment, starts } }))
+      : {};
+    const otherwise = pointing.picking.picks.length
+      ? "That does not go with what you have picked."
+      : "That cannot be picked now.";
     if (answer && moment === snapshot.game.moment) tell("refusal", answer.reason ?? otherwise);
   },
   start: (settings) => begin("start", settings),
@@ -55,7 +59,11 @@ const table = {
     return begin("start", settingsOf(again, snapshot.host), again);
   },
   openRecord() {
-    const input = html("input", { type: "file", accept: ".json,application/json", onchange: () => begin("record", input.files[0]) });
+    const input = html("input", {
+      type: "file",
+      accept: ".json,application/json",
+      onchange: () => begin("record", input.files[0]),
+    });
     input.click();
   },
   closeForm() {
@@ -83,7 +91,9 @@ async function send(route, body, before = () => {}) {
   if (sending) return null;
   waiting.abort();
   page.setAttribute("aria-busy", "true");
-  sending = attempt(() => ask(route, { query: { seat: route === "move" || route === "table" ? atScreen : null }, body }));
+  sending = attempt(() =>
+    ask(route, { query: { seat: route === "move" || route === "table" ? atScreen : null }, body }),
+  );
   const answer = await sending;
   sending = null;
   if (answer) {
@@ -108,7 +118,8 @@ function accept(next) {
   const { game } = next;
   const last = snapshot?.game;
   // A form that is being filled in is left alone while bots play on behind it.
-  const undisturbed = form && !table.offline && JSON.stringify(next.host) === JSON.stringify(snapshot?.host);
+  const undisturbed =
+    form && !table.offline && JSON.stringify(next.host) === JSON.stringify(snapshot?.host);
   snapshot = next;
   table.offline = false;
   if (game && (!pointing || game.moment !== last.moment || game.view.seat !== last.view.seat)) {
@@ -119,7 +130,10 @@ function accept(next) {
     wholeStory = null;
     table.message = game.news && { kind: "news", text: game.news };
     const status = game.view.result ? verdict(game.view) : `Seat ${game.view.deciding} to play.`;
-    document.getElementById("spoken").textContent = [...highlights(game.story).map(({ text }) => text), status].join(" ");
+    document.getElementById("spoken").textContent = [
+      ...highlights(game.story).map(({ text }) => text),
+      status,
+    ].join(" ");
   }
   if (!undisturbed) draw();
   novelty.isFresh = () => false;
@@ -140,7 +154,8 @@ async function hint() {
 
 function undo() {
   const { undo: allowed, moment } = snapshot.game;
-  const question = "Dice were rolled, or something hidden was seen, since that move. Take it back anyway?";
+  const question =
+    "Dice were rolled, or something hidden was seen, since that move. Take it back anyway?";
   if (allowed && (!allowed.discloses || confirm(question))) send("undo", { moment });
 }
 
@@ -187,7 +202,15 @@ function barOf({ game, host }) {
 
 function gamePage({ game, host }) {
   const toggle = (key) => (opened.delete(key) || opened.add(key), draw());
-  const scene = { view: game.view, pointing, aim: pointing.aim, opened, toggle, drawn: new Set(), ...novelty };
+  const scene = {
+    view: game.view,
+    pointing,
+    aim: pointing.aim,
+    opened,
+    toggle,
+    drawn: new Set(),
+    ...novelty,
+  };
   return [
     barOf(snapshot),
     noticesOf(snapshot, table),
@@ -196,7 +219,13 @@ function gamePage({ game, host }) {
       "div",
       { class: "room", "data-moment": game.moment },
       // The dock comes after the table, since it lists what the table could not show.
-      html("div", { class: "play" }, latestOf(game.story), tableOf(game, scene), dockOf(game, scene, table, table.message)),
+      html(
+        "div",
+        { class: "play" },
+        latestOf(game.story),
+        tableOf(game, scene),
+        dockOf(game, scene, table, table.message),
+      ),
       storyOf(wholeStory ?? game.story, !wholeStory && showWholeStory),
     ),
   ];
@@ -207,7 +236,9 @@ function draw() {
   if (!game) form ??= newForm(host, null);
   document.title = form ? host.title : game.view.title;
   const scrolled = page.querySelector(".table")?.scrollTop ?? 0;
-  const parts = form ? [noticesOf(snapshot, table), startPage(host, form, table)] : gamePage(snapshot);
+  const parts = form
+    ? [noticesOf(snapshot, table), startPage(host, form, table)]
+    : gamePage(snapshot);
   page.className = form ? "starting" : "playing";
   keepingFocus(() => page.replaceChildren(...parts.filter(Boolean)));
   if (scrolled) page.querySelector(".table")?.scrollTo(0, scrolled);
@@ -227,7 +258,14 @@ async function follow() {
       if (signal.aborted) continue;
       if (error.status === 403) {
         page.className = "starting";
-        page.replaceChildren(html("div", { class: "sheet" }, html("h1", {}, "No seat here"), html("p", {}, error.message)));
+        page.replaceChildren(
+          html(
+            "div",
+            { class: "sheet" },
+            html("h1", {}, "No seat here"),
+            html("p", {}, error.message),
+          ),
+        );
         snapshot = null;
         return;
       }

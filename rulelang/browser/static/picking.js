@@ -94,7 +94,11 @@ export class Picking {
     this.action = move.parameters.length ? move.action : null;
     const picks = move.parameters.flatMap((parameter, index) => {
       const name = isPointed(parameter) ? undefined : parameter.name;
-      return move.keys[index].map((key) => ({ key, name, turning: parameter.kind === "direction" }));
+      return move.keys[index].map((key) => ({
+        key,
+        name,
+        turning: parameter.kind === "direction",
+      }));
     });
     this.set(picks);
   }

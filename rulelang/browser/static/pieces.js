@@ -28,13 +28,21 @@ export function describe(piece) {
 const slab = (shape, inset, attributes) =>
   shape === "hexes"
     ? svg("polygon", { points: hexagon(1 - inset / 50), ...attributes })
-    : svg("rect", { x: inset - 50, y: inset - 50, width: 100 - 2 * inset, height: 100 - 2 * inset, rx: 9, ...attributes });
+    : svg("rect", {
+        x: inset - 50,
+        y: inset - 50,
+        width: 100 - 2 * inset,
+        height: 100 - 2 * inset,
+        rx: 9,
+        ...attributes,
+      });
 
 function paths(piece, shape) {
   const onHexes = shape === "hexes" || (!shape && !piece.exits_by_facing.north);
   const grid = onHexes ? "hexes" : "squares";
   const ends = piece.exits.map((exit) => toward(angleOf(exit, grid), 50));
-  const d = ends.length === 2 ? `M${ends[0]}Q0,0 ${ends[1]}` : ends.map((end) => `M${end}L0,0`).join("");
+  const d =
+    ends.length === 2 ? `M${ends[0]}Q0,0 ${ends[1]}` : ends.map((end) => `M${end}L0,0`).join("");
   const hub = ends.length === 1 ? 22 : ends.length === 2 ? 0 : 12;
   return [
     slab(grid, 1, { class: "meadow" }),
@@ -52,7 +60,14 @@ function die({ face, look }) {
   return [
     svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 18 }),
     pips
-      ? pips.map((n) => svg("circle", { class: "pip", cx: 22 * (n % 3) - 22, cy: 22 * Math.floor(n / 3) - 22, r: 8.5 }))
+      ? pips.map((n) =>
+          svg("circle", {
+            class: "pip",
+            cx: 22 * (n % 3) - 22,
+            cy: 22 * Math.floor(n / 3) - 22,
+            r: 8.5,
+          }),
+        )
       : label(face ?? look.symbol ?? "?", 52),
   ];
 }
@@ -69,9 +84,16 @@ function body(piece, shape) {
       if (isEmoji(look.symbol) && !piece.owner) return label(look.symbol, 78);
       return [svg("path", { class: "body", d: PAWN }), label(sign, 40, { y: 4 })];
     case "tile":
-      return [slab(shape, 3, { class: "body" }), slab(shape, 11, { class: "inlay" }), label(sign, 58)];
+      return [
+        slab(shape, 3, { class: "body" }),
+        slab(shape, 11, { class: "inlay" }),
+        label(sign, 58),
+      ];
     case "card":
-      return [svg("rect", { class: "body", x: -33, y: -44, width: 66, height: 88, rx: 8 }), label(sign, 40)];
+      return [
+        svg("rect", { class: "body", x: -33, y: -44, width: 66, height: 88, rx: 8 }),
+        label(sign, 40),
+      ];
     default:
       return [
         svg("circle", { class: "shadow", r: 40, cy: 5 }),
@@ -92,12 +114,19 @@ export const token = (piece) =>
   svg("svg", { class: "token", viewBox: "-52 -52 104 104", "aria-hidden": "true" }, figure(piece));
 
 export const badge = (seat) =>
-  token({ known: true, name: "", owner: seat.seat, look: { ...seat.look, shape: seat.look.symbol ? "round" : "pawn" } });
+  token({
+    known: true,
+    name: "",
+    owner: seat.seat,
+    look: { ...seat.look, shape: seat.look.symbol ? "round" : "pawn" },
+  });
 
 // The attributes worth printing: not blanks, noughts, or what the picture already shows.
 // A card with many keeps its blanks, so that such cards line up.
 export function facts(piece) {
-  const all = Object.entries(piece.attributes).filter(([name]) => !["back", "exits"].includes(name));
+  const all = Object.entries(piece.attributes).filter(
+    ([name]) => !["back", "exits"].includes(name),
+  );
   const filled = all.filter(([, value]) => value && value.length !== 0);
   return (filled.length >= MANY_FACTS ? all : filled).map(([name, value]) => {
     const text = typeof value === "boolean" ? (value ? "yes" : "no") : [value].flat().join(", ");
@@ -108,7 +137,11 @@ export function facts(piece) {
 export function cardFace(piece) {
   const { look } = piece;
   if (!piece.known) {
-    return html("div", { class: ["card", "back", tint(look, "navy")] }, html("span", {}, piece.back ?? look.symbol ?? "✦"));
+    return html(
+      "div",
+      { class: ["card", "back", tint(look, "navy")] },
+      html("span", {}, piece.back ?? look.symbol ?? "✦"),
+    );
   }
   if (piece.generated && look.symbol) {
     const [, rank, suit] = look.symbol.match(/^(\w+) ?(\W+)$/u) ?? [null, look.symbol];
@@ -122,7 +155,12 @@ export function cardFace(piece) {
     );
   }
   const rows = facts(piece).map(([name, value]) =>
-    html("div", { class: ["fact", value.length > 3 && "wordy"] }, html("small", {}, name), html("b", {}, value)),
+    html(
+      "div",
+      { class: ["fact", value.length > 3 && "wordy"] },
+      html("small", {}, name),
+      html("b", {}, value),
+    ),
   );
   return html(
     "div",

@@ -31,15 +31,26 @@ export class Pointing {
     if (!fit || index < 0) return null;
     if (fit.move.parameters.some((p, i) => i < index && fit.left[i].length)) return null;
     const keys = picking.picks.map(({ key }) => key).reverse();
-    const tile = [...keys.map((key) => this.pieces.get(key)), ...fit.move.offer.given.map((g) => g.piece)]
-      .find((piece) => piece?.exits_by_facing);
+    const tile = [
+      ...keys.map((key) => this.pieces.get(key)),
+      ...fit.move.offer.given.map((g) => g.piece),
+    ].find((piece) => piece?.exits_by_facing);
     for (const key of keys) {
       for (const board of view.boards) {
-        const square = board.squares.find((s) => s.key === key || s.pieces.some((p) => p.key === key));
+        const square = board.squares.find(
+          (s) => s.key === key || s.pieces.some((p) => p.key === key),
+        );
         if (!square || board.shape === "spaces") continue;
         const ways = picking.values(fit.move.action, index).filter(({ allowed }) => allowed);
         const { name } = fit.move.parameters[index];
-        return { name, board, square, tile, ways: ways.map((way) => way.key), facing: picking.valueOf(name) };
+        return {
+          name,
+          board,
+          square,
+          tile,
+          ways: ways.map((way) => way.key),
+          facing: picking.valueOf(name),
+        };
       }
     }
     return null;
@@ -51,15 +62,25 @@ export class Pointing {
     const { aim, picking } = this;
     if (aim?.board === board && !aim.tile) {
       for (const key of aim.ways) {
-        squaresToward(board, aim.square, key).slice(0, 2).forEach((square, distance) => {
-          found.set(square.key, { name: aim.name, key, arrow: !distance, turning: true, far: distance });
-        });
+        squaresToward(board, aim.square, key)
+          .slice(0, 2)
+          .forEach((square, distance) => {
+            found.set(square.key, {
+              name: aim.name,
+              key,
+              arrow: !distance,
+              turning: true,
+              far: distance,
+            });
+          });
       }
     }
     const column = this.columnParameter(board);
     for (const square of column ? board.squares : []) {
       const key = columnOf(square);
-      const legal = picking.fits.some(({ move }) => move.action === column.action && move.keys[0][0] === key);
+      const legal = picking.fits.some(
+        ({ move }) => move.action === column.action && move.keys[0][0] === key,
+      );
       found.set(square.key, { name: column.name, key, column: true, refused: !legal });
     }
     return found;

@@ -14,15 +14,31 @@ function role(game, seat) {
 function seatOf(game, seat, scene, near) {
   const { view } = game;
   const deciding = view.deciding === seat.seat;
-  const onBoards = view.boards.flatMap((b) => b.squares).flatMap((s) => s.pieces).filter((p) => p.owner === seat.seat);
-  const notes = [role(game, seat), seat.team && `team ${seat.team}`, seat.out && "out"].filter(Boolean);
+  const onBoards = view.boards
+    .flatMap((b) => b.squares)
+    .flatMap((s) => s.pieces)
+    .filter((p) => p.owner === seat.seat);
+  const notes = [role(game, seat), seat.team && `team ${seat.team}`, seat.out && "out"].filter(
+    Boolean,
+  );
   const counters = [
-    game.scored && !view.result && onBoards.length > 0 && { label: "On the board", text: onBoards.length },
+    game.scored &&
+      !view.result &&
+      onBoards.length > 0 && { label: "On the board", text: onBoards.length },
     view.result && game.scored && { label: "Score", text: view.result.scores[seat.seat - 1] },
   ];
   return html(
     "section",
-    { class: ["seat", near ? "near" : "far", deciding && "deciding", seat.out && "out", tint(seat.look)], "aria-label": seat.name },
+    {
+      class: [
+        "seat",
+        near ? "near" : "far",
+        deciding && "deciding",
+        seat.out && "out",
+        tint(seat.look),
+      ],
+      "aria-label": seat.name,
+    },
     html(
       "header",
       {},
@@ -31,29 +47,63 @@ function seatOf(game, seat, scene, near) {
       deciding && html("span", { class: "flag" }, "to play"),
       view.result?.winners.includes(seat.seat) && html("span", { class: "flag" }, "★ wins"),
     ),
-    html("div", { class: "spread" }, belongings(seat, { ...scene, distant: !near }), counters.filter(Boolean).map((c) => trackerOf({ ...c, look: {} }))),
+    html(
+      "div",
+      { class: "spread" },
+      belongings(seat, { ...scene, distant: !near }),
+      counters.filter(Boolean).map((c) => trackerOf({ ...c, look: {} })),
+    ),
   );
 }
 
 export function tableOf(game, scene) {
   const { view } = game;
-  const near = view.seats.find((seat) => seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up"));
-  const seats = view.seats.filter((seat) => seat !== near).map((seat) => seatOf(game, seat, scene, false));
+  const near = view.seats.find(
+    (seat) => seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up"),
+  );
+  const seats = view.seats
+    .filter((seat) => seat !== near)
+    .map((seat) => seatOf(game, seat, scene, false));
   const teams = view.teams
     .filter((team) => team.zones.length || team.trackers.length)
     .map((team) =>
-      html("section", { class: "seat far" }, html("header", {}, html("h2", {}, `Team ${team.team}`)), html("div", { class: "spread" }, belongings(team, scene))),
+      html(
+        "section",
+        { class: "seat far" },
+        html("header", {}, html("h2", {}, `Team ${team.team}`)),
+        html("div", { class: "spread" }, belongings(team, scene)),
+      ),
     );
-  const dice = view.dice.length > 0 &&
-    html("section", { class: "zone dice" }, html("h3", {}, view.dice.length > 1 ? "Dice" : "Die"), html("div", { class: "pieces" }, view.dice.map((die) => pieceOf(die, scene))));
+  const dice =
+    view.dice.length > 0 &&
+    html(
+      "section",
+      { class: "zone dice" },
+      html("h3", {}, view.dice.length > 1 ? "Dice" : "Die"),
+      html(
+        "div",
+        { class: "pieces" },
+        view.dice.map((die) => pieceOf(die, scene)),
+      ),
+    );
   const bare = !dice && [view, ...view.seats].every(({ zones }) => !zones.length);
   const wide = view.boards.some((board) => board.width > 2 * board.height);
   return html(
     "main",
     { class: ["table", view.boards.length && !wide ? "beside" : "stacked", bare && "bare"] },
     html("div", { class: "seats" }, seats, teams),
-    view.boards.length > 0 && html("div", { class: "boards" }, view.boards.map((board) => boardOf(board, scene))),
-    html("div", { class: ["middle", "spread", view.zones.length < 4 && !view.boards.length && "sparse"] }, dice, belongings(view, scene)),
+    view.boards.length > 0 &&
+      html(
+        "div",
+        { class: "boards" },
+        view.boards.map((board) => boardOf(board, scene)),
+      ),
+    html(
+      "div",
+      { class: ["middle", "spread", view.zones.length < 4 && !view.boards.length && "sparse"] },
+      dice,
+      belongings(view, scene),
+    ),
     near && seatOf(game, near, scene, true),
   );
 }
@@ -62,7 +112,8 @@ export function tableOf(game, scene) {
 export function differences(before, after) {
   const sign = (piece) => `${piece.key} ${piece.owner} ${piece.face} ${piece.facing}`;
   const squares = (view) => view.boards.flatMap((board) => board.squares);
-  const state = (square) => [square.key, ...square.pieces.map(sign), ...square.trackers.map((t) => t.text)].join();
+  const state = (square) =>
+    [square.key, ...square.pieces.map(sign), ...square.trackers.map((t) => t.text)].join();
   if (!before) return { changed: new Set(), isFresh: () => false };
   const oldSquares = new Set(squares(before.view).map(state));
   const oldPieces = new Set([...before.pieces.values(), ...before.view.dice].map(sign));

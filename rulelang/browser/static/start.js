@@ -13,13 +13,21 @@ const SITTERS = {
 
 // The form's values live here, so they outlast its being drawn again.
 export function newForm(host, game) {
-  const usual = host.seat_looks.map((_, n) => (n && !host.cooperative ? host.default_bot : "human"));
+  const usual = host.seat_looks.map((_, n) =>
+    n && !host.cooperative ? host.default_bot : "human",
+  );
   const last = game && host.player_counts.includes(game.seats.length) ? game.seats : [];
-  return { players: last.length || host.players, seats: Object.assign(usual, last), options: { ...host.changed } };
+  return {
+    players: last.length || host.players,
+    seats: Object.assign(usual, last),
+    options: { ...host.changed },
+  };
 }
 
 export function settingsOf(form, host) {
-  const known = Object.entries(form.options).filter(([name]) => host.options.some((o) => o.name === name));
+  const known = Object.entries(form.options).filter(([name]) =>
+    host.options.some((o) => o.name === name),
+  );
   const seats = Array.from({ length: form.players }, (_, n) => form.seats[n] ?? "human");
   return { seats, options: Object.fromEntries(known) };
 }
@@ -37,15 +45,38 @@ function optionOf(option, form) {
   const change = (chosen) => (form.options[option.name] = chosen);
   let control;
   if (typeof option.default === "boolean") {
-    control = html("input", { id, type: "checkbox", checked: value === true, onchange: (e) => change(e.target.checked) });
+    control = html("input", {
+      id,
+      type: "checkbox",
+      checked: value === true,
+      onchange: (e) => change(e.target.checked),
+    });
   } else if (option.choices) {
-    control = select(id, option.choices.map((choice) => [choice, capital(spoken(choice))]), value, change);
+    control = select(
+      id,
+      option.choices.map((choice) => [choice, capital(spoken(choice))]),
+      value,
+      change,
+    );
   } else {
     const range = { min: option.least, max: option.most, required: true };
-    control = html("input", { id, type: "number", value, ...range, oninput: (e) => change(e.target.value) });
+    control = html("input", {
+      id,
+      type: "number",
+      value,
+      ...range,
+      oninput: (e) => change(e.target.value),
+    });
   }
-  const help = [option.help, !option.choices && `From ${option.least} to ${option.most}.`].filter(Boolean).join(" ");
-  return html("div", { class: "field" }, html("label", { for: id }, option.label, html("small", {}, help)), control);
+  const help = [option.help, !option.choices && `From ${option.least} to ${option.most}.`]
+    .filter(Boolean)
+    .join(" ");
+  return html(
+    "div",
+    { class: "field" },
+    html("label", { for: id }, option.label, html("small", {}, help)),
+    control,
+  );
 }
 
 export function startPage(host, form, table) {
@@ -63,7 +94,12 @@ export function startPage(host, form, table) {
     return html(
       "div",
       { class: "field" },
-      html("label", { for: id, class: "sitter" }, badge({ seat: n + 1, look: host.seat_looks[n] }), `Seat ${n + 1}`),
+      html(
+        "label",
+        { for: id, class: "sitter" },
+        badge({ seat: n + 1, look: host.seat_looks[n] }),
+        `Seat ${n + 1}`,
+      ),
       select(id, choices, who, (chosen) => (form.seats[n] = chosen)),
     );
   });
@@ -74,13 +110,20 @@ export function startPage(host, form, table) {
   return html(
     "form",
     { class: "sheet start", onsubmit },
-    html("div", { class: "parade" }, host.seat_looks.slice(0, 6).map((look, n) => badge({ seat: n + 1, look }))),
+    html(
+      "div",
+      { class: "parade" },
+      host.seat_looks.slice(0, 6).map((look, n) => badge({ seat: n + 1, look })),
+    ),
     html("h1", {}, host.title),
     host.cooperative && html("p", { class: "motto" }, "You all win or lose together."),
     html("h2", {}, "Who is playing?"),
     counts.length > 1 && html("div", { class: "chips" }, html("small", {}, "players"), counts),
     seats,
-    host.options.length > 0 && [html("h2", {}, "Options"), host.options.map((option) => optionOf(option, form))],
+    host.options.length > 0 && [
+      html("h2", {}, "Options"),
+      host.options.map((option) => optionOf(option, form)),
+    ],
     table.message && html("pre", { class: "message refusal", role: "alert" }, table.message.text),
     html(
       "div",
