@@ -4,22 +4,29 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rulelang.bots.names import DEFAULT_BOT, HUMAN, parse_seats
+
 if TYPE_CHECKING:
     from rulelang.play.moves import Move
     from rulelang.play.state import State
 
-HUMAN = "human"
-DEFAULT_BOT = "random"
-
-
-def parse_seats(text: str, players: int) -> list[str]:
-    """`--seats` as one name for each seat. Raises ValueError with words for the user."""
-    names = [name.strip().lower() for name in text.split(",")]
-    if len(names) not in (1, players) or not set(names) <= {HUMAN, "random", "greedy", "search"}:
-        raise ValueError(f"give one name, or {players}, of: human, random, greedy, search.")
-    return names * (players // len(names))
+__all__ = ["DEFAULT_BOT", "HUMAN", "choose", "parse_seats"]
 
 
 def choose(state: State, bot: str, seed: int, engine: str | None = None) -> Move:
     """What `bot` plays in this state of the game with this seed."""
-    return state.random_move(seed)
+    from rulelang.bots.deciding import bot_machine, decide
+    from rulelang.bots.names import read_bot
+    from rulelang.play.moves import read_code
+    from rulelang.problems import IllegalMove
+
+    if state.over:
+        raise IllegalMove("The game is over.")
+    if read_bot(bot)[0] == "random":
+        return state.random_move(seed)
+    if only := state.only_move():
+        return only
+    machine = bot_machine(state.game, engine)
+    machine.load(state.data)
+    decide(machine, bot, seed)
+    return state.move_for(read_code(state.game.desk, machine.table.answer, 0))

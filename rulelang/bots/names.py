@@ -1,0 +1,33 @@
+"""Who can take a seat, as `--seats` spells it."""
+
+from __future__ import annotations
+
+import re
+
+HUMAN = "human"
+DEFAULT_BOT = "search"
+MOST_ITERATIONS = 1_000_000
+_CHOICES = "human, random, greedy, search, or search with a budget such as search:500"
+
+
+def read_bot(bot: str) -> tuple[str, int | None]:
+    """A bot's name, and its iterations if it has any. Raises ValueError with words for the user."""
+    if bot in ("random", "greedy", "search"):
+        return bot, None
+    name, colon, budget = bot.partition(":")
+    if name != "search" or not colon:
+        raise ValueError(f"{bot!r} is not a bot. A seat takes {_CHOICES}.")
+    if not re.fullmatch("[0-9]{1,7}", budget) or not 1 <= int(budget) <= MOST_ITERATIONS:
+        raise ValueError(f"after `search:` comes a whole number from 1 to {MOST_ITERATIONS}.")
+    return name, int(budget)
+
+
+def parse_seats(text: str, players: int) -> list[str]:
+    """`--seats` as one name for each seat. Raises ValueError with words for the user."""
+    names = [name.strip().lower() for name in text.split(",")]
+    if len(names) not in (1, players):
+        raise ValueError(f"give one name, or {players}, of: {_CHOICES}.")
+    for name in names:
+        if name != HUMAN:
+            read_bot(name)
+    return names * (players // len(names))

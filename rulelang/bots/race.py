@@ -1,0 +1,118 @@
+"""Primitives that pick a move by sequential halving (Karnin, Koren and Somekh, 2013).
+
+All moves still in the race are tried on the same samples, so that luck favours none of them.
+After each round the worse half drops out. The true state gives only the list of legal moves.
+"""
+
+from __future__ import annotations
+
+from rulelang.bots import judging, tree
+from rulelang.bots.memory import CANDIDATE_WORDS, MOST_CANDIDATES, SAMPLE, TRIALS, TRUTH, Mind
+from rulelang.lower.ir import FAULT, LIST, OK, PLAY, WAITING
+from rulelang.lower.primitives.chance import WORD, bot_below, mix, wake_bot
+from rulelang.lower.primitives.choices import load_move
+
+NEVER_RIPE = 1 << 30
+_GREEDY_SAMPLES = 8
+_STEPS_LIKE_AN_ITERATION = 20_000
+
+
+def begin(t: Mind, iterations: int, horizon: int, ripe: int) -> int:
+    """Start on a decision, with `bot_seed` set. No iterations means one look at every move.
+
+    Gives OK with the move in `answer`, WAITING if there is thinking to do, or FAULT.
+    """
+    t.wanted[0] = tree.ALL_MOVES
+    if t.run(LIST) == FAULT:
+        return FAULT
+    if t.move_count[0] == 1:
+        load_move(t, 0)
+        return OK
+    t.save(TRUTH)
+    t.thinker[0], t.first_turn[0], t.first_decision[0] = t.asked[0], t.turns[0], t.decisions[0]
+    t.horizon[0], t.ripe[0] = horizon, ripe
+    wake_bot(t)
+    t.luck[0] = mix((t.bot_generator[0] + 1) & WORD) >> 1
+    enter_moves(t, max(2, iterations) if iterations else MOST_CANDIDATES)
+    rounds = 1
+    while iterations and 1 << rounds < t.running[0]:
+        rounds += 1
+    t.rounds_left[0] = rounds
+    t.per_round[0] = iterations // rounds if iterations else _GREEDY_SAMPLES * t.running[0]
+    t.cursor[0] = t.passes[0] = 0
+    t.passes_left[0] = max(1, t.per_round[0] // t.running[0])
+    # A round gives every move a try, even if that overruns a small budget.
+    tree.clear(t, iterations + 2 * t.running[0] + rounds)
+    judging.calibrate(t)
+    return WAITING
+
+
+def enter_moves(t: Mind, most: int) -> None:
+    """Enter the listed moves, or a random part of very many, in a random order that breaks ties."""
+    count, entered = t.move_count[0], 0
+    wanted = min(count, most, MOST_CANDIDATES, CANDIDATE_WORDS // t.stride)
+    for index in range(count):
+        if bot_below(t, count - index) < wanted - entered:
+            for word in range(t.stride):
+                t.candidates[entered * t.stride + word] = t.moves[index * t.stride + word]
+            place = bot_below(t, entered + 1)
+            t.ranking[entered] = t.ranking[place]
+            t.ranking[place], t.candidate_total[entered] = entered, 0
+            entered += 1
+    t.running[0] = entered
+
+
+def think(t: Mind, work: int) -> int:
+    """Do about this many iterations. OK means that `answer` is ready and the state is as it was."""
+    while t.rounds_left[0] and work > 0:
+        if not t.cursor[0]:
+            judging.imagine(t, TRIALS + t.passes[0])
+            t.save(SAMPLE)
+        iterate(t, t.ranking[t.cursor[0]])
+        work -= 1 + t.spent[0] // _STEPS_LIKE_AN_ITERATION
+        # Running into the step limit is slow, and would happen again and again.
+        if t.fuel[0] < 0:
+            t.rounds_left[0] = 0
+        else:
+            advance(t)
+    if t.rounds_left[0]:
+        return WAITING
+    t.restore(TRUTH)
+    load_candidate(t, t.ranking[0])
+    return OK
+
+
+def load_candidate(t: Mind, candidate: int) -> None:
+    for word in range(t.stride):
+        t.answer[word] = t.candidates[candidate * t.stride + word]
+
+
+def iterate(t: Mind, candidate: int) -> None:
+    t.restore(SAMPLE)
+    load_candidate(t, candidate)
+    status = tree.descend(t, tree.extended(0, candidate), t.run(PLAY))
+    judging.judge(t, judging.play_on(t, status))
+    tree.learn(t)
+    t.candidate_total[candidate] += t.worth[t.thinker[0]]
+
+
+def advance(t: Mind) -> None:
+    t.cursor[0] = (t.cursor[0] + 1) % t.running[0]
+    if t.cursor[0]:
+        return
+    t.passes[0] += 1
+    t.passes_left[0] -= 1
+    if not t.passes_left[0]:
+        rank(t)
+        t.running[0] = (t.running[0] + 1) // 2
+        t.rounds_left[0] -= 1
+        t.passes_left[0] = max(1, t.per_round[0] // t.running[0])
+
+
+def rank(t: Mind) -> None:
+    for position in range(1, t.running[0]):
+        candidate, at = t.ranking[position], position
+        while at > 0 and t.candidate_total[t.ranking[at - 1]] < t.candidate_total[candidate]:
+            t.ranking[at] = t.ranking[at - 1]
+            at -= 1
+        t.ranking[at] = candidate
