@@ -82,15 +82,18 @@ def _balance(study: Data) -> Finding:
         what = ("has a slight edge", "has an edge")
         if size < 0:
             what = ("has a slight handicap", "has a handicap")
-        advice = "Few players would notice." if slight else _remedy(size, kind)
+        advice = "The gap is too large to put down to luck. " + (
+            "Few players would notice it." if slight else _remedy(size, kind)
+        )
         # A gap that only just clears the noise is the kind that luck makes one time in twenty.
         if not slight and min(map(abs, side["edge"]["interval"])) < abs(size) / 4:
-            what, advice = ("", f"probably {what[1]}"), f"Make sure with --games {4 * games}."
+            what = ("", f"probably {what[1]}")
+            advice = f"Luck seldom makes such a gap, but make sure with --games {4 * games}."
         return Finding(
             "plain" if slight else "warning",
             f"{capital(side['name'])} {what[not slight]}:"
             f" it wins {percent(side['share'])} of games.",
-            f"An even share would be {even}. The gap is too large to put down to luck. {advice}",
+            f"An even share would be {even}. {advice}",
         )
     hidden = max(abs(end) for side in sides for end in side["edge"]["interval"])
     leader = f"{capital(best['name'])} wins {wins} against an even {even}, which luck can explain."
@@ -156,7 +159,7 @@ def _usage(details: Data) -> Iterator[Finding]:
         best = strong[0]
         yield Finding(
             "plain",
-            f"{best['name']} goes with winning.",
+            f"Having {best['name']} goes with winning.",
             f"Seats that had it won {percent(best['win_share'])} of games, against their usual"
             f" {percent(best['usual_share'])}. To see if it is the cause, weaken it and compare.",
         )

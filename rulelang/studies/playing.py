@@ -9,15 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulelang.bots import choose
+from rulelang.bots.deciding import bot_machine, decide
 from rulelang.lower.ir import FAULT, OVER, PLAY, WAITING
 from rulelang.lower.machine import Machine
 from rulelang.lower.primitives.chance import WORD
 from rulelang.play import faults
 from rulelang.play.engines import machine_for
-from rulelang.play.moves import write_code
 from rulelang.play.playouts import FAULTED, PLAYOUTS, random_games
-from rulelang.play.state import State
 from rulelang.problems import Problem, RulesError
 from rulelang.studies import rows, watching
 from rulelang.studies.plan import Arm, Plan
@@ -42,10 +40,23 @@ def prepare(plan: Plan) -> tuple[set[str], list[str]]:
     return engines, [str(notice.message) for notice in notices]
 
 
+def parts_to_prepare(plan: Plan) -> list[Plan]:
+    """Plans that need one machine each, and between them all that this one does."""
+    parts = []
+    for arm in plan.arms:
+        if not (arm.all_random and plan.watched):
+            parts.append(Plan((arm,), plan.engine))
+        if plan.watched:
+            parts.append(Plan((Arm("", ("random",), arm.recipe),), plan.engine, watched=True))
+    return parts
+
+
 def _machines(plan: Plan, arm: Arm) -> list[Machine]:
-    """The first keeps the state that bots decide on; a watcher, if there is one, is the last."""
+    """Bots play on the first; a watcher, if there is one, is the last."""
     machines = []
-    if not (arm.all_random and plan.watched):
+    if not arm.all_random:
+        machines.append(bot_machine(arm.game(), plan.engine))
+    elif not plan.watched:
         machines.append(machine_for(arm.game(), PLAYOUTS, plan.engine))
     if plan.watched:
         machines.append(watching.watcher_for(arm.game(traced=True), plan.engine))
@@ -127,16 +138,15 @@ def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int) -
         while status == WAITING:
             status = watcher.call(watching.play_at_random, _MOVES_AT_A_TIME)
         return status
-    t, game = table.table, arm.game()
+    t = table.table
     table.load(table.first_state)
     t.generator[0] = seed & WORD
     status = t.run(PLAY)
     while status == WAITING:
-        move = choose(State(game, table.state()), arm.seats[t.asked[0]], seed, plan.engine)
-        write_code(game.desk, move.code)
-        t.answer[:] = game.desk.table.answer
+        decide(table, arm.seats[t.asked[0]], seed)
+        # Counting would slow the bots down, so the watcher follows the game on its own machine.
         if plan.watched:
-            watcher.table.answer[:] = t.answer
+            watcher.table.answer[:] = t.answer  # type: ignore[index, assignment]
             watcher.call(watching.play_answer)
         status = t.run(PLAY)
     return status

@@ -65,12 +65,12 @@ class Run:
             self.play_seconds = time.perf_counter() - start - self.load_seconds
 
     def _prepare(self) -> bool:
-        """Compile each arm once; then let each worker fetch them all from the cache."""
+        """Compile each machine once, side by side; then each worker fetches all from the cache."""
         plan, crew = self.plan, self._crew
-        singly = [plan._replace(arms=(arm,)) for arm in plan.arms] if plan.arms[1:] else []
+        parts = playing.parts_to_prepare(plan)
         workers = min(crew.size, len(self._seeds)) if isinstance(crew, Processes) else 1
         notices: set[str] = set()
-        for plans in (singly, [plan] * workers):
+        for plans in (parts if parts[1:] else [], [plan] * workers):
             jobs: list[Job] = [partial(playing.prepare, each) for each in plans]
             busy = 0
             while jobs or busy:
