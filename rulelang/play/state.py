@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rulelang.check.typed import Message
 from rulelang.lower.ir import DRAW, LIST, PLAY, WAITING
 from rulelang.lower.primitives import chance, sampling
 from rulelang.lower.primitives.table import Table
@@ -19,6 +20,9 @@ from rulelang.problems import IllegalMove, listing
 
 if TYPE_CHECKING:
     from rulelang.play.game import Game
+
+_MOST_TOLD = 50_000
+"""Events, and things in them, kept of one move: an endless loop must not fill the memory."""
 
 Editor = Callable[[Event], Event]
 """Hears each event as it happens, and gives the one to keep."""
@@ -164,8 +168,16 @@ class State:
         """Run on from what lies on the desk, become what that leads to, and give its status."""
         desk, events = self.game.desk, list[Event]()
 
+        room = _MOST_TOLD
+
         def hear(event: Event) -> None:
+            nonlocal room
             events.append(listener(event) if listener else event)
+            room -= 1 + (len(event.detail) if event.kind == "shuffled" else 0)
+            room -= sum(len(value.content) for value in event.values if value.type.is_many)
+            if room < 0:
+                events.append(Event("said", Message(("Too much happens to tell it all.",)), ()))
+                desk.machine.observer = None
 
         status = desk.run("run", PLAY, listener=hear)
         data = desk.machine.state()
