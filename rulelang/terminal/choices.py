@@ -124,10 +124,12 @@ class Step:
             except IllegalMove as refusal:
                 refusals.append(refusal)
         refusal_now = self.state.refusal(attempts[0]) or refusals[0]
-        if refusal_now.requirement is None and not self.several:
+        if refusal_now.requirement is None:
             if option := self._meant(words, exactly=False):
+                if self.several:
+                    return self._with_items([option])
                 return self._then(option.moves, option.depth)
-            if self.numbered and text.isdecimal():
+            if self.numbered and "".join(words).isdecimal():
                 raise IllegalMove(f"Choose a number from 1 to {len(self.options)}.")
         raise refusal_now
 

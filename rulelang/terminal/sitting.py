@@ -27,6 +27,8 @@ from rulelang.terminal.table import draw_table
 
 _SHORTEST_TURN = 0.3
 """Seconds. Bots are held to it while people watch, so that they can follow."""
+_BOTS_SAVE_EVERY = 1.0
+"""Seconds. Bots alone move faster than a long record is written, and a seed repeats their game."""
 _PROMPT_ROWS = 6
 _RECAP = 8
 """How many moves are told again when a saved game is taken up."""
@@ -56,6 +58,7 @@ class Sitting:
         self._first_told = max(len(match.states) - _RECAP, 0)
         self._told: dict[int | None, int] = {}
         self._thinking_time = _SHORTEST_TURN
+        self._next_save = 0.0
 
     def play(self) -> None:
         """To the end of the game. Raises Quit, EOFError, KeyboardInterrupt or RulesError."""
@@ -85,9 +88,12 @@ class Sitting:
 
     def _make(self, move: Move) -> None:
         self.match.play(move)
+        too_soon = time.monotonic() < self._next_save and not self.match.state.over
+        if not self.keeper.path or (too_soon and not self.people):
+            return
         try:
-            if self.keeper.path:
-                self.keeper.update(self.match.record())
+            self.keeper.update(self.match.record())
+            self._next_save = time.monotonic() + _BOTS_SAVE_EVERY
         except RecordError as error:
             path = self.keeper.keep_anywhere(self.match.record())
             Screen.open(stderr=True).say(f"{error} The game is now kept in {path}.")

@@ -43,6 +43,11 @@ def test_a_game_left_at_the_end_of_input_is_resumed_to_its_end(rulelang):
     assert Path("tictactoe.json").read_text() == "mine"
 
 
+def test_a_game_of_bots_is_saved_whole(rulelang):
+    data = json.loads(rulelang("run pig --seats random --save pig.json --json").stdout)
+    assert Match.open("pig.json").state.result.winners == data["winners"]
+
+
 def test_ctrl_c_leaves_a_record(rulelang, monkeypatch):
     answers = ["b2"]
 

@@ -45,6 +45,14 @@ def test_the_start_of_a_name_will_do_but_not_the_start_of_a_number():
         first_step(state).answer("a1")
 
 
+def test_cards_are_picked_by_the_start_of_a_name_and_refused_by_the_rule():
+    step = first_step(load("realm", 2).start(4))
+    assert step.answer("seeing").moves[0].text == "keep Seeing Glass"
+    for text in ("war drum", "1 2"):
+        with pytest.raises(IllegalMove, match="two of level 1"):
+            step.answer(text)
+
+
 def test_a_wrong_move_gets_the_reason_and_another_try(rulelang):
     told = rulelang(
         "run tictactoe --seats human", "b2", "B2", "99", "²", "[/x]\x1b[2J", "a1"
