@@ -27,7 +27,8 @@ class Style(NamedTuple):
     """Visits that a node needs before the moves after it are listed."""
 
 
-_GREEDY = Style(0, 0, race.NEVER_RIPE)
+_GREEDY = Style(0, 1, race.NEVER_RIPE)
+"""It looks to the end of the turn, as a move may pay only after further decisions."""
 
 
 def search_style(machine: Machine) -> Style:
