@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import signal
 import threading
-from collections.abc import Iterator
 from typing import Any
 
 from rulelang.play.records import Record
@@ -20,13 +19,20 @@ INTERRUPTED = 130
 
 def host(sitting: Sitting, silent: bool = False) -> int:
     """Play, and give the exit status. With `silent`, a game of bots alone shows nothing."""
-    match, screen, unseen = sitting.match, sitting.screen, silent and not sitting.people
+    with _Interruptions() as interruptions:
+        return _host(sitting, silent and not sitting.people, interruptions)
+
+
+def _host(sitting: Sitting, unseen: bool, interruptions: _Interruptions) -> int:
+    match, screen = sitting.match, sitting.screen
     try:
-        with _signals_interrupt():
+        try:
             if unseen:
                 sitting.watch_nothing()
             else:
                 sitting.play()
+        finally:
+            interruptions.heeded = False
     except RulesError as error:
         if not unseen:
             sitting.catch_up()
@@ -61,17 +67,26 @@ def _last_words(screen: Screen, words: str) -> None:
     screen.show([screen.text(""), screen.text(words)])
 
 
-@contextlib.contextmanager
-def _signals_interrupt() -> Iterator[None]:
-    """A closed window or a `kill` counts as Ctrl-C."""
-    before: dict[int, Any] = {}
-    if threading.current_thread() is threading.main_thread():
-        for name in ("SIGHUP", "SIGTERM"):
-            number = getattr(signal, name, None)
-            if number and signal.getsignal(number) == signal.SIG_DFL:
-                before[number] = signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
+class _Interruptions:
+    """Ctrl-C, a closed window or a `kill` stops play. A second one must not stop the saving."""
+
+    def __init__(self) -> None:
+        self.heeded = True
+        self._before: dict[int, Any] = {}
+
+    def __enter__(self) -> _Interruptions:
+        if threading.current_thread() is threading.main_thread():
+            for name in ("SIGINT", "SIGHUP", "SIGTERM"):
+                number = getattr(signal, name, None)
+                if number and signal.getsignal(number) not in (signal.SIG_IGN, None):
+                    self._before[number] = signal.signal(number, self._interrupt)
+        return self
+
+    def _interrupt(self, *_: object) -> None:
+        if self.heeded:
+            self.heeded = False
+            raise KeyboardInterrupt
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._before.items():
             signal.signal(number, handler)

@@ -1,10 +1,12 @@
 import json
+import signal
 from pathlib import Path
 
 import pytest
 
 from rulelang import Match
 from rulelang.check.files import bundled_games
+from rulelang.terminal.keeping import Keeper
 
 RECORDS = Path(__file__).parent / "records"
 FAULTY = """game "Faulty"
@@ -58,6 +60,19 @@ def test_ctrl_c_leaves_a_record(rulelang, monkeypatch):
 
     monkeypatch.setattr("rulelang.terminal.screen.Screen.ask", ask)
     assert rulelang("run tictactoe --seats human").exit_code == 130
+    assert moves_in("tictactoe.json") == ["mark B2"]
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="no such signal here")
+def test_a_window_that_closes_during_the_saving_loses_nothing(rulelang, monkeypatch):
+    keep = Keeper.keep_anywhere
+
+    def hang_up_and_keep(keeper, record):
+        signal.raise_signal(signal.SIGHUP)
+        return keep(keeper, record)
+
+    monkeypatch.setattr(Keeper, "keep_anywhere", hang_up_and_keep)
+    rulelang("run tictactoe --seats human", "b2")
     assert moves_in("tictactoe.json") == ["mark B2"]
 
 
