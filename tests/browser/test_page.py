@@ -7,7 +7,7 @@ import pytest
 from rulelang.check.files import bundled_games, path_of
 from rulelang.play.game import load
 from tests.browser.clicking import PHONE, click, has, having, make, next_decision, wait_for
-from tests.browser.players import brisk_move
+from tests.browser.players import SHORT_GAME, brisk_move
 from tests.browser.serving import serving
 from tests.profile import size
 
@@ -75,7 +75,7 @@ def test_dragon_dash_is_played_from_the_start_page_to_the_end(page, serve):
 
 
 def test_dragonrealm_is_played_to_the_end(page, serve):
-    served = serve("realm", seed=1)
+    served = serve("realm", seed=SHORT_GAME)
     guest = sit_down(page, served, "human", "link")["host"]["links"]["2"]
     table = served.table
     while not (state := served.state).over:

@@ -18,7 +18,7 @@ from rulelang.browser.guarding import is_ours
 from rulelang.check.files import path_of
 from rulelang.cli import main
 from rulelang.play.records import Match, Record
-from tests.browser.players import brisk_move
+from tests.browser.players import SHORT_GAME, brisk_move
 from tests.browser.serving import serving
 from tests.profile import size
 
@@ -41,14 +41,14 @@ def names_in(holder, *zones):
     return {piece["name"] for piece in pieces}
 
 
-def test_nothing_sent_to_a_seat_holds_a_secret_of_another(serve):
-    served = serve("realm", seed=918273645)
+@pytest.mark.parametrize("seed", range(SHORT_GAME, SHORT_GAME + size(1, 4)))
+def test_nothing_sent_to_a_seat_holds_a_secret_of_another(serve, seed):
+    served = serve("realm", seed=seed)
     links = served.start("link", "link")["host"]["links"]
     match, mine = served.table.match, links["1"]
     seen, checked, told = set(), set(), 1
-    for _ in range(size(30, 2000)):
-        if (state := served.state).over:
-            break
+    while not (state := served.state).over:
+        assert state.turns < 200
         # What seat 1 may know is worked out from the table, without asking seat 1's view.
         for past in match.states[told:]:
             seen |= set(re.findall(r"[a-z]+ \d+", " ".join(li.text for li in past.story(None))))
@@ -67,7 +67,7 @@ def test_nothing_sent_to_a_seat_holds_a_secret_of_another(serve):
                 body = {"moment": served.table.moment, "move": "rest", "starts": ["explore"]}
                 sent.append(served.post(route, mine, **body))
                 assert sent[-1].status_code == 409
-        for secret in [*kept, str(match.seed), served.key, links["2"]]:
+        for secret in [*kept, '"seed"', served.key, links["2"]]:
             assert not any(secret in response.text for response in sent)
         snapshot = sent[0].json()
         game = snapshot["game"]
