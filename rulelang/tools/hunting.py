@@ -111,4 +111,8 @@ class Hunt:
     def findings(self) -> list[Finding]:
         """One of each kind, shrunk, the shortest record first."""
         found = [lead.followed(self.engine) for lead in self._leads.values()]
-        return sorted(found, key=lambda finding: (finding.record is None, finding.moves))
+        # Two leads can come to one fault, since playing move by move tests more of the moves.
+        shortest: dict[tuple[str, str], Finding] = {}
+        for finding in sorted(found, key=lambda finding: (finding.record is None, finding.moves)):
+            shortest.setdefault(shrinking.kind(finding.problem), finding)
+        return list(shortest.values())

@@ -145,6 +145,27 @@ def tour(seed, games):
         yield Generated(maker.game(), frozenset(maker.filler.used) | set(maker.sights))
 
 
+def surveys(seed):
+    """A game that puts pieces on a board and says, turn after turn, which squares pass tests."""
+    maker = _Maker(random.Random(seed), 1, 0)
+    facts = {"board", "stones", "open", "free", *_BOARDS[maker.board]}
+    maker.scope = Scope(facts=frozenset(facts | ({"tiles"} if "grid" in facts else set())))
+    maker.box()
+    scope = maker.scope.knowing(("place", "s"))
+    turn = [
+        "add 1 to turns_taken",
+        "player chooses there in grid",
+        "move up to 1 random from supply to there",
+    ]
+    for number in range(8):
+        test = maker.filler.filled(maker.filler.pick("survey", scope, 3), scope, 3)[0]
+        turn += [Tree("", (f"let found_{number} = (s in grid where ", test, ")"))]
+        turn += [f'say "{{count(found_{number})}}: {{found_{number}}}"']
+    setup = _under(("setup",), *maker.chosen(_SETUP))
+    ending = "ending late when turns_taken is 3: tie"
+    return joined([*maker.declarations, setup, _under(("turn",), *turn), ending]).printed() + "\n"
+
+
 def _under(heading, *lines):
     return Tree("", (*heading, ":\n    ", joined(lines)))
 

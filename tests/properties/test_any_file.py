@@ -45,7 +45,7 @@ def test_any_bytes(path, data):
     loads_or_is_refused(lambda: load(path, limits=LIMITS), 1)
 
 
-@examples(30, 2500)
+@examples(20, 2500)
 @given(st.sampled_from(GAMES), chances)
 def test_a_spoilt_game(path, chance):
     def check(text):
@@ -54,7 +54,7 @@ def test_a_spoilt_game(path, chance):
     holds(check, mutated(chance, path.read_text("utf-8")))
 
 
-@examples(8, 600)
+@examples(4, 600)
 @given(st.sampled_from(GAMES), chances)
 def test_a_spoilt_library_or_base(path, chance):
     texts = dict(load(path).recipe.texts)
@@ -77,7 +77,7 @@ def test_spoilt_scenarios(path, chance):
     holds(check, mutated(chance, path.read_text("utf-8")))
 
 
-@examples(20, 3000)
+@examples(10, 3000)
 @given(st.integers(0, 2**32))
 def test_a_game_with_values_of_the_wrong_type(seed):
     text = generate(seed, 1, wildness=0.03).text

@@ -76,3 +76,8 @@ def test_each_move_has_a_text_of_its_own(more, choices):
 def test_any_stops_at_the_first_square_that_passes():
     turn = 'say "{any(s in grid where s is A1 or 1 mod zero is 0)}"'
     assert said(turn, "board grid: 3 by 3 squares") == ["Yes"]
+
+
+def test_a_list_that_holds_nothing_has_a_step_off_the_board():
+    turn = 'say "{(s in grid where [next(A1, north)] has next(s, east))}"'
+    assert said(turn, "board grid: 2 by 2 squares") == ["B1 and B2"]

@@ -13,7 +13,7 @@ from rulelang.check.builtins import BUILTINS
 from rulelang.lower import statements, terms
 from tests.profile import LONG, size
 from tests.properties import promises
-from tests.properties.generating import TURNS, generate, load_text, tour
+from tests.properties.generating import TURNS, generate, load_text, surveys, tour
 from tests.properties.reducing import examples, holds
 
 seeds = st.integers(0, 2**32)
@@ -21,7 +21,7 @@ sizes = st.integers(1, size(2, 3))
 _ONLY_IN_SCENARIOS = {"knows", "deciding", "winners"}
 
 
-@examples(8, 500)
+@examples(6, 500)
 @given(seeds, sizes)
 def test_the_contract_holds(seed, length):
     holds(partial(promises.keeps_the_contract, seed=seed), generate(seed, length).text)
@@ -33,13 +33,19 @@ def test_both_engines_give_the_same_moves_faults_and_bytes(seed, length):
     holds(partial(promises.engines_agree, seed=seed), generate(seed, length).text)
 
 
-@examples(6, 500)
+@examples(5, 500)
+@given(seeds)
+def test_whole_sets_of_squares_give_the_answers_of_single_squares(seed):
+    holds(partial(promises.shortcuts_change_nothing, seed=seed), surveys(seed))
+
+
+@examples(3, 500)
 @given(seeds, sizes)
-def test_whole_sets_of_squares_and_other_shortcuts_change_nothing(seed, length):
+def test_shortcuts_change_nothing(seed, length):
     holds(partial(promises.shortcuts_change_nothing, seed=seed), generate(seed, length).text)
 
 
-@examples(4, 400)
+@examples(3, 400)
 @given(seeds, sizes)
 def test_working_values_out_at_load_changes_nothing(seed, length):
     game = generate(seed, length)

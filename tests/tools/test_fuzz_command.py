@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 from click.testing import CliRunner
 
 from rulelang import Match, RulesError, load
@@ -119,3 +120,12 @@ def test_no_other_file_is_overwritten():
     refused = fuzz(FAULTY, "--no-extremes", "--save", "count-fault.json")
     assert refused.exit_code == 1 and "already exists" in refused.stderr
     assert Path("count-fault.json").read_text() == "Mine."
+
+
+def test_two_leads_to_one_fault_are_reported_once(monkeypatch):
+    game = load("count.rules", text=FAULTY)
+    hunt, codes = Hunt(game, "interpreter"), iter(range(100))
+    real = hunt._fault
+    monkeypatch.setattr(hunt, "_fault", lambda *args: evolve(real(*args), code=str(next(codes))))
+    hunt.search(Setting(2, {}), range(3))
+    assert [finding.problem.code for finding in hunt.findings()] == ["division-by-zero"]
