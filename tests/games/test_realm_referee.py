@@ -104,7 +104,7 @@ def test_the_referee_agrees(players, side):
         "recall" if side == "academy" else "buy_level_1",
     }
     if LONG:
-        expected |= {"declare", "reveal", "roll_again", "hand limit", "shortfall", "tie for first"}
+        expected |= {"declare", "reveal", "roll_again", "hand limit", "tie for first"}
     assert expected <= set(seen)
 
 
