@@ -24,7 +24,7 @@ from rulelang.syntax.tree import Name
 _CORNERS = ("top_left", "top_right", "bottom_left", "bottom_right")
 _BUILT_IN = {
     "piece": ("name", "owner", "zone", "square", "facing", "face"),
-    "square": ("row", "column", "exits"),
+    "square": ("number", "row", "column", "exits"),
     "zone": ("owner",),
     "player": ("team",),
     "team": ("players",),
@@ -156,6 +156,9 @@ def _of_other(scope: Scope, base: Term, name: str, span: Span) -> Term | None:
                 ]
                 return lookup(values, type, base, span)
     match form, name:
+        case "square", "number":
+            numbers = [n + 1 for board in components.boards for n in range(len(board.squares))]
+            return lookup(numbers, types.NUMBER, base, span)
         case "square", "row":
             return lookup([square.y + 1 for square in squares], types.NUMBER, base, span)
         case "square", "column":
@@ -207,6 +210,10 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
             advice = f"There is only one `{name.text}` in the game: write it without the dot."
     elif symbol and symbol.word == "define":
         advice = f"Perhaps you mean `{name.text}({base.span.text})`."
+    elif symbol and symbol.word in ("piece", "die") and type == types.PLAYER:
+        advice = f"Say where to look: `first({name.text} owned by {base.span.text} in ...)`."
+    elif type.is_many and type.item.form == "piece":
+        advice = f"For one of them, write `first({base.span.text}).{name.text}`."
     elif advice is None and type.form in ("player", "team"):
         advice = f"If it is a number to keep, declare `track {name.text} for each {type.form}: 0`."
     elif advice is None and offered:

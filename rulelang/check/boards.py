@@ -64,9 +64,6 @@ def declare(scope: Scope, symbol: Symbol) -> None:
         squares = _spaces(scope, board, names, table)
     board.width, board.height = max(s.x for s in squares) + 1, max(s.y for s in squares) + 1
     for number, square in zip(board.squares, squares, strict=True):
-        square.following = (
-            number + 1 if number + 1 in board.squares else first if board.loop else NOTHING
-        )
         scope.checking.squares.setdefault(square.name.replace(" ", "_"), []).append(number)
     components.boards.append(board)
     components.squares += squares

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from rulelang.check import attributes, operators, types
-from rulelang.check.components import DIRECTIONS, NOTHING
+from rulelang.check.components import DIRECTIONS
 from rulelang.check.expressions import listed, term, typed
 from rulelang.check.fitting import fit, many, mismatch
 from rulelang.check.scopes import Scope, constant, reading, unknown
@@ -126,25 +126,20 @@ def _seat(scope: Scope, name: str, given: Given, span: Span) -> Term:
 
 @_builtin("next previous", "start", "direction steps")
 def _next(scope: Scope, name: str, given: Given, span: Span) -> Term:
-    start = term(scope, given["start"])
-    if "direction" in given and name == "next":
-        direction = typed(scope, given["direction"], DIRECTION)
-        steps = (
-            typed(scope, given["steps"], NUMBER) if "steps" in given else constant(1, NUMBER, span)
-        )
-        return Term("step", SQUARE, span, (fit(scope, start, SQUARE), direction, steps))
-    if len(given) > 1:
-        return scope.report("too-many-arguments", span, "Only `next` goes in a direction.")
-    if start.type == types.PLAYER:
-        return Term("next player", types.PLAYER, span, (start,), 1 if name == "next" else -1)
+    start, way = term(scope, given["start"]), 1 if name == "next" else -1
+    if start.type == types.PLAYER and len(given) == 1:
+        return Term("next player", types.PLAYER, span, (start,), way)
     if start.type != SQUARE:
-        return mismatch(scope, start, "a player or a square")
-    squares = scope.components.squares
-    following = [square.following for square in squares]
-    if name == "previous":
-        before = {after: square for square, after in enumerate(following)}
-        following = [before.get(square, NOTHING) for square in range(len(squares))]
-    return Term("along", SQUARE, span, (start,), tuple(following))
+        return mismatch(scope, start, "a square" if len(given) > 1 else "a player or a square")
+    direction = term(scope, given["direction"], DIRECTION) if "direction" in given else None
+    steps = typed(scope, given["steps"], NUMBER) if "steps" in given else constant(1, NUMBER, span)
+    if direction and direction.type == NUMBER and "steps" not in given:
+        direction, steps = None, direction
+    if direction is None:
+        return Term("along", SQUARE, span, (start, steps), way)
+    if name != "next":
+        return scope.report("too-many-arguments", span, "Only `next` goes in a direction.")
+    return Term("step", SQUARE, span, (start, fit(scope, direction, DIRECTION), steps))
 
 
 @_builtin("neighbours", "square")

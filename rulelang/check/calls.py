@@ -93,7 +93,8 @@ def passable(scope: Scope, value: Term) -> Term:
     """A term that can be given a name."""
     if value.type.form == "sort" and value.args:
         message = "`owned by` goes straight after `has`, `is` or `move`, or before `in`."
-        return scope.report("misplaced-owner", value.span, message, "Pass the player separately.")
+        advice = f"For one such piece, say where it is: `first({value.span.text} in ...)`."
+        return scope.report("misplaced-owner", value.span, message, advice)
     return fitting.many(scope, value) if value.type.form == "subsets" else value
 
 

@@ -119,7 +119,6 @@ class Square:
     steps: list[int] = Factory(lambda: [NOTHING] * DIRECTIONS)
     """The square one step away in each direction."""
     neighbours: list[int] = Factory(list)
-    following: int = NOTHING
     values: dict[str, int] = Factory(dict)
 
 

@@ -24,6 +24,8 @@ def mismatch(scope: Scope, term: Term, wanted: object, advice: str | None = None
 
 def _advice(term: Term, wanted: object) -> str | None:
     text, found = term.span.text, term.type
+    if wanted == types.NUMBER and found == types.SQUARE:
+        return f"Its number is `{text}.number`, and `next({text}, 3)` is three spaces on."
     if wanted == types.NUMBER and (found.is_many or found.is_place):
         return f"For how many there are, write `count({text})`."
     if wanted == types.NUMBER and found.form == "piece" and found.of.faces:
@@ -78,7 +80,7 @@ def many(scope: Scope, term: Term) -> Term:
         return plain(scope, term)
     advice = None
     if term.type.form in ("sort", "quoted"):
-        advice = f"Say where they are, as in `{term.span.text} in supply`."
+        advice = f"Say where they are, as in `({term.span.text} in supply)`."
     return mismatch(scope, term, "a zone or a list", advice)
 
 
@@ -106,6 +108,9 @@ def place(scope: Scope, term: Term) -> Term:
     if term.type.form == "board":
         first = scope.components.squares[term.type.of.squares[0]].name
         advice = f"Name one of its squares, such as `{first}`."
+    elif term.op in ("first", "last") and term.args[0].op == "contents":
+        where = "to" if term.op == "first" else "under"
+        advice = f"Write `move ... {where} {term.args[0].span.text}`."
     if term.type == types.PLAYER:
         own = [family.name for family in scope.components.families if family.per == "player"]
         advice = "Give players a zone: `zone hand for each player: seen by owner`."

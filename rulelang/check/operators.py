@@ -7,8 +7,8 @@ from rulelang.check.components import Sort
 from rulelang.check.fitting import fit, many, mismatch
 from rulelang.check.scopes import Scope, reading, unknown
 from rulelang.check.typed import Local, Term
-from rulelang.check.types import NUMBER, UNKNOWN, YES_NO
-from rulelang.problems import Span, did_you_mean
+from rulelang.check.types import NUMBER, SQUARE, UNKNOWN, YES_NO
+from rulelang.problems import Span, did_you_mean, listing
 
 
 def negation(test: Term, span: Span) -> Term:
@@ -50,6 +50,10 @@ def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
         advice = None
         if left.type.form == "piece" and left.type.of.faces:
             advice = f"For what the die shows, write `{left.span.text}.face`."
+        elif left.type.form == "value" and right.type == NUMBER:
+            advice = f"Write one of its names: {listing(left.type.of.values, 'or', most=14)}."
+        elif left.type == SQUARE and right.type == NUMBER:
+            advice = f"For its number, write `{left.span.text}.number`."
         elif left.type == types.PLAYER and right.type == NUMBER:
             advice = f"For the player in that seat, write `seat({right.span.text})`."
         return scope.report("wrong-type", span, message, advice)

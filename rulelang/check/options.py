@@ -86,6 +86,12 @@ def settle_all(checking: Checking, chosen: Mapping[str, OptionValue]) -> None:
         if name not in options and not checking.linked.game.excuses(name):
             message = f"This game has no option called `{name}`."
             checking.report(code, span, message, did_you_mean(name, options) or advice)
+    firsts: dict[tuple[str, str], int] = {}
+    for line, _ in checking.linked.lines("set"):
+        earlier = firsts.setdefault((line.span.source.name, line.name.text), line.span.line)
+        if earlier != line.span.line:
+            message = f"`{line.name.text}` is already set, on line {earlier}."
+            checking.report("declared-twice", line.name.span, message, "Change that line instead.")
     checking.chosen = dict(chosen)
     for symbol in options.values():
         settle(checking, symbol)

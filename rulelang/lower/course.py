@@ -58,6 +58,7 @@ def _phase(w: Writer, name: str) -> None:
 
 def _halt(w: Writer) -> None:
     """Between turns, a scenario gets to look at the table and to rearrange it."""
+    w.put("asked", NOTHING)
     again, onward = w.enter(), Block()
     pausing.pause(w, HALTED, w.rules.span)
     wanted = w.copy(w.get("script"))

@@ -83,7 +83,20 @@ def _step(w: Writer, term: Term, env: Env) -> Value:
 
 @meaning("along")
 def _along(w: Writer, term: Term, env: Env) -> Value:
-    return w.lookup([NOTHING, *term.detail], op("+", scalar(w, term.args[0], env), 1))
+    """So many spaces on in the board's own order: round a loop, or else off the end."""
+    start, steps = pinned(w, term.args[0], env), pinned(w, term.args[1], env)
+    boards = [square.board for square in w.components.squares]
+    if not boards:
+        return Const(NOTHING)
+    row = w.pin(select(present(start), start, 0))
+    first = w.pin(w.lookup([board.squares.start for board in boards], row))
+    count = w.pin(w.lookup([len(board.squares) for board in boards], row))
+    at = w.pin(op("+", op("-", row, first), op("*", steps, term.detail)))
+    around = select(
+        w.lookup([int(b.loop) for b in boards], row), op("+", first, op("%", at, count)), NOTHING
+    )
+    onto = select(between(at, 0, op("-", count, 1)), op("+", first, at), around)
+    return select(present(start), onto, NOTHING)
 
 
 @meaning("neighbours")

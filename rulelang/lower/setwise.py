@@ -200,7 +200,9 @@ class _Sets:
                 bits = geometry.exit_plane(w, self.fixed(args[1], env))
                 return bits and self.pulled(bits, args[0].args[0], env)
             case "contains" if args[1].type == types.SQUARE and not self.lanes(args[0], env):
-                return self.pulled(items(w, args[0], env).bits(True), args[1], env)
+                # A list, unlike a set, can hold the `nothing` that lies off the board.
+                if args[0].type == types.SQUARES or self.lane(args[1], env) == _Lane():
+                    return self.pulled(items(w, args[0], env).bits(True), args[1], env)
             case "is":
                 varying, other = args if self.lanes(args[0], env) else args[::-1]
                 return self.equal(varying, self.fixed(other, env), env)

@@ -71,6 +71,8 @@ def _other_habit(words: list[Word], stuck: Stuck, start: str) -> Problem | None:
     if dice := re.fullmatch(r"(\d{1,3})d(\d{1,3})", found):
         advice = f"Declare each one, as in `die red_die: 1 to {dice[2]}`, then `roll red_die`."
         return Problem("syntax", span, "Dice are pieces with names of their own.", advice)
+    if problem := _everyday_words(words, texts, start):
+        return problem
     if before == ":" and expected == {END}:
         message = "What comes after this colon needs a line of its own."
         return Problem("syntax", span, message, "Move the rest to the next line, and indent it.")
@@ -95,6 +97,26 @@ def _other_habit(words: list[Word], stuck: Stuck, start: str) -> Problem | None:
     if at and words[at - 1].kind == "text" and after(words[at - 1])[1:3] == span[1:3] and following:
         message = "The quote just before this ends the words too soon."
         return Problem("syntax", span, message, "Inside double quotes, use single ones: 'king'.")
+    return None
+
+
+def _everyday_words(words: list[Word], texts: list[str], start: str) -> Problem | None:
+    span, line = words[0].span.through(words[-1].span), f" {' '.join(texts)} "
+    if texts[0] == "move" and " bottom of " in line:
+        advice = f"Write `move ... under {texts[-1]}`."
+        return Problem("syntax", span, "The word for the bottom of a pile is `under`.", advice)
+    if texts[0] == "zone" and texts[-1] in ("hidden", "secret", "private"):
+        advice = "Write `face down` if nobody sees it, or `seen by owner`."
+        return Problem("syntax", words[-1].span, "Hidden from whom?", advice)
+    if " is on " in line or " is in " in line:
+        advice = "The place comes first: `square has pawn`."
+        return Problem("syntax", span, "To ask where a piece is, rules use `has`.", advice)
+    if start == "statement" and (texts[-1] == "again" or " another turn " in line):
+        advice = "Write `next turn is player`."
+        return Problem("syntax", span, "Rules give another turn by saying who is next.", advice)
+    if texts[:2] == ["add", "to"] and ":" in texts[:-1]:
+        advice = f"Write `add to {texts[2]}:`, and under it `| name |` and `| {texts[-1]} |`."
+        return Problem("syntax", span, "New pieces are added as rows of a table.", advice)
     return None
 
 
