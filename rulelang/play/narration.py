@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rulelang.check import types
@@ -47,7 +47,7 @@ class _Narrator:
         self.components = rules.components
         self.viewer = viewer
         self.events = events
-        self.words = Words(rules.components, viewer)
+        self.words = Words(rules.components, viewer, in_story=True)
 
     def told(self) -> Iterator[Event]:
         dealing_from = None
@@ -93,6 +93,8 @@ class _Narrator:
                 source, zone = (value.content for value in event.values[1:])
                 if zone.family is None and source.family is not None:
                     return "put", source.number, self.words.noun(first), first.owner
+                if zone.family is None and self.words.knows(first) and self.walks(first):
+                    return "walked", first.number
                 owner = first.owner if first.design.kind.per_player else None
                 return "moved", source.number, zone.number, owner
             case "shown":
@@ -102,6 +104,16 @@ class _Narrator:
             case "rolled":
                 return "rolled", self.words.knows(first) and first.zone
         return ("owned", first.owner) if event.detail == "owner" else object()
+
+    def walks(self, piece: Piece) -> bool:
+        """Whether it takes several steps in a row."""
+        return any(
+            a.kind == b.kind == "moved"
+            and a.values[0].content.number == b.values[0].content.number == piece.number
+            and self.words.knows(a.values[0].content)
+            and self.words.knows(b.values[0].content)
+            for a, b in pairwise(self.events)
+        )
 
     def family(self, zone: int) -> ZoneFamily | None:
         return next((f for f in self.components.families if zone in f.zones), None)
@@ -270,6 +282,9 @@ class _Narrator:
     def moved(self, run: list[Event]) -> str:
         pieces = [event.values[0].content for event in run]
         source, zone = (value.content for value in run[0].values[1:])
+        is_walk = zone.family is None and source.family is None and self.words.knows(pieces[0])
+        is_walk = is_walk and all(piece.number == pieces[0].number for piece in pieces)
+        del pieces[1 if is_walk else len(pieces) :]
         what, owner, one = self.words.pieces(pieces), pieces[0].owner, len(pieces) == 1
         at_home = any(
             end.family and end.family.per == "player" and end.holder == owner
@@ -286,6 +301,9 @@ class _Narrator:
         if zone.family and ends[0] in (None, origin):
             return f"{what} {'is' if one else 'are'} {spoken(zone.family.name)}{start}."
         where = listing(map(str, ends), most=_MOST_TOLD)
+        if is_walk:
+            *way, where = (self.words.zone(event.values[2].content) for event in run)
+            start += f" by way of {listing(way)}" if way else ""
         return f"{what} {'goes' if one else 'go'}{start} to {where}."
 
     def place(self, zone: Zone) -> str | None:

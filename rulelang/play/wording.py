@@ -60,13 +60,21 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {f'copies of {noun}' if noun[:1].isdigit() else plural(noun)}"
 
 
+def bare_numbers(names: Sequence[str]) -> list[str] | None:
+    """`9` for `space 9`, if the names differ only in such a number."""
+    parts = [name.rpartition(" ") for name in names]
+    alike = len({start for start, _, _ in parts}) == 1
+    return [end for *_, end in parts] if alike and all(p[2].isdecimal() for p in parts) else None
+
+
 def seat_name(seat: int) -> str:
     """From the engine's number for a seat, which counts from 0."""
     return f"Seat {seat + 1}"
 
 
 class Words:
-    def __init__(self, components: Components, viewer: Viewer) -> None:
+    def __init__(self, components: Components, viewer: Viewer, in_story: bool = False) -> None:
+        self._in_story = in_story
         self.components = components
         self.viewer = viewer
         self._texts = list(components.texts)
@@ -112,8 +120,12 @@ class Words:
         """The piece's name if it is known; otherwise what can be told from its back."""
         design = piece.design
         if self.knows(piece) or design.kind.faces:
-            return spoken(design.name) if design.name == design.kind.name else design.name
-        return " ".join(filter(None, [self.back(piece), spoken(piece.pool.name)]))
+            return self._kind(design.kind) if design.name == design.kind.name else design.name
+        return " ".join(filter(None, [self.back(piece), self._kind(piece.pool)]))
+
+    def _kind(self, kind: PieceKind) -> str:
+        """In a story, `Card` is a word like any other."""
+        return spoken(kind.name).lower() if self._in_story else spoken(kind.name)
 
     def face(self, piece: Piece) -> str | None:
         kind = piece.design.kind
@@ -127,7 +139,7 @@ class Words:
         groups = Counter((self.noun(p), self._is_unique(p), self.face(p)) for p in ordered)
         if len(groups) > _MOST_NAMED:
             kinds = (p.design.kind if self.knows(p) else p.pool for p in ordered)
-            return counted(len(ordered), spoken(reduce(PieceKind.shared_with, kinds).name))
+            return counted(len(ordered), self._kind(reduce(PieceKind.shared_with, kinds)))
         phrases = [
             (self._unique(noun) if unique and count == 1 else counted(count, noun))
             + (f" showing {face}" if face else "")

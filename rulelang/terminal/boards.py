@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from rich.text import Text
 
+from rulelang.play.wording import bare_numbers
 from rulelang.terminal.layout import Block, Canvas, boxed, padded, phrases, width_of
 from rulelang.terminal.looks import CHOICE, Data, Looks
 
@@ -265,10 +266,12 @@ class _Hexes(_Drawing):
 
 class _Spaces(_Drawing):
     def draw(self) -> None:
-        names = [self.screen.text(square["name"].replace("_", " ")) for square in self.squares]
+        labels = [square["name"].replace("_", " ") for square in self.squares]
+        names = [self.screen.text(label) for label in bare_numbers(labels) or labels]
         inside = [self._inside(square) for square in self.squares]
-        room = min(max(width_of(names), width_of([Text().join(t) for t in inside]), 5), 16)
         xs, ys = (sorted({square[axis] for square in self.squares}) for axis in "xy")
+        wanted = max(width_of([Text().join(things) for things in inside]), 5)
+        room = min(max(width_of(names), min(wanted, self.screen.width // len(xs) - 2), 3), 16)
         across = max(self.screen.width // (room + 2), 1)
         # Rows that share no column may overlap, as the ends of a ring do.
         taken = [{s["x"] for s in self.squares if s["y"] == y} for y in ys]

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
+from rulelang.check.components import ValueKind
 from rulelang.play.moves import NO_ITEMS, Argument, Move
 from rulelang.play.state import State
 from rulelang.play.typing_in import words_of
-from rulelang.play.wording import spoken
+from rulelang.play.wording import bare_numbers, spoken
 from rulelang.problems import IllegalMove, listing
 
 Data = dict[str, Any]
 Words = tuple[str, ...]
+_LONGEST_NAME = 8
 _FEW_MOVES = 8
 """Up to so many short moves of several actions are offered whole."""
 
@@ -63,7 +68,11 @@ class Step:
         )
         self.several = bool(self.argument and self.argument.several)
         self.options = [] if self.done else self._items() if self.several else self._options()
-        self.numbered = not any(o.text.lstrip("-").isdecimal() for o in self.options)
+        texts = [option.text for option in self.options]
+        on_board = self.argument and self.argument.kind == "square"
+        numbers = (on_board and bare_numbers(texts)) or []
+        self._labels = dict(zip(numbers, self.options, strict=False))
+        self.numbered = not numbers and not any(t.lstrip("-").isdecimal() for t in texts)
         """Options that are numbers themselves get no others."""
 
     def _options(self) -> list[Option]:
@@ -106,6 +115,33 @@ class Step:
 
     def answer(self, text: str) -> Step:
         """The step that the text leads to. Raises IllegalMove with the reason."""
+        in_full = self._in_full(text)
+        # A suit's symbol is no word, and without it `6♣` would be read as choice 6.
+        if in_full != text and text.isascii():
+            with contextlib.suppress(IllegalMove):
+                return self._answer(text)
+        return self._answer(in_full)
+
+    def _in_full(self, text: str) -> str:
+        """With the name of each card in sight for its short forms: `JC`, `6♣`, `8 of clubs`."""
+        signs = {
+            key[0].values[key[1]]: look.symbol
+            for key, look in self.state.game.rules.components.looks.items()
+            if isinstance(key, tuple) and isinstance(key[0], ValueKind) and look.symbol
+        }
+        meanings: dict[str, set[str]] = {}
+        for card in (piece for piece in self.pieces.values() if piece["generated"]):
+            words = [{word, signs.get(word, word)} for word in card["name"].split()[:_LONGEST_NAME]]
+            forms = {card["look"]["symbol"], card["look"]["plain"], *map(" ".join, product(*words))}
+            for form in filter(None, forms):
+                meanings.setdefault(form.lower(), set()).add(card["name"])
+        names = {f: min(n) for f, n in meanings.items() if len(n) == 1 and not f.isdecimal()}
+        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+        return re.sub(
+            rf"(?i)(?<!\w)({pattern})(?!\w)", lambda m: names.get(m[0].lower(), m[0]), text
+        )
+
+    def _answer(self, text: str) -> Step:
         words = words_of(text)
         if self.several and (items := self._picked(words)) is not None:
             return self._with_items(items)
@@ -146,7 +182,7 @@ class Step:
 
     def _numbered(self, word: str) -> Option | None:
         numbers = {str(n): option for n, option in enumerate(self.options, 1)}
-        return numbers.get(word) if self.numbered else None
+        return (numbers if self.numbered else self._labels).get(word)
 
     def _meant(self, words: Words, exactly: bool) -> Option | None:
         if exactly:

@@ -59,6 +59,8 @@ class Sitting:
         self._told: dict[int | None, int] = {}
         self._thinking_time = _SHORTEST_TURN
         self._next_save = 0.0
+        self._asked_in: int | None = None
+        """The last turn in which a person was asked anything."""
 
     def play(self) -> None:
         """To the end of the game. Raises Quit, EOFError, KeyboardInterrupt or RulesError."""
@@ -159,7 +161,20 @@ class Sitting:
             dialogue = Dialogue(self.looks, state, self.prompt)
             self._show_table(state.seat, dialogue.marked())
             move = dialogue.move()
+            self._asked_in = state.turns
+        elif self._is_worth_a_pause(move):
+            self._show_table(state.seat)
+            self.prompt.pause(f"Seat {state.seat}, your one move is `{move}`. Press Enter. ")
+            self._asked_in = state.turns
         self._make(move)
+
+    def _is_worth_a_pause(self, lone: Move) -> bool:
+        """A person takes some part in each of their turns, or a dice race would play itself."""
+        state = self.match.state
+        declines = self.match.game.program.offers[lone.code[0]].offer is None
+        if not self.screen.interactive or declines or self._asked_in == state.turns:
+            return False
+        return bool(state.turns) and state.view(state.seat)["player"] == state.seat
 
     def _hand_over(self, seat: int | None) -> None:
         if self.screen.interactive:

@@ -57,7 +57,9 @@ def _contents(looks: Looks, zone: Data, owner: int | None) -> Text:
     names = [_group(looks, group, owner) for group in groups.values()]
     if len(known) < len(pieces):
         return Text.assemble(f"{len(pieces)}, with ", Text(", ").join(names))
-    return Text(", ").join(names)
+    is_heap = owner is None and zone["sight"] == "face up" and 1 < len(names) == len(pieces)
+    on_top = is_heap and pieces[0]["look"]["shape"] == "card" and not pieces[0]["owner"]
+    return Text(", ").join(names) + (" on top" if on_top else "")
 
 
 def _group(looks: Looks, group: list[Data], owner: int | None) -> Text:

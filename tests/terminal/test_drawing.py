@@ -1,4 +1,5 @@
 import io
+import re
 from pathlib import Path
 
 import pytest
@@ -68,12 +69,12 @@ def test_without_colour_the_seats_pieces_still_differ():
     ("name", "moves", "told"),
     [
         ("tictactoe", ["B2"], ["Seat 1 marks B2."]),
-        ("checkers", ["slide C6 northeast"], ["Seat 1 slides a Man from C6 to D5."]),
-        ("othello", ["D3"], ["Seat 1 places a Disc on D3.", "D4 now belongs to Seat 1."]),
+        ("checkers", ["slide C6 northeast"], ["Seat 1 slides a man from C6 to D5."]),
+        ("othello", ["D3"], ["Seat 1 places a disc on D3.", "D4 now belongs to Seat 1."]),
         (
             "othello",
             ["D3", "C3", "C4", "E3", "F4"],
-            ["Seat 1 places a Disc on F4.", "E4 now belongs to Seat 1."],
+            ["Seat 1 places a disc on F4.", "E4 now belongs to Seat 1."],
         ),
     ],
 )
@@ -95,3 +96,27 @@ turn:
 action wait
 """
     assert load("twice.rules", text=rules).start(1).story(1)[-1].text == "The die shows 4, then 4."
+
+
+RACE = """game "Race"
+players 1
+board track: 100 spaces
+piece Pawn for each player
+setup:
+    move all Pawn from supply to track[1]
+turn:
+    player takes run
+action run:
+    let pawn = first(Pawn in track)
+    repeat 3 times:
+        move pawn to next(pawn.square)
+"""
+
+
+def test_a_long_track_is_drawn_in_order_and_a_walk_told_once():
+    state = load("race.rules", text=RACE).start(1)
+    state.play("run")
+    rows = [re.findall(r"╭(\d+)", line) for line in drawn(state) if "╭" in line]
+    assert rows[:2] == [list(map(str, range(1, 11))), list(map(str, range(20, 10, -1)))]
+    walk = "Seat 1's pawn goes from space 1 by way of space 2 and space 3 to space 4."
+    assert state.story(1)[1].text == walk

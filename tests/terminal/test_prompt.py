@@ -9,6 +9,7 @@ from rulelang.terminal.choices import Step, pieces_by_key
 from rulelang.terminal.screen import Screen
 from tests.profile import size
 from tests.terminal.test_commands import moves_in
+from tests.terminal.test_drawing import RACE
 
 
 def first_step(state):
@@ -97,7 +98,24 @@ def test_a_move_may_have_a_commands_name(rulelang):
     assert moves_in(json.loads(result.stdout)["record"]) == ["save", "quit"]
 
 
-def test_the_screen_is_cleared_between_hands(rulelang, monkeypatch):
+def test_a_card_goes_by_its_short_forms_even_when_it_is_refused():
+    state = load("hearts").start(4)
+    picked = first_step(state).answer("3♣ 10C 2 of diamonds").moves[0].arguments[0].parts
+    assert set(picked) == {"three of clubs", "ten of clubs", "two of diamonds"}
+    while state.turns < 2 or state.only_move():
+        state.play(state.moves()[0])
+    hand = first_step(state).pieces.values()
+    card = next(
+        p for p in hand if p["key"].startswith(f"hand.{state.seat}/") and "hearts" in p["name"]
+    )
+    for form in (card["look"]["symbol"], card["look"]["plain"].lower()):
+        with pytest.raises(IllegalMove) as refusal:
+            first_step(state).answer(form)
+        assert refusal.value.requirement
+
+
+@pytest.fixture
+def at_a_terminal(monkeypatch):
     opened = Screen.open
 
     def interactive(*args, **kwargs):
@@ -106,6 +124,15 @@ def test_the_screen_is_cleared_between_hands(rulelang, monkeypatch):
         return screen
 
     monkeypatch.setattr(Screen, "open", interactive)
+
+
+def test_a_terminal_waits_once_in_a_turn_of_lone_moves(rulelang, at_a_terminal):
+    Path("race.rules").write_text(RACE)
+    rulelang("run race.rules --seats human", "", "")
+    assert moves_in("race.json") == ["run", "run"]
+
+
+def test_the_screen_is_cleared_between_hands(rulelang, at_a_terminal):
     told = rulelang("run kuhn_poker --seats human --seed 3", "", "pass", "", "").stdout
     first, second = told.split("[2J")
     assert ("jack" in first, "queen" in first) == (True, False)
