@@ -16,6 +16,7 @@ _SLIGHT_EDGE = 0.02
 _CLOSE_ENOUGH = 0.05
 _MANY_TIES = 0.2
 _FEW_CHOICES = 0.5
+_MANY_BROKEN = 0.05
 
 
 class Finding(NamedTuple):
@@ -24,9 +25,17 @@ class Finding(NamedTuple):
     detail: str = ""
 
 
+_NO_VERDICT = Finding(
+    "plain",
+    "Too many games broke off for a verdict.",
+    "Those that finish may not be typical. Once nearly all do, run the study again.",
+)
+
+
 def of_study(study: Data) -> Iterator[Finding]:
     yield from _troubles(study, "")
-    if not study["turns"]["histogram"]:
+    if _too_broken(study):
+        yield _NO_VERDICT
         return
     yield _balance(study)
     if (ties := study["ties"] / study["games"]) >= _MANY_TIES:
@@ -38,6 +47,10 @@ def of_study(study: Data) -> Iterator[Finding]:
         yield _skill(study["skill"])
     if study["details"]:
         yield from _usage(study["details"])
+
+
+def _too_broken(study: Data) -> bool:
+    return bool(study["faults"] + study["unfinished"] > _MANY_BROKEN * study["games"])
 
 
 def _troubles(study: Data, where: str) -> Iterator[Finding]:
@@ -52,7 +65,8 @@ def _troubles(study: Data, where: str) -> Iterator[Finding]:
         yield Finding(
             "warning",
             f"{counted(study['unfinished'], 'game')}{where} never finished.",
-            "Play went on until it was cut off. Add an ending that is sure to come.",
+            "Play went on until it was cut off. Watch one: if people could stall as the bots did,"
+            " add an ending that is sure to come.",
         )
 
 
@@ -64,7 +78,7 @@ def _balance(study: Data) -> Finding:
     if len(sides) == 1:
         if study["endings"].keys() - {(usual := max(study["endings"], key=study["endings"].get))}:
             share = percent(study["endings"][usual] / games)
-            likely += f" The most common ending is {usual} ({share})."
+            likely += f" The most common ending is `{usual}` ({share})."
         verb = "win" if study["players"] > 1 else "wins"
         return Finding("plain", f"{capital(best['name'])} {verb} {wins}.", likely)
     kind = best["name"].split()[0]
@@ -149,12 +163,18 @@ def _usage(details: Data) -> Iterator[Finding]:
         headline = f"{percent(share)} of turns offer" if share < 1 else "Every turn offers"
         detail = "In the rest there is only one thing to do, or nothing." if few else ""
         yield Finding("warning" if few else "plain", f"{headline} a real choice.", detail)
-    kinds = [kind for kind in ("actions", "rules", "pieces") if never[kind]]
+    kinds = [kind for kind in ("actions", "rules") if never[kind]]
     if kinds:
         amounts = listing(counted(len(never[kind]), kind[:-1]) for kind in kinds)
         names = listing((name for kind in kinds for name in never[kind]), most=6)
         advice = "Unless an option switches them off, make them easier to reach, or cut them."
         yield Finding("warning", f"Never used: {amounts}.", f"{names}. {advice}")
+    if never["pieces"]:
+        yield Finding(
+            "plain",
+            f"Never moved or picked: {counted(len(never['pieces']), 'piece')}.",
+            f"{listing(never['pieces'], most=6)}. That is fine if the rules only look at them.",
+        )
     if strong := [p for p in details["pieces"] if p["real"] and p["win_share"] > p["usual_share"]]:
         best = strong[0]
         yield Finding(
@@ -169,11 +189,16 @@ def of_comparison(data: Data) -> Iterator[Finding]:
     studies, base = data["studies"], data["studies"][data["baseline"]]
     for study in studies:
         yield from _troubles(study, f" of {study['label']}")
+    broken = [study for study in studies if _too_broken(study)]
+    if broken:
+        yield _NO_VERDICT
+    if base in broken:
+        return
     if "sweep" in data and studies[2:]:
-        yield from _trends(data)
+        yield from () if broken else _trends(data)
         return
     for index, study in enumerate(studies):
-        if study is not base:
+        if study is not base and study not in broken:
             found = [each for each in data["differences"] if each["study"] == index]
             yield from _against(study, base, found)
 

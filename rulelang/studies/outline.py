@@ -127,12 +127,15 @@ def _study(arm: Arm, study: Data) -> Iterator[Section]:
     totals = (
         f"Ties: {ties:,}. Never finished: {study['unfinished']:,}. Faults: {study['faults']:,}."
     )
-    only = f"Every game ends by {bars[0].label}." if len(bars) == 1 else None
+    only = f"Every game has the ending `{bars[0].label}`." if len(bars) == 1 else None
     yield Section("How games end", [only or Bars(bars), totals])
     turns, moves = study["turns"], study["moves"]
     if not turns["histogram"]:
+        yield from _examples(arm, study["examples"])
         return
     average = f"On average {turns['mean']:,.1f} turns and {moves['mean']:,.1f} moves."
+    if study["unfinished"] or study["faults"]:
+        average += " Only games that finished count here and in the scores."
     yield Section("How long games last", [*_histogram("turns", turns), average])
     if study["scores"]:
         yield _scores(study)
@@ -140,9 +143,15 @@ def _study(arm: Arm, study: Data) -> Iterator[Section]:
         yield Section("How much skill matters", _skill(study["skill"]))
     if study["details"]:
         yield from _details(study["details"], games)
-    examples = study["examples"]
-    seeds = [[f"ends by {name}", str(seed)] for name, seed in examples["endings"].items()]
-    seeds += [[f"is the {what}", str(examples[what])] for what in ("shortest", "longest")]
+    yield from _examples(arm, study["examples"])
+
+
+def _examples(arm: Arm, examples: Data) -> Iterator[Section]:
+    seeds = [[f"has the ending `{name}`", str(seed)] for name, seed in examples["endings"].items()]
+    extremes = [what for what in ("shortest", "longest") if examples[what] is not None]
+    seeds += [[f"is the {what}", str(examples[what])] for what in extremes]
+    if not seeds:
+        return
     command = Verbatim(words.replay_command(arm, seeds[0][1]))
     yield Section("Watch a game", [command, Table(["A game that", "Seed"], seeds, range(1, 2))])
 
@@ -187,8 +196,8 @@ def _skill(lines: list[Data]) -> list[Block]:
 def _never_used(details: Data) -> list[str]:
     never = details["never_used"]
     lines = [
-        f"{capital(kind)} never used: {listing(never[kind], most=20)}."
-        for kind in ("actions", "rules", "pieces")
+        f"{capital(kind)} never {how}: {listing(never[kind], most=20)}."
+        for kind, how in (("actions", "used"), ("rules", "used"), ("pieces", "moved or picked"))
         if never[kind]
     ] or ["Every action, rule and piece was used."]
     if never["branches"]:

@@ -125,7 +125,7 @@ def _step_through(
     length = [t.turns[0], t.decisions[0]]
     if problem:
         return [FAULTED, 0, 0, *length] + [0] * t.seats, _fault(seed, problem)
-    if plan.watched:
+    if plan.watched and t.ending[0] < len(arm.game().rules.endings):
         last.call(watching.note_end)
     return [t.ending[0], t.winners[0], t.tied[0], *length, *t.measures], None
 

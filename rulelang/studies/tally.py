@@ -145,7 +145,11 @@ class Tally:
         self.games += len(results.seeds)
         for fault in results.faults:
             self._add_faults(1, fault)
-        sound = np.flatnonzero(results.endings != FAULTED) if results.faults else slice(None)
+        if results.faults or results.endings.max() == len(game.endings) - 1:
+            self._add_cut_off(game, results)
+            sound: Any = np.flatnonzero(_finished(game, results))
+        else:
+            sound = slice(None)
         endings, winners, ties, turns, moves, scores = (np.asarray(c)[sound] for c in results[1:-1])
         if not len(endings):
             return
@@ -168,6 +172,13 @@ class Tally:
         self.moves.add(moves)
         if game.rules.score:
             self._add_scores(scores.astype(np.int64), winners)
+
+    def _add_cut_off(self, game: Game, results: Results) -> None:
+        """An unfinished game is counted, but its length and scores say only where the limit is."""
+        unfinished = len(game.endings) - 1
+        if len(found := np.flatnonzero(results.endings == unfinished)):
+            self.endings[unfinished] += len(found)
+            self._add_example(unfinished, (0, results.seeds[found[0]]))
 
     def _add_scores(self, scores: Numbers, winners: Numbers) -> None:
         seats = range(scores.shape[1])
@@ -211,13 +222,18 @@ class Tally:
 
     def set_against(self, game: Game, results: Results, base: Game, theirs: Results) -> None:
         mine, others = measures(game, results), measures(base, theirs)
-        sound = (results.endings != FAULTED) & (theirs.endings != FAULTED)
+        sound = _finished(game, results) & _finished(base, theirs)
         for key in mine | others:
             # Seat 1 of two is not seat 1 of four, but an ending that a game lacks never happens.
             alike = key in mine and key in others
             if key[0] == "ending" or (alike and (key[0] != "wins" or _same_sides(game, base))):
                 gaps = np.subtract(mine.get(key, 0), others.get(key, 0), dtype=np.int64)
                 self.gaps[key].add(gaps if key[0] in SHARES else gaps[sound])
+
+
+def _finished(game: Game, results: Results) -> Numbers:
+    finished: Numbers = (results.endings != FAULTED) & (results.endings != len(game.endings) - 1)
+    return finished
 
 
 def _same_sides(game: Game, other: Game) -> bool:

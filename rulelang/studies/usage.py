@@ -24,9 +24,7 @@ def usage(traced: Game, tally: Tally) -> dict[str, Any]:
     return {
         "games": tally.games,
         "real_choice_share": (
-            min(1.0, tally.details["choice_turns", 0] / tally.turns.total)
-            if tally.turns.total
-            else None
+            tally.details["choice_turns", 0] / tally.turns.total if tally.turns.total else None
         ),
         "actions": dict(actions.most_common()),
         "never_used": {

@@ -30,6 +30,7 @@ class _Table(Table):
     # In this game
     last_zone: Cells
     last_choice: Cells
+    choices: Cells
     had_by: Cells
     # In all games
     choice_turns: Cells
@@ -43,7 +44,7 @@ class _Table(Table):
 def begin(t: _Table, seed: int) -> int:
     begin_game(t, seed)
     status = t.run(PLAY)
-    t.last_choice[0] = 0
+    t.last_choice[0] = t.choices[0] = 0
     for piece in range(t.piece_count):
         t.last_zone[piece], t.had_by[piece] = t.zone_of[piece], 0
         if _in_sight(t, t.zone_of[piece]):
@@ -77,7 +78,7 @@ def _note_choice(t: _Table) -> None:
     # A move that nobody makes may be at fault, and looking at it must not change the game.
     if t.run(LIST) != FAULT and t.move_count[0] > 1:
         t.last_choice[0] = t.turns[0]
-        t.choice_turns[0] += 1
+        t.choices[0] += 1
     t.restore(_BEFORE_LISTING)
 
 
@@ -112,6 +113,8 @@ def _note_named(t: _Table, piece: int) -> None:
 
 
 def note_end(t: _Table) -> None:
+    """Only for a game that came to one of its own endings."""
+    t.choice_turns[0] += t.choices[0]
     for piece in range(t.piece_count):
         t.had_by[t.row_of[piece]] |= t.holders[t.zone_of[piece]]
     for piece in range(t.piece_count):
@@ -125,7 +128,7 @@ def note_end(t: _Table) -> None:
 def _extension(
     rows: tuple[int, ...], holders: tuple[int, ...], seats: int, offers: int
 ) -> Extension:
-    sizes = {"last_choice": 1, "choice_turns": 1, "taken": offers}
+    sizes = {"last_choice": 1, "choices": 1, "choice_turns": 1, "taken": offers}
     sizes |= dict.fromkeys(("last_zone", "had_by", "seen", "used"), len(rows))
     sizes |= dict.fromkeys(("had", "won_with"), len(rows) * seats)
     columns = [Column(name, "scratch", "q", size) for name, size in sizes.items()]

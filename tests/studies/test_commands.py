@@ -46,10 +46,22 @@ def test_jobs_change_neither_figures_nor_rows(toss):
 
 
 def test_a_row_replays_with_run(toss):
-    command("simulate", "pig", "--games", 3, "--seats", "greedy,random", "--csv", "rows.csv")
+    command(
+        "simulate",
+        "tictactoe",
+        "--jobs",
+        1,
+        "--games",
+        3,
+        "--seats",
+        "greedy,random",
+        "--csv",
+        "rows.csv",
+    )
     row = rows_of("rows.csv")[-1]
-    game = json_of("run", "pig", "--seed", row["seed"], "--seats", row["seats"])
-    assert (game["turns"], game["scores"][0]) == (int(row["turns"]), int(row["score_1"]))
+    game = json_of("run", "tictactoe", "--seed", row["seed"], "--seats", row["seats"])
+    assert (game["turns"], game["ending"]) == (int(row["turns"]), row["ending"])
+    assert game["winners"] == [seat for seat in (1, 2) if row[f"won_{seat}"] == "1"]
 
 
 def test_a_sweep_is_set_against_the_game_as_it_is(toss):

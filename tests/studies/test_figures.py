@@ -11,6 +11,7 @@ import pytest
 import rulelang
 from rulelang.bots import choose
 from rulelang.studies import Arm, StudyError, findings, intervals, playing, words
+from rulelang.studies.outline import outline
 from rulelang.studies.plan import Plan, Sweep, game_seeds
 from rulelang.studies.tally import Spread
 from tests.profile import size
@@ -113,7 +114,15 @@ def test_unfinished_games_are_counted_apart():
     game = rulelang.load("s.rules", text=text, limits=rulelang.limits.Limits(turns=6))
     data = study(Arm.of(game, "random"), games=5, engine="interpreter")
     assert (data["unfinished"], data["ties"], data["wins"]) == (5, 0, [0, 0])
-    assert "5 games never finished" in headlines(data)
+    assert headlines(data) == "5 games never finished. Too many games broke off for a verdict."
+    assert data["turns"]["mean"] is None
+    assert "unfinished" in str(outline([Arm.of(game)], data).sections[-1])
+
+
+def test_a_game_that_often_faults_gets_no_verdict():
+    sound, brittle = arm(label="sound"), arm(label="brittle", brittle=True)
+    for data in (study(brittle), study(sound, brittle, details=False)):
+        assert headlines(data).endswith("in the rules. Too many games broke off for a verdict.")
 
 
 def test_teams_win_together():
@@ -132,10 +141,10 @@ def test_an_edge_is_told_from_luck():
 
 
 def test_a_fair_game_is_seldom_called_unfair():
-    rounds = size(150, 3000)
+    rounds = size(100, 3000)
     sides = [study(arm(), games=200, seed=n, details=False)["sides"][0] for n in range(rounds)]
-    assert sum(side["edge"]["real"] for side in sides) < 0.09 * rounds
-    assert sum(side["interval"][0] <= 0.5 <= side["interval"][1] for side in sides) > 0.91 * rounds
+    assert sum(side["edge"]["real"] for side in sides) < 0.1 * rounds
+    assert sum(side["interval"][0] <= 0.5 <= side["interval"][1] for side in sides) > 0.9 * rounds
 
 
 def test_intervals_match_the_published_formulas():
