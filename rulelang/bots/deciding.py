@@ -25,6 +25,10 @@ class Style(NamedTuple):
     """Turns to play on before the hint is asked."""
     ripe: int
     """Visits that a node needs before the moves after it are listed."""
+    exploration: int = 60
+    """In hundredths of a win."""
+    tries: int = 1
+    """Random turns to pick the best of, by the hint, for each turn that is played on."""
 
 
 _GREEDY = Style(0, 1, race.NEVER_RIPE)
@@ -33,7 +37,7 @@ _GREEDY = Style(0, 1, race.NEVER_RIPE)
 
 def search_style(machine: Machine) -> Style:
     if machine.program.rules.hint:
-        return Style(1500, max(2, machine.table.seats), 4)
+        return Style(400, max(3, machine.table.seats + 1), 200, 15, 12)
     return Style(4000, TO_THE_END, 1)
 
 
@@ -64,6 +68,6 @@ def decide(machine: Machine, bot: str, seed: int) -> None:
         check_status(machine, machine.table.run(DRAW))
         return
     style = _GREEDY if name == "greedy" else search_style(machine)
-    status = machine.call(race.begin, iterations or style.iterations, style.horizon, style.ripe)
+    status = machine.call(race.begin, iterations or style.iterations, *style[1:])
     while check_status(machine, status) == WAITING:
         status = machine.call(race.think, _ITERATIONS_AT_A_TIME)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulelang.bots.memory import ONE, TRIALS, TRUTH, Mind
+from rulelang.bots.memory import FORK, ONE, TRIALS, TRUTH, Mind
 from rulelang.lower.ir import AUTOPLAY, FAULT, OVER, WAITING
 from rulelang.lower.primitives.chance import GAMMA, WORD, mix
 from rulelang.lower.primitives.sampling import sample
@@ -10,7 +10,7 @@ from rulelang.lower.primitives.sampling import sample
 TO_THE_END = 1 << 30
 """As a horizon, which otherwise counts turns."""
 _LONGEST_PLAYOUT = 400
-_LONGEST_LOOK = 60
+_LONGEST_TURN = 30
 _FINE = 16
 """Leads are counted in sixteenths, so that their averages are fine enough."""
 _SPREADS = 4
@@ -26,16 +26,47 @@ def imagine(t: Mind, number: int) -> None:
 
 
 def play_on(t: Mind, status: int) -> int:
-    """Play at random as far as the horizon."""
+    """Play as far as the horizon."""
     if status == WAITING and t.horizon[0] == TO_THE_END:
         t.autoplay[0] = _LONGEST_PLAYOUT
         return t.run(AUTOPLAY)
-    for _ in range(_LONGEST_LOOK):
+    for _ in range(t.horizon[0]):
         if status != WAITING or t.turns[0] >= t.first_turn[0] + t.horizon[0]:
             break
+        if t.tries[0] > 1 and t.turns[0] > t.first_turn[0]:
+            find_good_turn(t)
+        status = finish_turn(t) if t.fuel[0] >= 0 else FAULT
+    return status
+
+
+def finish_turn(t: Mind) -> int:
+    turn, status = t.turns[0], WAITING
+    for _ in range(_LONGEST_TURN):
         t.autoplay[0] = 1
         status = t.run(AUTOPLAY)
+        if status != WAITING or t.turns[0] != turn:
+            break
     return status
+
+
+def find_good_turn(t: Mind) -> None:
+    """Set `bot_seed` to that of a few random turns which goes best for the seat that decides.
+
+    They are tried with other dice than the turn will get, so that nobody foresees a roll.
+    """
+    t.save(FORK)
+    seat, seed, best = t.asked[0], t.bot_seed[0], -1
+    chosen = seed
+    for _ in range(t.tries[0]):
+        seed = mix((seed + GAMMA) & WORD)
+        t.bot_seed[0], t.generator[0] = seed, mix(t.generator[0])
+        judge(t, finish_turn(t))
+        if t.worth[seat] > best:
+            chosen, best = seed, t.worth[seat]
+        t.restore(FORK)
+        if t.fuel[0] < 0:
+            break
+    t.bot_seed[0] = chosen
 
 
 def lead(t: Mind, seat: int) -> int:
@@ -50,6 +81,8 @@ def lead(t: Mind, seat: int) -> int:
 def calibrate(t: Mind) -> None:
     """Find the usual lead at the horizon and its spread, so that a hint may have any scale."""
     count = 0
+    for seat in range(t.seats):
+        t.usual_lead[seat], t.lead_spread[seat] = 0, _FINE * _FINE
     for trial in range(TRIALS):
         imagine(t, trial)
         t.autoplay[0] = 1

@@ -14,7 +14,7 @@ MOST_CANDIDATES = 1024
 CANDIDATE_WORDS = 1 << 20
 DEEPEST = 64
 TABLE_LENGTH = 1024
-TRUTH, SAMPLE = SLOTS = range(2)
+TRUTH, SAMPLE, FORK = SLOTS = range(3)
 
 _MOST_NODES = 1 << 21
 """Twice the largest budget, and more."""
@@ -33,6 +33,8 @@ class Mind(Table):
     # How to search
     horizon: Cells
     ripe: Cells
+    exploration: Cells
+    tries: Cells
     per_round: Cells
     rounds_left: Cells
     # The decision
@@ -70,7 +72,7 @@ TRIALS = 16
 _SIZES = {
     **dict.fromkeys(("horizon", "ripe", "per_round", "rounds_left", "thinker", "first_turn"), 1),
     **dict.fromkeys(("first_decision", "running", "cursor", "passes", "passes_left"), 1),
-    **dict.fromkeys(("luck", "node_mask", "walked"), 1),
+    **dict.fromkeys(("luck", "node_mask", "walked", "exploration", "tries"), 1),
     **dict.fromkeys(("usual_lead", "lead_spread", "worth"), _MOST_SEATS),
     **dict.fromkeys(("candidate_total", "ranking"), MOST_CANDIDATES),
     **dict.fromkeys(("node_key", "node_visits", "node_offered", "node_total"), _MOST_NODES),

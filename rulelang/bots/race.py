@@ -17,7 +17,7 @@ _GREEDY_SAMPLES = 8
 _STEPS_LIKE_AN_ITERATION = 20_000
 
 
-def begin(t: Mind, iterations: int, horizon: int, ripe: int) -> int:
+def begin(t: Mind, iterations: int, horizon: int, ripe: int, exploration: int, tries: int) -> int:
     """Start on a decision, with `bot_seed` set. No iterations means one look at every move.
 
     Gives OK with the move in `answer`, WAITING if there is thinking to do, or FAULT.
@@ -31,6 +31,7 @@ def begin(t: Mind, iterations: int, horizon: int, ripe: int) -> int:
     t.save(TRUTH)
     t.thinker[0], t.first_turn[0], t.first_decision[0] = t.asked[0], t.turns[0], t.decisions[0]
     t.horizon[0], t.ripe[0] = horizon, ripe
+    t.exploration[0], t.tries[0] = exploration, tries
     wake_bot(t)
     t.luck[0] = mix((t.bot_generator[0] + 1) & WORD) >> 1
     enter_moves(t, max(2, iterations) if iterations else MOST_CANDIDATES)

@@ -12,7 +12,6 @@ from rulelang.lower.primitives.chance import WORD, bot_below, mix, wake_bot
 from rulelang.lower.primitives.choices import load_move, move_key
 
 ALL_MOVES = 1 << 30
-_EXPLORATION = 6 * ONE // 10
 
 
 def clear(t: Mind, iterations: int) -> None:
@@ -42,7 +41,7 @@ def promise(t: Mind, node: int) -> int:
     visits, doubt = t.node_visits[node], t.root_of_log[min(t.node_offered[node], TABLE_LENGTH - 1)]
     while visits >= TABLE_LENGTH:
         visits, doubt = visits >> 2, doubt >> 1
-    doubt = doubt * t.inverse_root[visits] * _EXPLORATION // (ONE * ONE)
+    doubt = doubt * t.inverse_root[visits] * t.exploration[0] // (100 * ONE)
     return t.node_total[node] // t.node_visits[node] + doubt
 
 
