@@ -117,7 +117,8 @@ class Attempt:
         """Why no move was allowed."""
         if self.refusals:
             return self.refusals[0]
-        if self._furthest is None:
+        unnamed = self._furthest is not None and self._furthest[:2] == (0, 0)
+        if self._furthest is None or (unnamed and len(self.offers) > 1):
             names = [offer.name for offer in self.offers]
             typed = next(
                 (name for name in names if self.words[: len(words_of(name))] == words_of(name)),
@@ -139,6 +140,6 @@ class Attempt:
         advice = (
             f"Did you mean `{meant}`?"
             if meant and meant.casefold() != rest
-            else f"There is {listing(options)}."
+            else f"Choose from {listing(options, 'or')}."
         )
         return IllegalMove(f"`{printable(rest[:60])}` does not name the {what}. {advice}")
