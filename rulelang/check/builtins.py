@@ -133,10 +133,8 @@ def _next(scope: Scope, name: str, given: Given, span: Span) -> Term:
         return mismatch(scope, start, "a square" if len(given) > 1 else "a player or a square")
     direction = term(scope, given["direction"], DIRECTION) if "direction" in given else None
     steps = typed(scope, given["steps"], NUMBER) if "steps" in given else constant(1, NUMBER, span)
-    if direction and direction.type == NUMBER and "steps" not in given:
-        direction, steps = None, direction
-    if direction is None:
-        return Term("along", SQUARE, span, (start, steps), way)
+    if direction is None or (direction.type == NUMBER and "steps" not in given):
+        return Term("along", SQUARE, span, (start, direction or steps), way)
     if name != "next":
         return scope.report("too-many-arguments", span, "Only `next` goes in a direction.")
     return Term("step", SQUARE, span, (start, fit(scope, direction, DIRECTION), steps))
