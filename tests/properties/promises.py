@@ -5,6 +5,8 @@ from unittest import mock
 
 from rulelang import RulesError
 from rulelang.lower import items, lowering, setwise
+from rulelang.play.narration import narrate
+from rulelang.play.sights import ALL_KNOWING
 from rulelang.problems import Source
 from rulelang.syntax.formatting import format_text
 from rulelang.syntax.parser import parse, row_note
@@ -59,7 +61,9 @@ def _transcript(game, seed, moves=None):
     try:
         state = game.start(seed)
         while True:
-            story = [line.text for line in state.story(None, True) if line.kind != "trace"]
+            # A line of trace would part events that are otherwise told in one sentence.
+            events = [event for event in state.events if event.kind != "reached"]
+            story = [line.text for line in narrate(game.rules, events, ALL_KNOWING)]
             seen.append((story, [move.text for move in state.moves()], state.result))
             if state.over or len(made) == (MOVES if moves is None else len(moves)):
                 return seen, made, None
