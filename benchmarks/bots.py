@@ -10,6 +10,7 @@ import random
 import statistics
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import click
 from speed import hardware
@@ -24,6 +25,7 @@ from rulelang.studies.intervals import share_interval
 Match = Callable[[int], float]
 """Plays the game of a seed, and gives the points of the bot that is being measured."""
 
+_GAMES = Path(__file__).parent.parent / "games"
 _LINES = ("012", "345", "678", "036", "147", "258", "048", "246")
 _SQUARES = [column + row for row in "123" for column in "ABC"]
 
@@ -102,6 +104,17 @@ def against_openspiel() -> Match:
     return play
 
 
+def slowest_move(name: str, moves: int = 12) -> float:
+    """Seconds of CPU for the slowest of a game's first moves, once the game is compiled."""
+    state, slowest = rulelang.load(name).start(0), 0.0
+    bot_machine(state.game)
+    while moves and not state.over:
+        start = time.process_time()
+        state.play(choose(state, "search", 0))
+        slowest, moves = max(slowest, time.process_time() - start), moves - 1
+    return slowest
+
+
 MATCHES: dict[str, tuple[int, Callable[[], Match]]] = {
     "dash-search": (1000, lambda: among_bots("dash", "search")),
     "dash-8-dragons": (200, lambda: among_bots("dash", "search", dragons=8)),
@@ -115,11 +128,14 @@ MATCHES: dict[str, tuple[int, Callable[[], Match]]] = {
 
 
 @click.command(help=__doc__)
-@click.argument("names", nargs=-1, type=click.Choice(list(MATCHES)))
+@click.argument("names", nargs=-1, type=click.Choice([*MATCHES, "moves"]))
 @click.option("--games", type=click.IntRange(1), help="Games in each match.")
 def main(names: tuple[str, ...], games: int | None) -> None:
     print(hardware())
-    for name in names or MATCHES:
+    if not names or "moves" in names:
+        for path in sorted([*_GAMES.glob("*.rules"), *_GAMES.glob("classics/*.rules")]):
+            print(f"{path.stem}: slowest move {slowest_move(path.stem):.3f} s", flush=True)
+    for name in [name for name in names or MATCHES if name != "moves"]:
         usual, prepare = MATCHES[name]
         play, results, seconds = prepare(), [], []
         for seed in range(games or usual):

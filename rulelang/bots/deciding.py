@@ -36,9 +36,13 @@ _GREEDY = Style(0, 1, race.NEVER_RIPE)
 
 
 def search_style(machine: Machine) -> Style:
-    if machine.program.rules.hint:
-        return Style(400, max(3, machine.table.seats + 1), 200, 15, 12)
-    return Style(4000, TO_THE_END, 1)
+    rules, seats = machine.program.rules, machine.table.seats
+    if not rules.hint:
+        return Style(4000, TO_THE_END, ripe=1)
+    if rules.components.cooperative or seats == 1:
+        return Style(400, horizon=3, ripe=200, exploration=15, tries=12)
+    # Against rivals, look as far as the end of the seat's own next turn.
+    return Style(1500, horizon=seats + 1, ripe=200, exploration=15, tries=4)
 
 
 def bot_machine(game: Game, engine: str | None = None) -> Machine:

@@ -35,6 +35,8 @@ class Mind(Table):
     ripe: Cells
     exploration: Cells
     tries: Cells
+    budget: Cells
+    race_horizon: Cells
     per_round: Cells
     rounds_left: Cells
     # The decision
@@ -72,7 +74,9 @@ TRIALS = 16
 _SIZES = {
     **dict.fromkeys(("horizon", "ripe", "per_round", "rounds_left", "thinker", "first_turn"), 1),
     **dict.fromkeys(("first_decision", "running", "cursor", "passes", "passes_left"), 1),
-    **dict.fromkeys(("luck", "node_mask", "walked", "exploration", "tries"), 1),
+    **dict.fromkeys(
+        ("luck", "node_mask", "walked", "budget", "race_horizon", "exploration", "tries"), 1
+    ),
     **dict.fromkeys(("usual_lead", "lead_spread", "worth"), _MOST_SEATS),
     **dict.fromkeys(("candidate_total", "ranking"), MOST_CANDIDATES),
     **dict.fromkeys(("node_key", "node_visits", "node_offered", "node_total"), _MOST_NODES),

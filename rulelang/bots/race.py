@@ -1,7 +1,8 @@
 """Primitives that pick a move by sequential halving (Karnin, Koren and Somekh, 2013).
 
 All moves still in the race are tried on the same samples, so that luck favours none of them.
-After each round the worse half drops out. The true state gives only the list of legal moves.
+After each round the worse half drops out. With a hint, a look as far as the end of the turn first
+picks the moves that race; `greedy` stops there. The true state gives only the list of legal moves.
 """
 
 from __future__ import annotations
@@ -13,7 +14,12 @@ from rulelang.lower.primitives.chance import WORD, bot_below, mix, wake_bot
 from rulelang.lower.primitives.choices import load_move
 
 NEVER_RIPE = 1 << 30
+_SCREENING = -1
+"""In `per_round`, during the look at every move that comes before a race with a hint."""
 _GREEDY_SAMPLES = 8
+_MOST_SCREENING_SAMPLES = 32
+_SHORTLIST = 6
+_ITERATIONS_A_PLACE = 1000
 _STEPS_LIKE_AN_ITERATION = 20_000
 
 
@@ -34,18 +40,28 @@ def begin(t: Mind, iterations: int, horizon: int, ripe: int, exploration: int, t
     t.exploration[0], t.tries[0] = exploration, tries
     wake_bot(t)
     t.luck[0] = mix((t.bot_generator[0] + 1) & WORD) >> 1
-    enter_moves(t, max(2, iterations) if iterations else MOST_CANDIDATES)
-    rounds = 1
-    while iterations and 1 << rounds < t.running[0]:
-        rounds += 1
-    t.rounds_left[0] = rounds
-    t.per_round[0] = iterations // rounds if iterations else _GREEDY_SAMPLES * t.running[0]
+    t.budget[0], t.race_horizon[0] = iterations, horizon
     t.cursor[0] = t.passes[0] = 0
-    t.passes_left[0] = max(1, t.per_round[0] // t.running[0])
+    screened = horizon != judging.TO_THE_END
+    enter_moves(t, MOST_CANDIDATES if screened else max(2, iterations))
     # A round gives every move a try, even if that overruns a small budget.
-    tree.clear(t, iterations + 2 * t.running[0] + rounds)
+    tree.clear(t, iterations + 3 * t.running[0])
     judging.calibrate(t)
+    if screened:
+        t.horizon[0], t.rounds_left[0], t.per_round[0] = 1, 1, _SCREENING
+        t.passes_left[0] = max(_GREEDY_SAMPLES, min(_MOST_SCREENING_SAMPLES, iterations // 32))
+    else:
+        plan_rounds(t)
     return WAITING
+
+
+def plan_rounds(t: Mind) -> None:
+    rounds = 1
+    while 1 << rounds < t.running[0]:
+        rounds += 1
+    t.horizon[0], t.rounds_left[0] = t.race_horizon[0], rounds
+    t.per_round[0] = t.budget[0] // rounds
+    t.passes_left[0] = max(1, t.per_round[0] // t.running[0])
 
 
 def enter_moves(t: Mind, most: int) -> None:
@@ -103,11 +119,30 @@ def advance(t: Mind) -> None:
         return
     t.passes[0] += 1
     t.passes_left[0] -= 1
-    if not t.passes_left[0]:
-        rank(t)
+    if t.passes_left[0]:
+        return
+    rank(t)
+    t.rounds_left[0] -= 1
+    if t.per_round[0] != _SCREENING:
         t.running[0] = (t.running[0] + 1) // 2
-        t.rounds_left[0] -= 1
         t.passes_left[0] = max(1, t.per_round[0] // t.running[0])
+    elif t.budget[0]:
+        shortlist(t)
+        plan_rounds(t)
+
+
+def shortlist(t: Mind) -> None:
+    """Keep the best moves, and the best way to take each other action, which may pay later."""
+    kept = 0
+    for position in range(t.running[0]):
+        candidate, first_of_its_action = t.ranking[position], 1
+        for earlier in range(kept):
+            if t.candidates[t.ranking[earlier] * t.stride] == t.candidates[candidate * t.stride]:
+                first_of_its_action = 0
+        if first_of_its_action or position < _SHORTLIST + t.budget[0] // _ITERATIONS_A_PLACE:
+            t.ranking[kept] = candidate
+            kept += 1
+    t.running[0] = kept
 
 
 def rank(t: Mind) -> None:
