@@ -83,7 +83,7 @@ def _balance(study: Data) -> Finding:
         return Finding("plain", f"{capital(best['name'])} {verb} {wins}.", likely)
     kind = best["name"].split()[0]
     if not best["wins"]:
-        return Finding("warning", "Nobody ever wins.", "See how the games end.")
+        return Finding("warning", "Nobody won any of these games.", "See how the games end.")
     if len(set(study["seats"])) > 1:
         who = listing(dict.fromkeys(study["seats"][seat - 1] for seat in best["seats"]))
         detail = f"{likely} The bots differ, so this does not tell whether the {kind}s are fair."
@@ -111,9 +111,12 @@ def _balance(study: Data) -> Finding:
         )
     hidden = max(abs(end) for side in sides for end in side["edge"]["interval"])
     leader = f"{capital(best['name'])} wins {wins} against an even {even}, which luck can explain."
-    if hidden <= _CLOSE_ENOUGH and games >= FEWEST_FOR_A_VERDICT:
-        bound = f"Any edge is under {math.ceil(1000 * hidden) / 10} points."
-        return Finding("good", f"No {kind} has a clear edge.", f"{leader} {bound}")
+    if hidden <= 2 * _CLOSE_ENOUGH and games >= FEWEST_FOR_A_VERDICT:
+        headline = f"No {kind} has a clear edge."
+        detail = f"{leader} Any edge is under {math.ceil(1000 * hidden) / 10} points."
+        if hidden <= _CLOSE_ENOUGH:
+            return Finding("good", headline, detail)
+        return Finding("plain", headline, f"{detail} To look closer, try --games {4 * games}.")
     return Finding(
         "plain",
         f"Too few games to tell whether a {kind} has an edge.",

@@ -59,24 +59,24 @@ def _in_sight(t: _Table, zone: int) -> int:
 def play_at_random(t: _Table, moves: int) -> int:
     status = WAITING
     while status == WAITING and moves > 0:
-        _note_choice(t)
+        if t.turns[0] != t.last_choice[0]:
+            _note_choice(t, 2)
         status = FAULT if t.run(DRAW) == FAULT else _play(t)
         moves -= 1
     return status
 
 
 def play_answer(t: _Table) -> int:
-    _note_choice(t)
+    """Every move is listed, as the bot did, or a rule that only forbids would seem never used."""
+    _note_choice(t, 1 << 40)
     return _play(t)
 
 
-def _note_choice(t: _Table) -> None:
-    if t.turns[0] == t.last_choice[0]:
-        return
+def _note_choice(t: _Table, wanted: int) -> None:
     t.save(_BEFORE_LISTING)
-    t.wanted[0] = 2
+    t.wanted[0] = wanted
     # A move that nobody makes may be at fault, and looking at it must not change the game.
-    if t.run(LIST) != FAULT and t.move_count[0] > 1:
+    if t.run(LIST) != FAULT and t.move_count[0] > 1 and t.turns[0] != t.last_choice[0]:
         t.last_choice[0] = t.turns[0]
         t.choices[0] += 1
     t.restore(_BEFORE_LISTING)

@@ -97,6 +97,14 @@ def test_what_is_never_used_is_named():
     assert details["actions"]["throw"] == 300
 
 
+@pytest.mark.parametrize("seats", ["random", "greedy"])
+def test_a_rule_that_only_forbids_counts_as_used(seats):
+    text = TOSS.replace("points > 99 else", "points < 99 else")
+    text += 'rule grounded before fly:\n    require allowed: no else "Not today."\n'
+    details = study(arm(text, seats), games=20, engine="interpreter")["details"]
+    assert (details["never_used"]["rules"], details["real_choice_share"]) == (["never"], 0.5)
+
+
 def test_the_best_card_goes_with_winning():
     details = study(arm(DEAL))["details"]
     best, *_, worst = details["pieces"]
