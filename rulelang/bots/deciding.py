@@ -38,7 +38,7 @@ _GREEDY = Style(0, 1, race.NEVER_RIPE)
 def search_style(machine: Machine) -> Style:
     rules, seats = machine.program.rules, machine.table.seats
     if not rules.hint:
-        return Style(4000, TO_THE_END, ripe=1)
+        return Style(12_000, TO_THE_END, ripe=1)
     if rules.components.cooperative or seats == 1:
         return Style(400, horizon=3, ripe=200, exploration=15, tries=12)
     # Against rivals, look as far as the end of the seat's own next turn.
