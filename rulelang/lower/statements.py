@@ -123,6 +123,15 @@ def _inline(
     if gives is None:
         block(w, body, env, Ways())
         return ZERO
+    result, given = _giving(w, body, env, gives, span)
+    _insist_given(w, given, procedure, span)
+    return result
+
+
+def _giving(
+    w: Writer, body: Sequence[Statement], env: Env, gives: types.Type, span: Span
+) -> tuple[Value, Var]:
+    """Write a step's body. Gives its result, and whether it came to a `give` at all."""
     result, given = _holder(w, gives, span), w.var(0)
 
     def take(found: Value) -> None:
@@ -130,8 +139,7 @@ def _inline(
         w.assign(given, 1)
 
     block(w, body, env, Ways(result=take))
-    _insist_given(w, given, procedure, span)
-    return _held(w, result, span)
+    return _held(w, result, span), given
 
 
 def _holder(w: Writer, type: types.Type, span: Span) -> Var:
@@ -218,14 +226,8 @@ def write_routine(w: Writer, procedure: Procedure) -> None:
         if procedure.result is None:
             block(w, procedure.body, Env(values), Ways())
             return
-        result, given = _holder(w, procedure.result, procedure.span), w.var(0)
-
-        def take(found: Value) -> None:
-            _store(w, result, found)
-            w.assign(given, 1)
-
-        block(w, procedure.body, Env(values), Ways(result=take))
-        _pack(w, _held(w, result, procedure.span), procedure.result, 1)
+        result, given = _giving(w, procedure.body, Env(values), procedure.result, procedure.span)
+        _pack(w, result, procedure.result, 1)
         w.put("passed", given)
 
 

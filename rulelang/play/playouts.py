@@ -51,12 +51,6 @@ def play_on(t: Table, moves: int) -> int:
     return t.run(AUTOPLAY)
 
 
-def play_one(t: Table, seed: int) -> int:
-    """Play the whole random game of this seed, and give OVER or FAULT."""
-    begin_game(t, seed)
-    return play_on(t, 1 << 40)
-
-
 def _play_games(t: _Table, first_seed: int, count: int, work: int) -> int:
     while t.games_done[0] < count and work > 0:
         game = t.games_done[0]
