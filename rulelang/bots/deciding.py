@@ -40,9 +40,9 @@ def search_style(machine: Machine) -> Style:
     if not rules.hint:
         return Style(12_000, TO_THE_END, ripe=1)
     if rules.components.cooperative or seats == 1:
-        return Style(400, horizon=3, ripe=200, exploration=15, tries=12)
+        return Style(400, horizon=3, ripe=600, exploration=15, tries=12)
     # Against rivals, look as far as the end of the seat's own next turn.
-    return Style(1500, horizon=seats + 1, ripe=200, exploration=15, tries=4)
+    return Style(1500, horizon=seats + 1, ripe=600, exploration=15, tries=4)
 
 
 def bot_machine(game: Game, engine: str | None = None) -> Machine:
