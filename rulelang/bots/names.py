@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from importlib.util import find_spec
 
 HUMAN = "human"
-DEFAULT_BOT = "search"
+DEFAULT_BOT = "search" if find_spec("llvmlite") else "greedy"
+"""Without the native engine, a search would keep people waiting for minutes."""
 MOST_ITERATIONS = 1_000_000
 _CHOICES = "human, random, greedy, search, or search with a budget such as search:500"
 
