@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -56,8 +58,21 @@ def load(
 
 
 def _load(name: str, files: Files, recipe: Recipe, traced: bool) -> Game:
-    linked = link(name, files, recipe.limits)
-    return Game(name, linked.texts, check(linked, recipe.players, recipe.options), traced)
+    with collector_paused():
+        linked = link(name, files, recipe.limits)
+        return Game(name, linked.texts, check(linked, recipe.players, recipe.options), traced)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading makes many objects and little garbage, so collecting meanwhile only costs time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 class Game:

@@ -13,7 +13,7 @@ from rulelang.check.typed import OptionValue, Point, Scenario, ScenarioLine
 from rulelang.limits import Limits
 from rulelang.lower.course import SKIP_SETUP
 from rulelang.lower.ir import HALTED
-from rulelang.play.game import Game
+from rulelang.play.game import Game, collector_paused
 from rulelang.play.moves import write_code
 from rulelang.play.narration import narrate
 from rulelang.play.sights import ALL_KNOWING, Event, Viewer
@@ -90,12 +90,9 @@ def _game(
     players = str(settings.pop("players", ""))
     if players and not (players.isascii() and players.isdigit() and len(players) < 9):
         raise RulesError([Problem("bad-scenario", group[0].span, "`players` must be a number.")])
-    return Game(
-        linked.name,
-        linked.texts,
-        check(linked, int(players) if players else None, settings, group),
-        traced,
-    )
+    with collector_paused():
+        rules = check(linked, int(players) if players else None, settings, group)
+        return Game(linked.name, linked.texts, rules, traced)
 
 
 def _blamed(problem: Problem, group: list[Declaration]) -> Problem:
