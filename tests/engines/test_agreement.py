@@ -12,7 +12,7 @@ EXAMPLES = [
     if path.parent.name != "scenarios" and not path.read_text("utf-8").count("\nlibrary ")
 ]
 # Compiling is what takes the time, so the quick profile leaves out most variants.
-SAMPLED = [name for name in EXAMPLES if LONG or "variants" not in name or "moving" in name]
+SAMPLED = [name for name in EXAMPLES if LONG or "variants" not in name or "roaming" in name]
 
 
 @pytest.mark.parametrize("name", [*bundled_games(), *SAMPLED])
