@@ -26,6 +26,7 @@ class Limits:
     working_bytes: int = 200_000_000
     definitions: int = 1000
     operations: int = 200_000
+    scenario_settings: int = 64
     steps: int = 40_000_000
     game_steps: int = 4_000_000_000
     call_depth: int = 64
@@ -58,6 +59,10 @@ _WORDING: dict[str, tuple[str, str | None]] = {
     "working_bytes": ("Working out these rules would take more than {} bytes", None),
     "definitions": ("These rules use more than {} versions of their steps and definitions", None),
     "operations": ("Written out in full, these rules take more than {} operations", None),
+    "scenario_settings": (
+        "The scenarios in this file have more than {} different `with` settings",
+        "Move some of them to another file.",
+    ),
     "steps": (
         "This went on for {} steps without anyone making a move",
         "If it is a loop, check that something in it can bring it to an end.",

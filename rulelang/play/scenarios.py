@@ -68,9 +68,11 @@ def trials_of(linked: Linked, traced: bool = False) -> list[Trial]:
     own = [d for d, _ in linked.lines("scenario") if d.span.source.name == linked.name]
     groups: dict[tuple[tuple[str, OptionValue], ...], list[Declaration]] = {}
     for declaration in own:
-        groups.setdefault(tuple(sorted(scenarios.settings(declaration).items())), []).append(
-            declaration
-        )
+        settings = tuple(sorted(scenarios.settings(declaration).items()))
+        groups.setdefault(settings, []).append(declaration)
+        # The whole game is loaded anew for each.
+        if len(groups) > linked.limits.scenario_settings:
+            linked.limits.refuse("scenario_settings", declaration.span)
     found, problems = [], list[Problem]()
     for settings, group in (groups or {(): []}).items():
         try:

@@ -6,6 +6,7 @@ import pytest
 
 import rulelang
 from rulelang import Limits
+from rulelang.play.scenarios import trials
 
 HEAD = 'game "Test"\nplayers 2\ntrack n: 0\n'
 TURN = "turn:\n    player chooses x in 1 to 2\n    add x to n\n"
@@ -56,7 +57,7 @@ def problems(text, limits=None):
 
 def test_every_limit_is_tested_and_documented_with_its_value():
     limits = attrs.asdict(Limits())
-    assert set(limits) == {*CASES, *END_THE_GAME}
+    assert set(limits) == {*CASES, *END_THE_GAME, "scenario_settings"}
     page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text("utf-8")
     stated = re.findall(r"(?m)^\| `(\w+)` \| ([\d,]+) \|", page)
     assert {name: int(value.replace(",", "")) for name, value in stated} == limits
@@ -123,6 +124,16 @@ BLOW_UPS = {
 @pytest.mark.parametrize("name", BLOW_UPS)
 def test_a_short_file_that_stands_for_a_vast_one_is_refused(name):
     assert problems(BLOW_UPS[name], Limits(operations=5000))[-1].code == "limit-operations"
+
+
+def test_scenarios_load_the_game_only_so_many_times():
+    text = HEAD + "option goal = 0 in 0 to 9\n" + TURN
+    text += numbered('scenario "{i}" with goal = {j}:\n    expect goal is {j}\n', 3)
+    assert len(trials("test.rules", text=text, limits=Limits(scenario_settings=3))) == 3
+    with pytest.raises(rulelang.RulesError) as raised:
+        trials("test.rules", text=text, limits=Limits(scenario_settings=2))
+    [problem] = raised.value.problems
+    assert (problem.code, problem.line) == ("limit-scenario-settings", 12)
 
 
 def test_deep_brackets_are_refused_without_recursion():
