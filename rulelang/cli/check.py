@@ -13,6 +13,7 @@ from rulelang.check.options import BAD_SETTING
 from rulelang.cli import common
 from rulelang.limits import Limits
 from rulelang.lower.lowering import lower
+from rulelang.play.game import collector_paused
 from rulelang.problems import Problem, RulesError, counted, printable
 
 
@@ -34,7 +35,8 @@ def command(
     """
     found: dict[str, Problem] = {}
     for file in files:
-        problems = problems_in(file, players, options)
+        with collector_paused():
+            problems = problems_in(file, players, options)
         # Several variants of one base would each repeat its problems.
         fresh = [problem for problem in problems if str(problem) not in found]
         found |= {str(problem): problem for problem in fresh}
