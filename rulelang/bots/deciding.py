@@ -6,8 +6,8 @@ import functools
 from typing import NamedTuple
 
 from rulelang.bots import memory, race
-from rulelang.bots.judging import TO_THE_END
 from rulelang.bots.names import read_bot
+from rulelang.bots.playouts import TO_THE_END
 from rulelang.lower.ir import DRAW, WAITING
 from rulelang.lower.machine import Machine
 from rulelang.lower.primitives.chance import WORD, bot_seed_for
@@ -15,34 +15,36 @@ from rulelang.lower.program import Extension
 from rulelang.play.engines import check_status, machine_for
 from rulelang.play.game import Game
 
-_ITERATIONS_AT_A_TIME = 250
+_STEPS_AT_A_TIME = 50_000_000
 """Few enough for Ctrl-C to be heard at once."""
+_STEPS_FOR_A_MOVE = 3_000_000_000
+"""About half a second in native code. A clock would not give one game for one seed."""
 
 
 class Style(NamedTuple):
     iterations: int
     horizon: int
     """Turns to play on before the hint is asked."""
-    ripe: int
-    """Visits that a node needs before the moves after it are listed."""
-    exploration: int = 60
+    exploration: int = 15
     """In hundredths of a win."""
-    tries: int = 1
-    """Random turns to pick the best of, by the hint, for each turn that is played on."""
+    allowance: int = _STEPS_FOR_A_MOVE
+    """Steps of the rules after which the remaining iterations are dropped."""
 
 
-_GREEDY = Style(0, 1, race.NEVER_RIPE)
+_GREEDY = Style(0, horizon=1, allowance=race.UNLIMITED)
 """It looks to the end of the turn, as a move may pay only after further decisions."""
 
 
 def search_style(machine: Machine) -> Style:
     rules, seats = machine.program.rules, machine.table.seats
     if not rules.hint:
-        return Style(12_000, TO_THE_END, ripe=1)
+        return Style(12_000, TO_THE_END, exploration=60)
     if rules.components.cooperative or seats == 1:
-        return Style(400, horizon=3, ripe=600, exploration=15, tries=12)
-    # Against rivals, look as far as the end of the seat's own next turn.
-    return Style(1500, horizon=seats + 1, ripe=600, exploration=15, tries=4)
+        return Style(400, horizon=3)
+    if rules.has_secrets:
+        return Style(200, horizon=2 * seats + 1)
+    # With everything in the open, the same choices come up again and again, and the tree pays.
+    return Style(4000, horizon=4 * seats + 1)
 
 
 def bot_machine(game: Game, engine: str | None = None) -> Machine:
@@ -55,12 +57,13 @@ def bot_machine(game: Game, engine: str | None = None) -> Machine:
         everyone & ~next((side for side in sides if side >> seat & 1), 1 << seat) for seat in seats
     )
     measure = rules.hint or rules.score
-    return machine_for(game, _extension(rivals, bool(measure and measure.lowest_wins)), engine)
+    lowest_wins = bool(measure and measure.lowest_wins)
+    return machine_for(game, _extension(rivals, lowest_wins, rules.limits.steps), engine)
 
 
 @functools.cache
-def _extension(rivals: tuple[int, ...], lowest_wins: bool) -> Extension:
-    constants = {"hint_sign": -1 if lowest_wins else 1}
+def _extension(rivals: tuple[int, ...], lowest_wins: bool, most_steps: int) -> Extension:
+    constants = {"hint_sign": -1 if lowest_wins else 1, "most_steps": most_steps}
     return Extension((race.begin, race.think), memory.columns(rivals), constants, len(memory.SLOTS))
 
 
@@ -72,6 +75,8 @@ def decide(machine: Machine, bot: str, seed: int) -> None:
         check_status(machine, machine.table.run(DRAW))
         return
     style = _GREEDY if name == "greedy" else search_style(machine)
-    status = machine.call(race.begin, iterations or style.iterations, *style[1:])
+    if iterations:
+        style = style._replace(iterations=iterations, allowance=race.UNLIMITED)
+    status = machine.call(race.begin, *style)
     while check_status(machine, status) == WAITING:
-        status = machine.call(race.think, _ITERATIONS_AT_A_TIME)
+        status = machine.call(race.think, _STEPS_AT_A_TIME)

@@ -14,7 +14,12 @@ MOST_CANDIDATES = 1024
 CANDIDATE_WORDS = 1 << 20
 DEEPEST = 64
 TABLE_LENGTH = 1024
-TRUTH, SAMPLE, FORK = SLOTS = range(3)
+TRIALS = 16
+"""Playouts that find the usual size of the hint."""
+HABITS = 4096
+PICKS = 4
+"""Moves that a seat in a playout tries."""
+TRUTH, SAMPLE, FORK, GUESS = SLOTS = range(4)
 
 _MOST_NODES = 1 << 21
 """Twice the largest budget, and more."""
@@ -25,6 +30,8 @@ class Mind(Table):
     # The game
     hint_sign: int
     """-1 if a lower number is better."""
+    most_steps: int
+    """Between two decisions."""
     rivals: Sequence[int]
     """For each seat, the seats that do not win with it."""
     # Fixed tables, in units of 1 / ONE
@@ -32,9 +39,11 @@ class Mind(Table):
     root_of_log: Sequence[int]
     # How to search
     horizon: Cells
-    ripe: Cells
     exploration: Cells
-    tries: Cells
+    guided: Cells
+    """Whether playouts follow the hint."""
+    allowance: Cells
+    """The most effort to spend."""
     budget: Cells
     race_horizon: Cells
     per_round: Cells
@@ -47,6 +56,12 @@ class Mind(Table):
     usual_lead: Cells
     lead_spread: Cells
     trial_leads: Cells
+    effort: Cells
+    """Steps taken so far."""
+    round_ends: Cells
+    """The effort at which this round is cut short."""
+    stuck: Cells
+    """Whether a sample has run into the step limit."""
     # The moves to choose from. The first `running` of `ranking` are still in the race.
     candidates: Cells
     candidate_total: Cells
@@ -61,6 +76,14 @@ class Mind(Table):
     node_visits: Cells
     node_offered: Cells
     node_total: Cells
+    # What each shape of move has gained in playouts, and the moves being tried in one
+    habit_tries: Cells
+    habit_gain: Cells
+    habit_listing: Cells
+    """The number of the last list of moves that had this shape."""
+    listing: Cells
+    pick: Cells
+    pick_value: Cells
     # One iteration
     walked: Cells
     walked_node: Cells
@@ -68,22 +91,18 @@ class Mind(Table):
     worth: Cells
 
 
-TRIALS = 16
-"""Playouts that find the usual size of the hint."""
-
 _SIZES = {
-    **dict.fromkeys(("horizon", "ripe", "per_round", "rounds_left", "thinker", "first_turn"), 1),
-    **dict.fromkeys(("first_decision", "running", "cursor", "passes", "passes_left"), 1),
-    **dict.fromkeys(
-        ("luck", "node_mask", "walked", "budget", "race_horizon", "exploration", "tries"), 1
-    ),
+    **{name: 1 for name, kind in Mind.__annotations__.items() if kind == "Cells"},
     **dict.fromkeys(("usual_lead", "lead_spread", "worth"), _MOST_SEATS),
     **dict.fromkeys(("candidate_total", "ranking"), MOST_CANDIDATES),
     **dict.fromkeys(("node_key", "node_visits", "node_offered", "node_total"), _MOST_NODES),
     **dict.fromkeys(("walked_node", "walked_seat"), DEEPEST),
+    **dict.fromkeys(("habit_tries", "habit_gain", "habit_listing"), HABITS),
+    **dict.fromkeys(("pick", "pick_value"), PICKS + 1),
     "trial_leads": TRIALS * _MOST_SEATS,
     "candidates": CANDIDATE_WORDS,
 }
+"""One cell, unless more are named."""
 
 
 def columns(rivals: tuple[int, ...]) -> tuple[Column, ...]:

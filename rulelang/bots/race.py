@@ -7,49 +7,48 @@ picks the moves that race; `greedy` stops there. The true state gives only the l
 
 from __future__ import annotations
 
-from rulelang.bots import judging, tree
+from rulelang.bots import habits, judging, playouts, stepping, tree
 from rulelang.bots.memory import CANDIDATE_WORDS, MOST_CANDIDATES, SAMPLE, TRIALS, TRUTH, Mind
-from rulelang.lower.ir import FAULT, LIST, OK, PLAY, WAITING
+from rulelang.lower.ir import FAULT, OK, PLAY, WAITING
 from rulelang.lower.primitives.chance import WORD, bot_below, mix, wake_bot
 from rulelang.lower.primitives.choices import load_move
 
-NEVER_RIPE = 1 << 30
+UNLIMITED = 1 << 60
 _SCREENING = -1
 """In `per_round`, during the look at every move that comes before a race with a hint."""
 _GREEDY_SAMPLES = 8
 _MOST_SCREENING_SAMPLES = 32
 _SHORTLIST = 6
-_ITERATIONS_A_PLACE = 1000
-_STEPS_LIKE_AN_ITERATION = 20_000
+_ITERATIONS_A_PLACE = 40
+"""A large budget lengthens the shortlist, since a hint may say little after one move."""
 
 
-def begin(t: Mind, iterations: int, horizon: int, ripe: int, exploration: int, tries: int) -> int:
+def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: int) -> int:
     """Start on a decision, with `bot_seed` set. No iterations means one look at every move.
 
     Gives OK with the move in `answer`, WAITING if there is thinking to do, or FAULT.
     """
-    t.wanted[0] = tree.ALL_MOVES
-    if t.run(LIST) == FAULT:
+    if stepping.list_moves(t) == FAULT:
         return FAULT
     if t.move_count[0] == 1:
         load_move(t, 0)
         return OK
     t.save(TRUTH)
     t.thinker[0], t.first_turn[0], t.first_decision[0] = t.asked[0], t.turns[0], t.decisions[0]
-    t.horizon[0], t.ripe[0] = horizon, ripe
-    t.exploration[0], t.tries[0] = exploration, tries
+    t.budget[0], t.allowance[0], t.exploration[0] = iterations, allowance, exploration
+    t.horizon[0] = t.race_horizon[0] = horizon
     wake_bot(t)
     t.luck[0] = mix((t.bot_generator[0] + 1) & WORD) >> 1
-    t.budget[0], t.race_horizon[0] = iterations, horizon
-    t.cursor[0] = t.passes[0] = 0
-    screened = horizon != judging.TO_THE_END
+    t.cursor[0] = t.passes[0] = t.guided[0] = t.effort[0] = t.stuck[0] = 0
+    screened = horizon != playouts.TO_THE_END
     enter_moves(t, MOST_CANDIDATES if screened else max(2, iterations))
     # A round gives every move a try, even if that overruns a small budget.
     tree.clear(t, iterations + 3 * t.running[0])
-    judging.calibrate(t)
+    playouts.calibrate(t)
     if screened:
         t.horizon[0], t.rounds_left[0], t.per_round[0] = 1, 1, _SCREENING
-        t.passes_left[0] = max(_GREEDY_SAMPLES, min(_MOST_SCREENING_SAMPLES, iterations // 32))
+        t.passes_left[0] = max(_GREEDY_SAMPLES, min(_MOST_SCREENING_SAMPLES, iterations // 16))
+        t.round_ends[0] = allowance // 2
     else:
         plan_rounds(t)
     return WAITING
@@ -61,7 +60,12 @@ def plan_rounds(t: Mind) -> None:
         rounds += 1
     t.horizon[0], t.rounds_left[0] = t.race_horizon[0], rounds
     t.per_round[0] = t.budget[0] // rounds
+    start_round(t)
+
+
+def start_round(t: Mind) -> None:
     t.passes_left[0] = max(1, t.per_round[0] // t.running[0])
+    t.round_ends[0] = t.effort[0] + (t.allowance[0] - t.effort[0]) // t.rounds_left[0]
 
 
 def enter_moves(t: Mind, most: int) -> None:
@@ -79,16 +83,15 @@ def enter_moves(t: Mind, most: int) -> None:
     t.running[0] = entered
 
 
-def think(t: Mind, work: int) -> int:
-    """Do about this many iterations. OK means that `answer` is ready and the state is as it was."""
-    while t.rounds_left[0] and work > 0:
+def think(t: Mind, steps: int) -> int:
+    """Take about this many steps. OK means that `answer` is ready and the state is as it was."""
+    pause = t.effort[0] + steps
+    while t.rounds_left[0] and t.effort[0] < pause:
         if not t.cursor[0]:
-            judging.imagine(t, TRIALS + t.passes[0])
+            playouts.imagine(t, TRIALS + t.passes[0])
             t.save(SAMPLE)
         iterate(t, t.ranking[t.cursor[0]])
-        work -= 1 + t.spent[0] // _STEPS_LIKE_AN_ITERATION
-        # Running into the step limit is slow, and would happen again and again.
-        if t.fuel[0] < 0:
+        if t.stuck[0]:
             t.rounds_left[0] = 0
         else:
             advance(t)
@@ -107,8 +110,11 @@ def load_candidate(t: Mind, candidate: int) -> None:
 def iterate(t: Mind, candidate: int) -> None:
     t.restore(SAMPLE)
     load_candidate(t, candidate)
-    status = tree.descend(t, tree.extended(0, candidate), t.run(PLAY))
-    judging.judge(t, judging.play_on(t, status))
+    generator, t.walked[0] = t.generator[0], 0
+    status = stepping.run(t, PLAY)
+    if t.per_round[0] != _SCREENING:
+        status = tree.descend(t, tree.extended(0, candidate), status, generator)
+    judging.judge(t, playouts.play_on(t, status))
     tree.learn(t)
     t.candidate_total[candidate] += t.worth[t.thinker[0]]
 
@@ -119,15 +125,17 @@ def advance(t: Mind) -> None:
         return
     t.passes[0] += 1
     t.passes_left[0] -= 1
-    if t.passes_left[0]:
+    if t.passes_left[0] and t.effort[0] < t.round_ends[0]:
         return
     rank(t)
     t.rounds_left[0] -= 1
-    if t.per_round[0] != _SCREENING:
+    if t.rounds_left[0]:
         t.running[0] = (t.running[0] + 1) // 2
-        t.passes_left[0] = max(1, t.per_round[0] // t.running[0])
-    elif t.budget[0]:
+        start_round(t)
+    elif t.per_round[0] == _SCREENING and t.budget[0]:
         shortlist(t)
+        habits.forget(t)
+        t.guided[0] = 1
         plan_rounds(t)
 
 
@@ -139,7 +147,7 @@ def shortlist(t: Mind) -> None:
         for earlier in range(kept):
             if t.candidates[t.ranking[earlier] * t.stride] == t.candidates[candidate * t.stride]:
                 first_of_its_action = 0
-        if first_of_its_action or position < _SHORTLIST + t.budget[0] // _ITERATIONS_A_PLACE:
+        if first_of_its_action or position < max(_SHORTLIST, t.budget[0] // _ITERATIONS_A_PLACE):
             t.ranking[kept] = candidate
             kept += 1
     t.running[0] = kept

@@ -6,12 +6,14 @@ own worth, and a move is explored according to how often it was on offer.
 
 from __future__ import annotations
 
+from rulelang.bots import stepping
 from rulelang.bots.memory import DEEPEST, ONE, TABLE_LENGTH, Mind
-from rulelang.lower.ir import FAULT, LIST, PLAY, WAITING
+from rulelang.lower.ir import FAULT, WAITING
 from rulelang.lower.primitives.chance import WORD, bot_below, mix, wake_bot
-from rulelang.lower.primitives.choices import load_move, move_key
+from rulelang.lower.primitives.choices import move_key
 
-ALL_MOVES = 1 << 30
+_RIPE = 4
+"""How often a choice must come up, for each of its moves, before the tree takes it over."""
 
 
 def clear(t: Mind, iterations: int) -> None:
@@ -63,29 +65,52 @@ def select(t: Mind, context: int) -> int:
     return chosen
 
 
-def descend(t: Mind, path: int, status: int) -> int:
-    """Follow the tree from the move that `path` names, as far as its nodes are ripe."""
-    seen, visits = 0, t.passes[0]
-    t.walked[0] = 0
-    while status == WAITING and visits >= t.ripe[0] and t.walked[0] < DEEPEST:
+def claim(t: Mind, key: int) -> int:
+    node = find(t, key)
+    if not t.node_key[node]:
+        t.node_key[node], t.node_offered[node] = key, 1
+        t.node_visits[node] = t.node_total[node] = 0
+    return node
+
+
+def situation(t: Mind, context: int) -> int:
+    """A key for the context together with the moves that it offers in this sample."""
+    offered = 0
+    for index in range(t.move_count[0]):
+        offered = (offered + mix(move_key(t, index))) & WORD
+    return extended(context, offered >> 1)
+
+
+def descend(t: Mind, path: int, status: int, generator: int) -> int:
+    """Follow the tree from the move that `path` names, and add at most one node to it.
+
+    A guided playout makes better moves than a young tree, and knows what the dice show. So it
+    takes over after any roll, and until the very same choice has come up often.
+    """
+    seen = 0
+    while status == WAITING and t.walked[0] < DEEPEST:
+        if t.guided[0] and t.generator[0] != generator:
+            break
         # Seats that choose at once do not see what the others have chosen.
         if not t.answered[0]:
             seen = path
-        t.wanted[0] = ALL_MOVES
-        if t.run(LIST) == FAULT:
+        if stepping.list_moves(t) == FAULT:
             return FAULT
         context = extended(seen, t.asked[0])
+        if t.guided[0] and t.move_count[0] > 1:
+            context = situation(t, context)
+            node = claim(t, context)
+            t.node_visits[node] += 1
+            if t.node_visits[node] <= _RIPE * t.move_count[0]:
+                break
         index = select(t, context)
         key = extended(context, move_key(t, index))
-        node = find(t, key)
-        if not t.node_key[node]:
-            t.node_key[node], t.node_offered[node] = key, 1
-            t.node_visits[node] = t.node_total[node] = 0
+        node = claim(t, key)
         t.walked_node[t.walked[0]], t.walked_seat[t.walked[0]] = node, t.asked[0]
         t.walked[0] += 1
-        path, visits = extended(path, key), t.node_visits[node]
-        load_move(t, index)
-        status = t.run(PLAY)
+        path, status = extended(path, key), stepping.play_listed(t, index)
+        if not t.node_visits[node]:
+            break
     return status
 
 

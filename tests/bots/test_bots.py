@@ -54,9 +54,7 @@ def after(name, *moves):
     return state
 
 
-@pytest.mark.parametrize(
-    "name", size(["dash", "kuhn_poker"], ["dash", "kuhn_poker", "realm", "hearts"])
-)
+@pytest.mark.parametrize("name", ["dash", "kuhn_poker", "realm", "hearts"])
 def test_no_move_depends_on_what_the_seat_cannot_know(name):
     game, compared = rulelang.load(name), 0
     for seed in range(size(3, 30)):
@@ -79,9 +77,9 @@ def test_a_choice_made_at_once_is_not_seen(bot):
 
 
 @pytest.mark.parametrize("bot", THINKERS)
-@pytest.mark.parametrize("name", ["dash", "tictactoe"])
+@pytest.mark.parametrize("name", ["dash", "tictactoe", "kalah", *size([], ["realm", "hearts"])])
 def test_both_engines_make_the_same_moves(name, bot):
-    for state in positions(rulelang.load(name), 5, size(2, 40)):
+    for state in positions(rulelang.load(name), 5, size(2, 12)):
         assert choose(state, bot, 2**64 - 5, "native") == choose(
             state, bot, 2**64 - 5, "interpreter"
         )

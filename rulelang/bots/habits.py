@@ -1,0 +1,111 @@
+"""Primitives that make a sensible move in a playout, far more cheaply than `greedy` would.
+
+Moves that differ only in which things they pick from `subsets` have one *shape*. During one
+decision, the bot learns what each shape usually gains by the end of the turn. A seat in a playout
+tries the few most promising moves, on samples of its own, and makes the best.
+"""
+
+from __future__ import annotations
+
+from rulelang.bots import judging, stepping
+from rulelang.bots.memory import FORK, GUESS, HABITS, ONE, PICKS, Mind
+from rulelang.lower.ir import WAITING
+from rulelang.lower.primitives.chance import GAMMA, WORD, bot_below, mix, wake_bot
+from rulelang.lower.primitives.choices import NO_ARGUMENT, PIECE, piece_key
+from rulelang.lower.primitives.table import NOTHING
+
+_TRIES = 2
+_HABIT_WEIGHT = 4
+"""In tries."""
+_BENEFIT_OF_THE_DOUBT = ONE // 4
+_UNTRIED, _REPEATED = 2 * ONE, -2 * ONE
+
+
+def forget(t: Mind) -> None:
+    t.listing[0] = 0
+    for habit in range(HABITS):
+        t.habit_tries[habit] = t.habit_gain[habit] = t.habit_listing[habit] = 0
+
+
+def habit_of(t: Mind, index: int) -> int:
+    """The place of a listed move's shape. Two shapes seldom share one, and it does little harm."""
+    start = index * t.stride
+    offer = t.moves[start]
+    key = offer * t.seats + t.asked[0]
+    for argument in range(offer * t.most_arguments, (offer + 1) * t.most_arguments):
+        form = t.argument_forms[argument]
+        if form == NO_ARGUMENT:
+            break
+        # A subset starts with its length.
+        item = t.moves[start + t.argument_offsets[argument]]
+        if form == PIECE and item != NOTHING:
+            item = piece_key(t, item)
+        key = (key * GAMMA + item + 1) & WORD
+    return mix(key) & HABITS - 1
+
+
+def promise(t: Mind, habit: int) -> int:
+    if t.habit_listing[habit] == t.listing[0]:
+        return _REPEATED
+    t.habit_listing[habit] = t.listing[0]
+    if not t.habit_tries[habit]:
+        return _UNTRIED
+    return (t.habit_gain[habit] + _BENEFIT_OF_THE_DOUBT) // t.habit_tries[habit]
+
+
+def pick_promising(t: Mind) -> int:
+    """Fill `pick` with listed moves, of different shapes as far as possible. Gives how many."""
+    count, picked = t.move_count[0], 0
+    t.listing[0] += 1
+    wake_bot(t)
+    index = bot_below(t, count)
+    for _ in range(count):
+        index = index + 1 if index + 1 < count else 0
+        value, at = promise(t, habit_of(t, index)), picked
+        while at > 0 and t.pick_value[at - 1] < value:
+            t.pick[at], t.pick_value[at] = t.pick[at - 1], t.pick_value[at - 1]
+            at -= 1
+        t.pick[at], t.pick_value[at] = index, value
+        picked = min(picked + 1, PICKS)
+    return picked
+
+
+def good_move(t: Mind) -> int:
+    """Which of the listed moves to make. The state stays as it is."""
+    if t.move_count[0] == 1:
+        return 0
+    many, picked, seed = t.move_count[0] > PICKS, pick_promising(t), t.bot_seed[0]
+    for at in range(picked):
+        t.pick_value[at] = 0
+    t.save(FORK)
+    for _ in range(_TRIES if many else 1):
+        t.bot_seed[0] = mix((t.bot_seed[0] + t.decisions[0] + GAMMA) & WORD)
+        # The seat must foresee no roll, and see no hand or choice that is hidden from it.
+        stepping.resample(t, t.asked[0], mix(t.bot_seed[0]))
+        try_picks(t, picked)
+        t.restore(FORK)
+    t.bot_seed[0], best = seed, 0
+    for at in range(picked):
+        # Among few moves, as after a roll, the best depends too much on the moment for habits.
+        if many:
+            habit = habit_of(t, t.pick[at])
+            t.pick_value[at] += _HABIT_WEIGHT * t.habit_gain[habit] // max(1, t.habit_tries[habit])
+        if t.pick_value[at] > t.pick_value[best]:
+            best = at
+    return t.pick[best]
+
+
+def try_picks(t: Mind, picked: int) -> None:
+    seat, turn = t.asked[0], t.turns[0]
+    t.save(GUESS)
+    judging.judge(t, WAITING)
+    before = t.worth[seat]
+    for at in range(picked):
+        if t.stuck[0]:
+            break
+        habit = habit_of(t, t.pick[at])
+        judging.judge(t, stepping.finish_turn(t, turn, stepping.play_listed(t, t.pick[at])))
+        t.pick_value[at] += t.worth[seat] - before
+        t.habit_gain[habit] += t.worth[seat] - before
+        t.habit_tries[habit] += 1
+        t.restore(GUESS)

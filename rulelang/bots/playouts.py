@@ -1,0 +1,57 @@
+"""Primitives that imagine what the thinking seat cannot know, and play on from there."""
+
+from __future__ import annotations
+
+from rulelang.bots import habits, judging, stepping
+from rulelang.bots.memory import TRIALS, TRUTH, Mind
+from rulelang.lower.ir import FAULT, WAITING
+from rulelang.lower.primitives.chance import GAMMA, WORD, mix
+
+TO_THE_END = 1 << 30
+"""As a horizon, which otherwise counts turns."""
+_LONGEST_PLAYOUT = 400
+
+
+def imagine(t: Mind, number: int) -> None:
+    """Replace the state by this decision's sample of that number."""
+    t.restore(TRUTH)
+    stepping.resample(t, t.thinker[0], mix((t.luck[0] + (2 * number + 1) * GAMMA) & WORD))
+    t.bot_seed[0] = mix((t.luck[0] + (2 * number + 2) * GAMMA) & WORD)
+
+
+def play_on(t: Mind, status: int) -> int:
+    """Play as far as the horizon."""
+    if status == WAITING and t.horizon[0] == TO_THE_END:
+        return stepping.play_at_random(t, _LONGEST_PLAYOUT)
+    for _ in range(t.horizon[0]):
+        if status != WAITING or t.turns[0] >= t.first_turn[0] + t.horizon[0]:
+            break
+        status = play_turn_well(t) if t.guided[0] else stepping.finish_turn(t, t.turns[0], status)
+    return status
+
+
+def play_turn_well(t: Mind) -> int:
+    turn, status = t.turns[0], WAITING
+    # On one sample, a later turn gets the same dice whichever move is being tried.
+    t.generator[0] = mix((t.bot_seed[0] + turn) & WORD)
+    for _ in range(stepping.LONGEST_TURN):
+        if t.stuck[0] or stepping.list_moves(t) == FAULT:
+            return FAULT
+        status = stepping.play_listed(t, habits.good_move(t))
+        if status != WAITING or t.turns[0] != turn:
+            break
+    return status
+
+
+def calibrate(t: Mind) -> None:
+    """Find the usual lead at the horizon and its spread, so that a hint may have any scale."""
+    count = 0
+    for trial in range(TRIALS):
+        imagine(t, trial)
+        if play_on(t, stepping.play_at_random(t, 1)) == WAITING and stepping.ask_hint(t):
+            for seat in range(t.seats):
+                t.trial_leads[seat * TRIALS + count] = judging.lead(t, seat)
+            count += 1
+        elif t.stuck[0]:
+            break
+    judging.set_scale(t, count)

@@ -1,0 +1,128 @@
+"""What `search` finds that one look at the hint does not, and what bounds its work."""
+
+import pytest
+
+import rulelang
+from rulelang.bots import choose, deciding
+from rulelang.bots.deciding import bot_machine
+
+# A roll in each turn keeps the tree out of the first two games, so the playouts are on their own.
+
+# The hint cannot tell the two offers apart, and next turn one subset in 127 shows which was right.
+COLLECTING = """
+game "Collecting"
+players 2
+piece Gem: for each value in 1 to 6
+piece Offer: key, stone
+die luck: [1, 2]
+zone shelf, taken, gems: face up
+track points for each player: 0
+setup:
+    move all Gem from supply to gems
+    move all Offer from supply to shelf
+turn:
+    roll luck
+    if player is seat(2):
+        player chooses nod in 1 to 2
+    else if taken is empty:
+        player chooses offer in shelf
+        move offer to taken
+    else:
+        player chooses some in subsets(gems + taken, 1 to 7)
+        if count(some) is 7 and taken has "key":
+            add 10 to player.points
+hint(p): p.points
+ending done when seat(1).points > 100: seat(1) wins
+"""
+
+# Daring pays, unless Seat 2 can match a number that it never sees.
+DARING = """
+game "Daring"
+players 2
+die luck: [1, 2]
+track points for each player: 0
+track called for each player: 0
+track dared: no
+turn:
+    roll luck
+    if player is seat(1):
+        player takes dare or pass_up
+    else if dared:
+        for each p in players, at once:
+            p chooses amount in 1 to 4
+            set p.called to amount
+        add 6 to (if seat(1).called is seat(2).called then seat(2) else seat(1)).points
+action dare:
+    set dared to yes
+action pass_up:
+    set dared to no
+hint(p): p.points
+ending done when seat(1).points > 100: seat(1) wins
+"""
+
+# Whoever takes the last stone wins, and the hint is of no help.
+NIM = """
+game "Nim"
+players 2
+track stones: 10
+turn:
+    player chooses amount in 1 to lowest(3, stones)
+    subtract amount from stones
+hint(p): 0
+ending last_stone when stones is 0: player wins
+"""
+
+TOILING = """
+game "Toiling"
+players 2
+track n: 0
+track idle: 0
+turn:
+    player chooses amount in 1 to 2
+    add amount to n
+    repeat {trips} times:
+        set idle to 1 - idle
+{hint}
+ending done when n > 30: player wins
+"""
+
+
+def start(text, **limits):
+    return rulelang.load("test.rules", text=text, limits=rulelang.Limits(**limits)).start(0)
+
+
+def choices(state, bot):
+    return {choose(state, bot, seed).text for seed in range(12)}
+
+
+def test_it_prepares_a_move_that_chance_would_seldom_find():
+    state = start(COLLECTING)
+    assert choices(state, "greedy") == {"choose key", "choose stone"}
+    assert choices(state, "search:20") == {"choose key"}
+
+
+def test_it_does_not_fear_a_reply_to_a_choice_that_nobody_sees():
+    assert choices(start(DARING), "search") == {"dare"}
+
+
+def test_its_tree_sees_further_than_the_hint():
+    assert choices(start(NIM), "search") == {"choose 2"}
+
+
+@pytest.mark.parametrize("hint", ["", "hint(p): n"])
+def test_only_the_default_budget_is_cut_where_the_rules_are_slow(hint):
+    state = start(TOILING.format(trips=20_000, hint=hint))
+    table = bot_machine(state.game).table
+    allowance = deciding.search_style(bot_machine(state.game)).allowance
+    choose(state, "search", 0)
+    assert allowance <= table.effort[0] < 1.1 * allowance
+    choose(state, "search:4000", 0)
+    assert table.effort[0] > 2 * allowance
+
+
+@pytest.mark.parametrize("bot", ["greedy", "search:1000"])
+def test_thinking_stops_where_samples_run_into_the_step_limit(bot):
+    state = start(TOILING.format(trips="highest(0, n - 3) * 1000", hint="hint(p): n"), steps=2000)
+    state.play("choose 2")
+    assert choose(state, bot, 0, "interpreter") in state.moves()
+    assert bot_machine(state.game, "interpreter").table.passes[0] == 0
