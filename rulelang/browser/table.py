@@ -183,7 +183,7 @@ class Table:
         before, self.fault, self.news = len(match.states), None, news
         try:
             step()
-            for _ in range(_LONE_MOVES_AT_ONCE if _has_hands(match.game) else 0):
+            for _ in range(_LONE_MOVES_AT_ONCE if match.game.seats_know_apart else 0):
                 if (move := match.state.only_move()) is None:
                     break
                 match.play(move)
@@ -246,13 +246,6 @@ class Table:
             if self.rule_file.refresh():
                 with self.lock:
                     self.stamp = secrets.token_hex(8)
-
-
-def _has_hands(game: Game) -> bool:
-    components = game.rules.components
-    return any(tracker.screened for tracker in components.trackers) or any(
-        family.screened or family.sight.startswith("seen") for family in components.families
-    )
 
 
 def _insist_host(visitor: Visitor) -> None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from rulelang.check.checker import check
 from rulelang.check.files import Files, locate
 from rulelang.check.linking import link
-from rulelang.check.typed import OptionValue, Rules
+from rulelang.check.typed import OptionValue, Rules, Statement
 from rulelang.limits import Limits
 from rulelang.lower.lowering import lower
 from rulelang.problems import Problem
@@ -109,6 +109,16 @@ class Game:
     def endings(self) -> tuple[str, ...]:
         return (*(ending.name for ending in self.rules.endings), "unfinished")
 
+    @cached_property
+    def seats_know_apart(self) -> bool:
+        """Whether one seat may see what another must not: in a zone, on a tracker, or by `show`."""
+        components = self.rules.components
+        return (
+            any(f.screened or f.sight.startswith("seen") for f in components.families)
+            or any(tracker.screened for tracker in components.trackers)
+            or any(_shows(procedure.body) for procedure in self.rules.procedures)
+        )
+
     @property
     def desk(self) -> Desk:
         """This thread's interpreter."""
@@ -130,6 +140,10 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r} for {self.players}>"
+
+
+def _shows(statements: tuple[Statement, ...]) -> bool:
+    return any(statement.verb == "show" or _shows(statement.body) for statement in statements)
 
 
 def new_seed() -> int:

@@ -12,7 +12,6 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from rulelang import bots
-from rulelang.check.typed import Statement
 from rulelang.play.moves import Move
 from rulelang.play.narration import Line
 from rulelang.play.records import Match, RecordError
@@ -50,8 +49,7 @@ class Sitting:
         self.looks = Looks(screen, match.game)
         self.people = [seat for seat, name in enumerate(match.seats, 1) if name == bots.HUMAN]
         self.all_knowing = all_knowing and not self.people
-        self.private = _seats_know_apart(match)
-        """Whether one seat may see what another must not."""
+        self.private = match.game.seats_know_apart
         self.prompt = Prompt(screen, match, keeper, self._undo_point, engine)
         self._holder = self.people[0] if len(self.people) == 1 else None
         """Whose secrets the screen may show."""
@@ -215,17 +213,3 @@ class Sitting:
             if self.match.entries[keep].seat in seats and not self.match.states[keep].only_move():
                 return keep
         return None
-
-
-def _seats_know_apart(match: Match) -> bool:
-    """Whether the rules have private zones or trackers, or may show a piece to some seats only."""
-    rules = match.game.rules
-    return (
-        any(f.screened or f.sight.startswith("seen") for f in rules.components.families)
-        or any(tracker.screened for tracker in rules.components.trackers)
-        or any(_shows(procedure.body) for procedure in rules.procedures)
-    )
-
-
-def _shows(statements: tuple[Statement, ...]) -> bool:
-    return any(statement.verb == "show" or _shows(statement.body) for statement in statements)

@@ -35,6 +35,22 @@ action crash:
 ending done when tally > 0: tie
 """
 
+PEEKING = """game "Peeking"
+players 2
+piece Card: sun, moon
+zone deck: face down
+track tally: 0
+setup:
+    move all from supply to deck
+    shuffle deck
+turn:
+    show top(deck) to player
+    player chooses amount in 1 to 2
+    player chooses same in [amount]
+    add same to tally
+ending done when tally > 9: tie
+"""
+
 
 def names_in(holder, *zones):
     pieces = (p for zone in holder["zones"] if zone["name"] in zones for p in zone["pieces"])
@@ -271,6 +287,14 @@ def test_a_fault_is_shown_to_the_host_alone_and_the_game_goes_on(serve, tmp_path
     assert "faulty.rules" not in served.play("crash", guest).json()["game"]["fault"]
     assert "faulty.rules:10" in served.get("table").json()["game"]["fault"]
     assert served.play("wait", guest).json()["game"]["fault"] is None
+
+
+def test_no_pause_gives_a_lone_move_away_where_only_show_makes_secrets(serve, tmp_path):
+    (tmp_path / "peeking.rules").write_text(PEEKING)
+    served = serve(tmp_path / "peeking.rules", pace=100)
+    served.start("human", "human")
+    assert not served.play("choose 1").json()["game"]["automatic"]
+    assert served.state.seat == 2
 
 
 def test_an_edit_to_the_game_that_a_variant_builds_on_is_noticed(serve, tmp_path):
