@@ -6,11 +6,12 @@ import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from rulelang.problems import listing
+from rulelang.play.wording import capital
+from rulelang.problems import counted, listing
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
 from rulelang.studies.summary import Data
 from rulelang.studies.tally import SHARES
-from rulelang.studies.words import between, capital, counted, measure_name, mostly, percent, points
+from rulelang.studies.words import between, measure_name, mostly, percent, points
 
 _SLIGHT_EDGE = 0.02
 _CLOSE_ENOUGH = 0.05

@@ -8,14 +8,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from rulelang.problems import listing
+from rulelang.play.wording import capital
+from rulelang.problems import counted, listing
 from rulelang.studies import findings, words
 from rulelang.studies.findings import Finding, figure, gap
 from rulelang.studies.intervals import share_interval
 from rulelang.studies.plan import Arm
 from rulelang.studies.summary import Data
 from rulelang.studies.tally import SHARES
-from rulelang.studies.words import between, capital, counted, percent
+from rulelang.studies.words import between, percent
 
 _MOST_PIECES = 5
 _RANGES = "The ranges allow for luck: 95% of such ranges hold the true rate."

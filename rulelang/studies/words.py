@@ -32,14 +32,6 @@ def points(difference: float) -> str:
     return f"{100 * difference:+.1f}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def bots(seats: Sequence[str]) -> str:
     if len(set(seats)) == 1:
         return f"the {seats[0]} bot" + (" in every seat" if seats[1:] else "")
