@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import click
-from speed import hardware
+from hardware import hardware
 
 import rulelang
 from rulelang.bots import choose
@@ -32,7 +32,7 @@ _SQUARES = [column + row for row in "123" for column in "ABC"]
 
 def among_bots(name: str, *bots: str, **options: int) -> Match:
     """The first bot is measured, and it takes each seat in turn."""
-    machine = bot_machine(rulelang.load(name, 2, options))
+    machine = bot_machine(rulelang.load(name, max(2, len(bots)), options))
     t = machine.table
 
     def play(seed: int) -> float:
@@ -104,24 +104,28 @@ def against_openspiel() -> Match:
     return play
 
 
-def slowest_move(name: str, moves: int = 12) -> float:
-    """Seconds of CPU for the slowest of a game's first moves, once the game is compiled."""
-    state, slowest = rulelang.load(name).start(0), 0.0
+def slowest_move(name: str) -> float:
+    """Seconds for the slowest move of a game with the most players, once it is compiled."""
+    game = rulelang.load(name)
+    state, slowest = game.with_settings(game.rules.player_counts[-1]).start(0), 0.0
     bot_machine(state.game)
-    while moves and not state.over:
-        start = time.process_time()
+    while not state.over:
+        start = time.perf_counter()
         state.play(choose(state, "search", 0))
-        slowest, moves = max(slowest, time.process_time() - start), moves - 1
+        slowest = max(slowest, time.perf_counter() - start)
     return slowest
 
 
 MATCHES: dict[str, tuple[int, Callable[[], Match]]] = {
     "dash-search": (1000, lambda: among_bots("dash", "search")),
-    "dash-8-dragons": (200, lambda: among_bots("dash", "search", dragons=8)),
+    "dash-8-dragons": (1000, lambda: among_bots("dash", "search", dragons=8)),
     "dash-greedy": (1000, lambda: among_bots("dash", "greedy")),
-    "realm-search-random": (50, lambda: among_bots("realm", "search", "random")),
-    "realm-search-greedy": (100, lambda: among_bots("realm", "search", "greedy")),
+    "realm-search-random": (100, lambda: among_bots("realm", "search", "random")),
+    "realm-search-greedy": (400, lambda: among_bots("realm", "search", "greedy")),
+    "realm-quick-greedy": (400, lambda: among_bots("realm", "search:30", "greedy")),
     "realm-greedy-random": (200, lambda: among_bots("realm", "greedy", "random")),
+    "hearts-search-greedy": (100, lambda: among_bots("hearts", "search", *["greedy"] * 3)),
+    "kalah-search-greedy": (200, lambda: among_bots("kalah", "search", "greedy")),
     "tictactoe-perfect": (400, against_perfect_play),
     "connect-four-openspiel": (200, against_openspiel),
 }

@@ -5,8 +5,6 @@ python benchmarks/limits.py [sizes] [loops] [growth]      (POSIX only)
 
 from __future__ import annotations
 
-import os
-import platform
 import re
 import resource
 import statistics
@@ -15,6 +13,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from hardware import hardware
 
 import rulelang
 
@@ -107,7 +107,7 @@ def load_seconds(path: Path) -> float:
 
 
 def main() -> None:
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(hardware())
     parts = sys.argv[1:] or ["sizes", "loops", "growth"]
     rulelang.load(REALM)
     with tempfile.TemporaryDirectory() as name:

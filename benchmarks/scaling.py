@@ -6,14 +6,12 @@ python benchmarks/scaling.py [GAMES] [ROUNDS]      (Dragon Dash with the `search
 from __future__ import annotations
 
 import json
-import platform
 import statistics
 import subprocess
 import sys
 import time
-from pathlib import Path
 
-from rulelang.studies.crews import cores
+from hardware import hardware
 
 
 def together(*studies: tuple[int, int, int]) -> tuple[float, int]:
@@ -32,13 +30,6 @@ def together(*studies: tuple[int, int, int]) -> tuple[float, int]:
     return time.perf_counter() - start, wins
 
 
-def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().split("\n") if info.exists() else []
-    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
-    return next(names, platform.processor() or platform.machine())
-
-
 def main(games: int = 200, rounds: int = 3) -> None:
     ways = {
         "one job": [(games, 1, 1)],
@@ -48,7 +39,7 @@ def main(games: int = 200, rounds: int = 3) -> None:
     together((1, 1, 1))  # Fills the cache of compiled code.
     samples = [{name: together(*way) for name, way in ways.items()} for _ in range(rounds)]
     seconds = {name: statistics.median(sample[name][0] for sample in samples) for name in ways}
-    print(f"{games} games, median of {rounds}; {processor()}, {cores()} cores")
+    print(f"{games} games, median of {rounds}; {hardware()}")
     for name, taken in seconds.items():
         won = samples[0][name][1] / games
         print(f"{name:14}{taken:7.1f} s {1000 * taken / games:7.1f} s for 1,000   {won:.1%} won")

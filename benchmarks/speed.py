@@ -5,16 +5,15 @@ python benchmarks/speed.py [ROUNDS]      (needs the `openspiel` extra)
 
 from __future__ import annotations
 
-import platform
 import random
 import statistics
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import handwritten_dash
 import pyspiel
+from hardware import hardware
 
 import rulelang
 from rulelang.play.playouts import random_games
@@ -81,13 +80,6 @@ def share_of_real_choices(game: rulelang.Game, games: int) -> float:
             real.append(state.only_move() is None)
             state.play(state.random_move(seed))
     return sum(real) / len(real)
-
-
-def hardware() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    model = next((line.partition(": ")[2] for line in lines if "model name" in line), None)
-    return f"{model or platform.processor()}, Python {platform.python_version()}"
 
 
 def main(rounds: int) -> None:

@@ -8,7 +8,6 @@ Both run as they do once installed: with compiled bytecode, and with the parser 
 from __future__ import annotations
 
 import os
-import platform
 import resource
 import statistics
 import subprocess
@@ -16,6 +15,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from hardware import hardware
 
 RUNS = 11
 COMMANDS = {
@@ -39,7 +40,7 @@ def seconds(arguments: list[str], environment: dict[str, str]) -> tuple[float, f
 
 
 def main() -> None:
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(hardware())
     with tempfile.TemporaryDirectory() as folder:
         environment = dict(os.environ, RULELANG_CACHE=folder, PYTHONPYCACHEPREFIX=folder)
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
