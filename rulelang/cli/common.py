@@ -64,6 +64,11 @@ def reporting_failures() -> Iterator[None]:
             click.echo(str(error), err=True)
             wrong_call = all(problem.code in _WRONG_CALLS for problem in error.problems)
             raise SystemExit(2 if wrong_call else 1) from None
+        except ModuleNotFoundError as error:
+            package = str(error.name).partition(".")[0]
+            raise click.ClickException(
+                f"This needs the Python package `{package}`. Install it with: pip install {package}"
+            ) from None
         except (click.ClickException, click.exceptions.Exit, click.Abort):
             raise
         except Exception as error:

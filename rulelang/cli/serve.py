@@ -66,11 +66,7 @@ def command(
     edited, the page offers to restart with it. --players and --set fill in the start page.
     """
     loaded = load_game(game, players, options)
-    try:
-        from rulelang.browser import server
-    except ModuleNotFoundError as error:
-        advice = "Install it with: pip install starlette uvicorn"
-        raise click.ClickException(f"`serve` needs {error.name}. {advice}") from None
+    from rulelang.browser import server
     from rulelang.browser.keeping import Keeper
     from rulelang.browser.table import Presets, Table
 

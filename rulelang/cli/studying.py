@@ -10,6 +10,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -149,6 +150,8 @@ def _check_wishes(wishes: Wishes) -> None:
             raise click.UsageError(f"{option}: the folder of `{shown}` is missing or read-only.")
     if wishes.report and wishes.csv and Path(wishes.report).resolve() == Path(wishes.csv).resolve():
         raise click.UsageError("--report and --csv need a file each.")
+    if wishes.report and not find_spec("matplotlib"):
+        raise ModuleNotFoundError(name="matplotlib")
 
 
 def _crew(wishes: Wishes) -> Crew:

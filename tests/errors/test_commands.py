@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,7 @@ from click.testing import CliRunner
 
 import rulelang
 from rulelang.cli import main
+from tests.profile import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +84,25 @@ def test_fmt_keeps_links_and_modes_and_leaves_what_it_cannot_read():
     assert call("fmt", "broken.rules", "link.rules").exit_code == 1
     assert (untidy.read_text(), broken.read_text()) == ('game "A"\n', 'game  "A')
     assert link.is_symlink() and untidy.stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize(
+    ("package", "call"),
+    [
+        ("numpy", ["simulate", "pig"]),
+        ("matplotlib", ["compare", "pig", "dash", "--report", "report.html"]),
+        ("starlette", ["serve", "pig"]),
+    ],
+)
+def test_a_missing_package_is_named_before_any_work_is_done(package, call, tmp_path):
+    script = f"import sys; sys.modules[{package!r}] = None\nfrom rulelang.cli import main\nmain()"
+    done = subprocess.run(
+        [sys.executable, "-c", script, *call],
+        capture_output=True,
+        text=True,
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        timeout=60,
+    )
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.startswith(f"Error: This needs the Python package `{package}`")
