@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 from importlib import resources
 
 from rulelang.problems import printable
@@ -16,10 +17,14 @@ def _text(text: str) -> str:
     return html.escape(printable(text))
 
 
+def _prose(text: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", _text(text))
+
+
 def page(outline: Outline) -> str:
     style = resources.files("rulelang.studies").joinpath("report.css").read_text("utf-8")
     findings = "\n".join(
-        f'<li class="{tone}"><strong>{_text(headline)}</strong> <span>{_text(detail)}</span></li>'
+        f'<li class="{tone}"><strong>{_text(headline)}</strong> <span>{_prose(detail)}</span></li>'
         for tone, headline, detail in outline.findings
     )
     sections = [_section(section, number) for number, section in enumerate(outline.sections)]
@@ -58,7 +63,7 @@ def _section(section: Section, number: int) -> str:
 
 def _block(block: Block, name: str) -> str:
     if isinstance(block, str):
-        return f"<p>{_text(block)}</p>"
+        return f"<p>{_prose(block)}</p>"
     if isinstance(block, Verbatim):
         return "<pre>" + "\n".join(map(_text, block.text.split("\n"))) + "</pre>"
     return _table(block) if isinstance(block, Table) else chart(block, name)
@@ -68,7 +73,7 @@ def _table(table: Table) -> str:
     def row(cells: list[str], tag: str, strong: bool = False) -> str:
         classes = [' class="figure"' * (n in table.figures) for n in range(len(cells))]
         inside = (
-            f"<{tag}{c}>{_text(cell)}</{tag}>" for c, cell in zip(classes, cells, strict=True)
+            f"<{tag}{c}>{_prose(cell)}</{tag}>" for c, cell in zip(classes, cells, strict=True)
         )
         return ('<tr class="strong">' if strong else "<tr>") + "".join(inside) + "</tr>\n"
 
