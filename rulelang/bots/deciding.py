@@ -38,7 +38,7 @@ _GREEDY = Style(0, horizon=1, allowance=race.UNLIMITED)
 def search_style(machine: Machine) -> Style:
     rules, seats = machine.program.rules, machine.table.seats
     if not rules.hint:
-        return Style(12_000, TO_THE_END, exploration=60)
+        return Style(12_000, TO_THE_END, exploration=70)
     if rules.components.cooperative or seats == 1:
         return Style(400, horizon=3)
     if rules.has_secrets:

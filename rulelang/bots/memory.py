@@ -71,11 +71,13 @@ class Mind(Table):
     passes: Cells
     passes_left: Cells
     # The tree: a hash table with a node for each sequence of moves that has been tried
-    node_mask: Cells
+    tree_mask: Cells
     node_key: Cells
     node_visits: Cells
     node_offered: Cells
     node_total: Cells
+    node_outcome: Cells
+    """How the game ends after the move with best play, or 0 if that is not proved."""
     # What each shape of move has gained in playouts, and the moves being tried in one
     habit_tries: Cells
     habit_gain: Cells
@@ -95,7 +97,7 @@ _SIZES = {
     **{name: 1 for name, kind in Mind.__annotations__.items() if kind == "Cells"},
     **dict.fromkeys(("usual_lead", "lead_spread", "worth"), _MOST_SEATS),
     **dict.fromkeys(("candidate_total", "ranking"), MOST_CANDIDATES),
-    **dict.fromkeys(("node_key", "node_visits", "node_offered", "node_total"), _MOST_NODES),
+    **{name: _MOST_NODES for name in Mind.__annotations__ if name.startswith("node_")},
     **dict.fromkeys(("walked_node", "walked_seat"), DEEPEST),
     **dict.fromkeys(("habit_tries", "habit_gain", "habit_listing"), HABITS),
     **dict.fromkeys(("pick", "pick_value"), PICKS + 1),

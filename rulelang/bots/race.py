@@ -42,8 +42,8 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
     t.cursor[0] = t.passes[0] = t.guided[0] = t.effort[0] = t.stuck[0] = 0
     screened = horizon != playouts.TO_THE_END
     enter_moves(t, MOST_CANDIDATES if screened else max(2, iterations))
-    # A round gives every move a try, even if that overruns a small budget.
-    tree.clear(t, iterations + 3 * t.running[0])
+    # Each move has a node, and a try in every round even if that overruns a small budget.
+    tree.clear(t, iterations + 4 * t.running[0])
     playouts.calibrate(t)
     if screened:
         t.horizon[0], t.rounds_left[0], t.per_round[0] = 1, 1, _SCREENING
@@ -111,11 +111,14 @@ def iterate(t: Mind, candidate: int) -> None:
     t.restore(SAMPLE)
     load_candidate(t, candidate)
     generator, t.walked[0] = t.generator[0], 0
-    status = stepping.run(t, PLAY)
+    node, status = tree.claim(t, tree.extended(0, candidate)), stepping.run(t, PLAY)
     if t.per_round[0] != _SCREENING:
-        status = tree.descend(t, tree.extended(0, candidate), status, generator)
+        status = tree.descend(t, node, status, generator)
     judging.judge(t, playouts.play_on(t, status))
     tree.learn(t)
+    if t.node_outcome[node]:
+        # This try has followed the proof, so it stands for all the earlier ones.
+        t.candidate_total[candidate] = t.passes[0] * t.worth[t.thinker[0]]
     t.candidate_total[candidate] += t.worth[t.thinker[0]]
 
 

@@ -1,19 +1,23 @@
 """Primitives for information-set tree search (Cowling, Powley and Whitehouse, 2012).
 
 A node stands for a sequence of moves, whatever sample they were made in. Each seat picks by its
-own worth, and a move is explored according to how often it was on offer.
+own worth, and a move is explored according to how often it was on offer. Where no secret and no
+chance is involved, endings are proved back up the tree (Winands, Björnsson and Saito, 2008).
 """
 
 from __future__ import annotations
 
 from rulelang.bots import stepping
 from rulelang.bots.memory import DEEPEST, ONE, TABLE_LENGTH, Mind
-from rulelang.lower.ir import FAULT, WAITING
+from rulelang.lower.ir import FAULT, OVER, WAITING
 from rulelang.lower.primitives.chance import WORD, bot_below, mix, wake_bot
 from rulelang.lower.primitives.choices import move_key
 
 _RIPE = 4
 """How often a choice must come up, for each of its moves, before the tree takes it over."""
+_SURE_WIN = 1 << 30
+_DECIDED, _TIED, _FLAG_BITS = 1, 2, 2
+"""An outcome is one of the first two, with the winners in the bits above."""
 
 
 def clear(t: Mind, iterations: int) -> None:
@@ -21,7 +25,7 @@ def clear(t: Mind, iterations: int) -> None:
     size = 2
     while size < 2 * iterations:
         size *= 2
-    t.node_mask[0] = size - 1
+    t.tree_mask[0] = size - 1
     for node in range(size):
         t.node_key[node] = 0
 
@@ -32,14 +36,18 @@ def extended(key: int, more: int) -> int:
 
 def find(t: Mind, key: int) -> int:
     """The node with this key, or the empty place where it belongs."""
-    node = key >> 1 & t.node_mask[0]
+    node = key >> 1 & t.tree_mask[0]
     while t.node_key[node] and t.node_key[node] != key:
-        node = (node + 1) & t.node_mask[0]
+        node = (node + 1) & t.tree_mask[0]
     return node
 
 
 def promise(t: Mind, node: int) -> int:
     """The node's mean worth, and the benefit of the doubt (UCB1)."""
+    if t.node_outcome[node] & _TIED:
+        return ONE // 2
+    if t.node_outcome[node]:
+        return _SURE_WIN if t.node_outcome[node] >> _FLAG_BITS + t.asked[0] & 1 else 0
     visits, doubt = t.node_visits[node], t.root_of_log[min(t.node_offered[node], TABLE_LENGTH - 1)]
     while visits >= TABLE_LENGTH:
         visits, doubt = visits >> 2, doubt >> 1
@@ -47,21 +55,27 @@ def promise(t: Mind, node: int) -> int:
     return t.node_total[node] // t.node_visits[node] + doubt
 
 
-def select(t: Mind, context: int) -> int:
-    """Which listed move to try: a new one if there is any, or else the most promising."""
-    chosen, best, untried = 0, -1, 0
+def select(t: Mind, parent: int, context: int) -> int:
+    """Which listed move to try: a sure win, or else a new one, or else the most promising."""
+    chosen, best, untried, outcome, unproved = 0, -1, 0, 0, 0
     wake_bot(t)
     for index in range(t.move_count[0]):
         node = find(t, extended(context, move_key(t, index)))
-        if t.node_key[node]:
-            t.node_offered[node] += 1
-            value = -1 if untried else promise(t, node)
-            if value > best:
-                chosen, best = index, value
-        else:
+        if not t.node_key[node]:
             untried += 1
             if not bot_below(t, untried):
                 chosen = index
+            continue
+        t.node_offered[node] += 1
+        unproved += not t.node_outcome[node]
+        value = promise(t, node)
+        if value == _SURE_WIN:
+            t.node_outcome[parent] = t.node_outcome[node]
+            return index
+        if value > best and not untried:
+            chosen, best, outcome = index, value, t.node_outcome[node]
+    if not untried and not unproved:
+        t.node_outcome[parent] = outcome
     return chosen
 
 
@@ -69,7 +83,7 @@ def claim(t: Mind, key: int) -> int:
     node = find(t, key)
     if not t.node_key[node]:
         t.node_key[node], t.node_offered[node] = key, 1
-        t.node_visits[node] = t.node_total[node] = 0
+        t.node_visits[node] = t.node_total[node] = t.node_outcome[node] = 0
     return node
 
 
@@ -81,15 +95,19 @@ def situation(t: Mind, context: int) -> int:
     return extended(context, offered >> 1)
 
 
-def descend(t: Mind, path: int, status: int, generator: int) -> int:
-    """Follow the tree from the move that `path` names, and add at most one node to it.
+def descend(t: Mind, node: int, status: int, generator: int) -> int:
+    """Follow the tree from the move just made, and add at most one node to it.
 
     A guided playout makes better moves than a young tree, and knows what the dice show. So it
     takes over after any roll, and until the very same choice has come up often.
     """
-    seen = 0
-    while status == WAITING and t.walked[0] < DEEPEST:
-        if t.guided[0] and t.generator[0] != generator:
+    path, seen, certain, new = t.node_key[node], 0, not t.secrets, 0
+    while t.walked[0] < DEEPEST:
+        rolled = t.generator[0] != generator
+        certain = certain and not rolled and not t.answered[0]
+        if certain and status == OVER:
+            t.node_outcome[node] = t.winners[0] << _FLAG_BITS | (_TIED if t.tied[0] else _DECIDED)
+        if status != WAITING or new or (rolled and t.guided[0]):
             break
         # Seats that choose at once do not see what the others have chosen.
         if not t.answered[0]:
@@ -99,18 +117,17 @@ def descend(t: Mind, path: int, status: int, generator: int) -> int:
         context = extended(seen, t.asked[0])
         if t.guided[0] and t.move_count[0] > 1:
             context = situation(t, context)
-            node = claim(t, context)
-            t.node_visits[node] += 1
-            if t.node_visits[node] <= _RIPE * t.move_count[0]:
+            choice = claim(t, context)
+            t.node_visits[choice] += 1
+            if t.node_visits[choice] <= _RIPE * t.move_count[0]:
                 break
-        index = select(t, context)
+        index = select(t, node, context)
         key = extended(context, move_key(t, index))
         node = claim(t, key)
         t.walked_node[t.walked[0]], t.walked_seat[t.walked[0]] = node, t.asked[0]
         t.walked[0] += 1
-        path, status = extended(path, key), stepping.play_listed(t, index)
-        if not t.node_visits[node]:
-            break
+        path, new = extended(path, key), not t.node_visits[node]
+        status = stepping.play_listed(t, index)
     return status
 
 

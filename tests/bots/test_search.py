@@ -72,6 +72,39 @@ hint(p): 0
 ending last_stone when stones is 0: player wins
 """
 
+# Settling is a sure tie. What risking it does is filled in.
+RISKING = """
+game "Risking"
+players 2
+{parts}
+turn:
+    player takes settle or risk
+action settle:
+    end settled
+action risk:
+{risk}
+        end won
+    end lost
+ending settled: tie
+ending won: seat(1) wins
+ending lost: seat(2) wins
+"""
+RISKS = {
+    "one reply in forty refutes it": (
+        "",
+        "    seat(2) chooses reply in 1 to 40\n    if reply is not 17:",
+    ),
+    "a lucky roll proves nothing": (
+        "die luck: [1, 2, 3, 4, 5, 6]",
+        "    roll luck\n    if luck.face is 6:",
+    ),
+    "a lucky sample proves nothing": (
+        "piece Card: for each value in 1 to 6\nzone deck: face down\n"
+        "setup:\n    move all from supply to deck\n    shuffle deck",
+        "    if top(deck).value is 6:",
+    ),
+}
+
 TOILING = """
 game "Toiling"
 players 2
@@ -107,6 +140,12 @@ def test_it_does_not_fear_a_reply_to_a_choice_that_nobody_sees():
 
 def test_its_tree_sees_further_than_the_hint():
     assert choices(start(NIM), "search") == {"choose 2"}
+
+
+@pytest.mark.parametrize("name", RISKS)
+def test_it_proves_endings_only_where_nothing_is_left_to_chance(name):
+    parts, risk = RISKS[name]
+    assert choices(start(RISKING.format(parts=parts, risk=risk)), "search:100") == {"settle"}
 
 
 @pytest.mark.parametrize("hint", ["", "hint(p): n"])
