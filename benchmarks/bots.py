@@ -127,7 +127,7 @@ MATCHES: dict[str, tuple[int, Callable[[], Match]]] = {
     "hearts-search-greedy": (100, lambda: among_bots("hearts", "search", *["greedy"] * 3)),
     "kalah-search-greedy": (200, lambda: among_bots("kalah", "search", "greedy")),
     "tictactoe-perfect": (400, against_perfect_play),
-    "connect-four-openspiel": (200, against_openspiel),
+    "connect-four-openspiel": (400, against_openspiel),
 }
 
 
