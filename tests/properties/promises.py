@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from unittest import mock
 
 from rulelang import RulesError
+from rulelang.bots import choose
 from rulelang.lower import items, lowering, setwise
 from rulelang.play.narration import narrate
 from rulelang.play.sights import ALL_KNOWING
@@ -53,6 +54,21 @@ def loads_or_is_refused(load, seed):
 
 def engines_agree(text, seed):
     assert_same(load_text(text), range(seed, seed + 2), MOVES)
+
+
+def bots_play_fair(text, seed):
+    """A bot's move is legal, the same on both engines, and the same in a sample of the state."""
+    try:
+        state = load_text(text).start(seed)
+        for _ in range(4):
+            if state.over:
+                return
+            move = choose(state, "search:20", seed, "native")
+            assert move in state.moves()
+            assert move == choose(state.sample(state.seat, seed), "search:20", seed, "interpreter")
+            state.play(move)
+    except RulesError as error:
+        assert_located(error)
 
 
 def _transcript(game, seed, moves=None):

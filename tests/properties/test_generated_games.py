@@ -33,6 +33,12 @@ def test_both_engines_give_the_same_moves_faults_and_bytes(seed, length):
     holds(partial(promises.engines_agree, seed=seed), generate(seed, length).text)
 
 
+@examples(1, 100)
+@given(seeds, st.sampled_from(["hint(p): turns_taken\n", ""]))
+def test_search_plays_any_game_fairly(seed, hint):
+    holds(partial(promises.bots_play_fair, seed=seed), generate(seed, 1).text + hint)
+
+
 @examples(5, 500)
 @given(seeds)
 def test_whole_sets_of_squares_give_the_answers_of_single_squares(seed):
