@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _INTERRUPTED = 130
+_ONE_PRESS_SECONDS = 1
+"""A second Ctrl-C gives up the report, but a launcher may pass one press on twice."""
 # A game's seed then has at most the 15 digits that a spreadsheet keeps.
 _SEEDS = 100_000
 _FILE = click.Path(dir_okay=False, writable=True, readable=False)
@@ -194,9 +196,13 @@ def _stopping_on_ctrl_c(study: Study) -> Iterator[None]:
         yield
         return
 
+    presses: list[float] = []
+
     def stop(*_: object) -> None:
+        presses.append(time.monotonic())
         study.stopped = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if presses[-1] - presses[0] > _ONE_PRESS_SECONDS:
+            raise KeyboardInterrupt
 
     before = signal.signal(signal.SIGINT, stop)
     try:

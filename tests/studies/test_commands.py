@@ -159,7 +159,8 @@ def test_no_cell_is_a_formula(text):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
-def test_ctrl_c_reports_the_games_finished(toss):
+@pytest.mark.parametrize("signals", [1, 2])
+def test_ctrl_c_reports_the_games_finished(toss, signals):
     words = ["simulate", toss, "--seats", "random", "--seed", "3", "--jobs", "2"]
     process = subprocess.Popen(
         [sys.executable, "-m", "rulelang", *words, "--games", str(10**12), "--json", "--csv=r.csv"],
@@ -171,7 +172,9 @@ def test_ctrl_c_reports_the_games_finished(toss):
     try:
         while process.poll() is None and not (Path("r.csv").exists() and rows_of("r.csv")):
             time.sleep(0.02)
-        os.killpg(process.pid, signal.SIGINT)
+        for _ in range(signals):
+            os.killpg(process.pid, signal.SIGINT)
+            time.sleep(0.001)
         output, errors = process.communicate(timeout=60)
     finally:
         process.kill()
