@@ -32,7 +32,7 @@ def play_on(t: Mind, status: int) -> int:
 
 def play_turn_well(t: Mind) -> int:
     turn, status = t.turns[0], WAITING
-    # On one sample, a later turn gets the same dice whichever move is being tried.
+    # On one sample, each turn gets the same dice whichever move is being tried.
     t.generator[0] = mix((t.bot_seed[0] + turn) & WORD)
     for _ in range(stepping.LONGEST_TURN):
         if t.stuck[0] or stepping.list_moves(t) == FAULT:

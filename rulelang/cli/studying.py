@@ -112,18 +112,21 @@ def conduct(wishes: Wishes, load: Callable[[str], Subjects]) -> None:
     seed = new_seed() % _SEEDS if wishes.seed is None else wishes.seed
     study = Study(arms, wishes.games, seed, wishes.engine, baseline, not sweep, wishes.skill)
     study.keep_record = _keep_record
-    try:
-        with contextlib.ExitStack() as stack:
-            study.crew = stack.enter_context(contextlib.closing(_crew(wishes)))
-            if wishes.csv:
-                study.write_rows = stack.enter_context(_csv_file(wishes.csv))
-            stack.enter_context(_stopping_on_ctrl_c(study))
-            study.progress = stack.enter_context(progress_bar(Screen.open(wishes.ascii_only, True)))
-            data = study.run()
-    except StudyError as error:
-        raise click.ClickException(str(error)) from None
-    data["load_seconds"] += reading
-    _present(wishes, arms, data | ({"sweep": sweep} if sweep else {}))
+    with contextlib.ExitStack() as until_reported:
+        try:
+            with contextlib.ExitStack() as stack:
+                study.crew = stack.enter_context(contextlib.closing(_crew(wishes)))
+                if wishes.csv:
+                    study.write_rows = stack.enter_context(_csv_file(wishes.csv))
+                until_reported.enter_context(_stopping_on_ctrl_c(study))
+                study.progress = stack.enter_context(
+                    progress_bar(Screen.open(wishes.ascii_only, True))
+                )
+                data = study.run()
+        except StudyError as error:
+            raise click.ClickException(str(error)) from None
+        data["load_seconds"] += reading
+        _present(wishes, arms, data | ({"sweep": sweep} if sweep else {}))
     if study.failure:
         raise click.ClickException(str(study.failure))
     if study.stopped:
