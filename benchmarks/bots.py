@@ -17,9 +17,9 @@ from hardware import hardware
 
 import rulelang
 from rulelang.bots import choose
-from rulelang.bots.deciding import bot_machine, decide, search_style
-from rulelang.lower.ir import PLAY, WAITING
+from rulelang.bots.chooser import bot_machine, decide, search_style
 from rulelang.play.engines import check_status
+from rulelang.runtime.ir import PLAY, WAITING
 from rulelang.studies.intervals import share_interval
 
 Match = Callable[[int], float]

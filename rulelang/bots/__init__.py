@@ -15,7 +15,7 @@ __all__ = ["DEFAULT_BOT", "HUMAN", "choose", "parse_seats"]
 
 def choose(state: State, bot: str, seed: int, engine: str | None = None) -> Move:
     """What `bot` plays in this state of the game with this seed."""
-    from rulelang.bots.deciding import bot_machine, decide
+    from rulelang.bots.chooser import bot_machine, decide
     from rulelang.bots.names import read_bot
     from rulelang.play.moves import read_code
     from rulelang.problems import IllegalMove
@@ -29,4 +29,4 @@ def choose(state: State, bot: str, seed: int, engine: str | None = None) -> Move
     machine = bot_machine(state.game, engine)
     machine.load(state.data)
     decide(machine, bot, seed)
-    return state.move_for(read_code(state.game.desk, machine.table.answer, 0))
+    return state.move_for(read_code(state.game.runner, machine.table.answer, 0))

@@ -7,12 +7,12 @@ tries the few most promising moves, on samples of its own, and makes the best.
 
 from __future__ import annotations
 
-from rulelang.bots import judging, stepping
+from rulelang.bots import steps, worth
 from rulelang.bots.memory import FORK, GUESS, HABITS, ONE, PICKS, Mind
-from rulelang.lower.ir import WAITING
-from rulelang.lower.primitives.chance import GAMMA, WORD, bot_below, mix, wake_bot
-from rulelang.lower.primitives.choices import NO_ARGUMENT, PIECE, piece_key
-from rulelang.lower.primitives.table import NOTHING
+from rulelang.runtime.ir import WAITING
+from rulelang.runtime.primitives.chance import GAMMA, WORD, bot_below, mix, wake_bot
+from rulelang.runtime.primitives.choices import NO_ARGUMENT, PIECE, piece_key
+from rulelang.runtime.tabletop import NOTHING
 
 _TRIES = 2
 _HABIT_WEIGHT = 4
@@ -81,7 +81,7 @@ def good_move(t: Mind) -> int:
     for _ in range(_TRIES if many else 1):
         t.bot_seed[0] = mix((t.bot_seed[0] + t.decisions[0] + GAMMA) & WORD)
         # The seat must foresee no roll, and see no hand or choice that is hidden from it.
-        stepping.resample(t, t.asked[0], mix(t.bot_seed[0]))
+        steps.resample(t, t.asked[0], mix(t.bot_seed[0]))
         try_picks(t, picked)
         t.restore(FORK)
     t.bot_seed[0], best = seed, 0
@@ -98,13 +98,13 @@ def good_move(t: Mind) -> int:
 def try_picks(t: Mind, picked: int) -> None:
     seat, turn = t.asked[0], t.turns[0]
     t.save(GUESS)
-    judging.judge(t, WAITING)
+    worth.judge(t, WAITING)
     before = t.worth[seat]
     for at in range(picked):
         if t.stuck[0]:
             break
         habit = habit_of(t, t.pick[at])
-        judging.judge(t, stepping.finish_turn(t, turn, stepping.play_listed(t, t.pick[at])))
+        worth.judge(t, steps.finish_turn(t, turn, steps.play_listed(t, t.pick[at])))
         t.pick_value[at] += t.worth[seat] - before
         t.habit_gain[habit] += t.worth[seat] - before
         t.habit_tries[habit] += 1

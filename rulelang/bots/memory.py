@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import isqrt, log
 
-from rulelang.lower.ir import Column
-from rulelang.lower.primitives.table import Cells, Table
+from rulelang.runtime.ir import Column
+from rulelang.runtime.tabletop import Cells, Tabletop
 
 ONE = 4096
 """The worth of a win. Worths are whole numbers, so that both engines add them up alike."""
@@ -26,7 +26,7 @@ _MOST_NODES = 1 << 21
 _MOST_SEATS = 16
 
 
-class Mind(Table):
+class Mind(Tabletop):
     # The game
     hint_sign: int
     """-1 if a lower number is better."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from rulelang.bots import habits, judging, stepping
+from rulelang.bots import habits, steps, worth
 from rulelang.bots.memory import TRIALS, TRUTH, Mind
-from rulelang.lower.ir import FAULT, WAITING
-from rulelang.lower.primitives.chance import GAMMA, WORD, mix
+from rulelang.runtime.ir import FAULT, WAITING
+from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
 
 TO_THE_END = 1 << 30
 """As a horizon, which otherwise counts turns."""
@@ -15,18 +15,18 @@ _LONGEST_PLAYOUT = 400
 def imagine(t: Mind, number: int) -> None:
     """Replace the state by this decision's sample of that number."""
     t.restore(TRUTH)
-    stepping.resample(t, t.thinker[0], mix((t.luck[0] + (2 * number + 1) * GAMMA) & WORD))
+    steps.resample(t, t.thinker[0], mix((t.luck[0] + (2 * number + 1) * GAMMA) & WORD))
     t.bot_seed[0] = mix((t.luck[0] + (2 * number + 2) * GAMMA) & WORD)
 
 
 def play_on(t: Mind, status: int) -> int:
     """Play as far as the horizon."""
     if status == WAITING and t.horizon[0] == TO_THE_END:
-        return stepping.play_at_random(t, _LONGEST_PLAYOUT)
+        return steps.play_at_random(t, _LONGEST_PLAYOUT)
     for _ in range(t.horizon[0]):
         if status != WAITING or t.turns[0] >= t.first_turn[0] + t.horizon[0]:
             break
-        status = play_turn_well(t) if t.guided[0] else stepping.finish_turn(t, t.turns[0], status)
+        status = play_turn_well(t) if t.guided[0] else steps.finish_turn(t, t.turns[0], status)
     return status
 
 
@@ -34,10 +34,10 @@ def play_turn_well(t: Mind) -> int:
     turn, status = t.turns[0], WAITING
     # On one sample, each turn gets the same dice whichever move is being tried.
     t.generator[0] = mix((t.bot_seed[0] + turn) & WORD)
-    for _ in range(stepping.LONGEST_TURN):
-        if t.stuck[0] or stepping.list_moves(t) == FAULT:
+    for _ in range(steps.LONGEST_TURN):
+        if t.stuck[0] or steps.list_moves(t) == FAULT:
             return FAULT
-        status = stepping.play_listed(t, habits.good_move(t))
+        status = steps.play_listed(t, habits.good_move(t))
         if status != WAITING or t.turns[0] != turn:
             break
     return status
@@ -48,10 +48,10 @@ def calibrate(t: Mind) -> None:
     count = 0
     for trial in range(TRIALS):
         imagine(t, trial)
-        if play_on(t, stepping.play_at_random(t, 1)) == WAITING and stepping.ask_hint(t):
+        if play_on(t, steps.play_at_random(t, 1)) == WAITING and steps.ask_hint(t):
             for seat in range(t.seats):
-                t.trial_leads[seat * TRIALS + count] = judging.lead(t, seat)
+                t.trial_leads[seat * TRIALS + count] = worth.lead(t, seat)
             count += 1
         elif t.stuck[0]:
             break
-    judging.set_scale(t, count)
+    worth.set_scale(t, count)

@@ -7,11 +7,11 @@ picks the moves that race; `greedy` stops there. The true state gives only the l
 
 from __future__ import annotations
 
-from rulelang.bots import habits, judging, playouts, stepping, tree
+from rulelang.bots import habits, playouts, steps, tree, worth
 from rulelang.bots.memory import CANDIDATE_WORDS, MOST_CANDIDATES, SAMPLE, TRIALS, TRUTH, Mind
-from rulelang.lower.ir import FAULT, OK, PLAY, WAITING
-from rulelang.lower.primitives.chance import WORD, bot_below, mix, wake_bot
-from rulelang.lower.primitives.choices import load_move
+from rulelang.runtime.ir import FAULT, OK, PLAY, WAITING
+from rulelang.runtime.primitives.chance import WORD, bot_below, mix, wake_bot
+from rulelang.runtime.primitives.choices import load_move
 
 UNLIMITED = 1 << 60
 _SCREENING = -1
@@ -28,7 +28,7 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
 
     Gives OK with the move in `answer`, WAITING if there is thinking to do, or FAULT.
     """
-    if stepping.list_moves(t) == FAULT:
+    if steps.list_moves(t) == FAULT:
         return FAULT
     if t.move_count[0] == 1:
         load_move(t, 0)
@@ -83,9 +83,9 @@ def enter_moves(t: Mind, most: int) -> None:
     t.running[0] = entered
 
 
-def think(t: Mind, steps: int) -> int:
+def think(t: Mind, work: int) -> int:
     """Take about this many steps. OK means that `answer` is ready and the state is as it was."""
-    pause = t.effort[0] + steps
+    pause = t.effort[0] + work
     while t.rounds_left[0] and t.effort[0] < pause:
         if not t.cursor[0]:
             playouts.imagine(t, TRIALS + t.passes[0])
@@ -111,10 +111,10 @@ def iterate(t: Mind, candidate: int) -> None:
     t.restore(SAMPLE)
     load_candidate(t, candidate)
     generator, t.walked[0] = t.generator[0], 0
-    node, status = tree.claim(t, tree.extended(0, candidate)), stepping.run(t, PLAY)
+    node, status = tree.claim(t, tree.extended(0, candidate)), steps.run(t, PLAY)
     if t.per_round[0] != _SCREENING:
         status = tree.descend(t, node, status, generator)
-    judging.judge(t, playouts.play_on(t, status))
+    worth.judge(t, playouts.play_on(t, status))
     tree.learn(t)
     if t.node_outcome[node]:
         # This try has followed the proof, so it stands for all the earlier ones.

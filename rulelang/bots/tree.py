@@ -7,11 +7,11 @@ chance is involved, endings are proved back up the tree (Winands, Björnsson and
 
 from __future__ import annotations
 
-from rulelang.bots import stepping
+from rulelang.bots import steps
 from rulelang.bots.memory import DEEPEST, ONE, TABLE_LENGTH, Mind
-from rulelang.lower.ir import FAULT, OVER, WAITING
-from rulelang.lower.primitives.chance import WORD, bot_below, mix, wake_bot
-from rulelang.lower.primitives.choices import move_key
+from rulelang.runtime.ir import FAULT, OVER, WAITING
+from rulelang.runtime.primitives.chance import WORD, bot_below, mix, wake_bot
+from rulelang.runtime.primitives.choices import move_key
 
 _RIPE = 4
 """How often a choice must come up, for each of its moves, before the tree takes it over."""
@@ -112,7 +112,7 @@ def descend(t: Mind, node: int, status: int, generator: int) -> int:
         # Seats that choose at once do not see what the others have chosen.
         if not t.answered[0]:
             seen = path
-        if stepping.list_moves(t) == FAULT:
+        if steps.list_moves(t) == FAULT:
             return FAULT
         context = extended(seen, t.asked[0])
         if t.guided[0] and t.move_count[0] > 1:
@@ -127,7 +127,7 @@ def descend(t: Mind, node: int, status: int, generator: int) -> int:
         t.walked_node[t.walked[0]], t.walked_seat[t.walked[0]] = node, t.asked[0]
         t.walked[0] += 1
         path, new = extended(path, key), not t.node_visits[node]
-        status = stepping.play_listed(t, index)
+        status = steps.play_listed(t, index)
     return status
 
 

@@ -18,7 +18,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from rulelang.browser.guarding import Guard, is_loopback
+from rulelang.browser.origin_guard import Guard, is_loopback
 from rulelang.browser.snapshots import move_data, snapshot, whole_story
 from rulelang.browser.table import Refused, Table, Visitor
 from rulelang.play.records import RecordError

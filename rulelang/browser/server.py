@@ -7,7 +7,7 @@ import socket
 import uvicorn
 
 from rulelang.browser.app import create_app
-from rulelang.browser.guarding import is_everywhere, local_name
+from rulelang.browser.origin_guard import is_everywhere, local_name
 from rulelang.browser.table import Table
 
 _USUAL_PORTS = range(8000, 8020)

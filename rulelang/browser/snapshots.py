@@ -10,7 +10,7 @@ from rulelang.play import appearance
 from rulelang.play.game import Game
 from rulelang.play.moves import Move
 from rulelang.play.records import Match
-from rulelang.play.wording import capital, spoken
+from rulelang.play.words import capital, spoken
 from rulelang.problems import RulesError
 
 Data = dict[str, Any]

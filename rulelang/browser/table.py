@@ -10,14 +10,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from rulelang import bots
-from rulelang.browser.keeping import Keeper
-from rulelang.browser.watching import RuleFile
-from rulelang.check.typed import OptionValue
+from rulelang.browser.reload import RuleFile
+from rulelang.browser.store import Keeper
+from rulelang.model.rules import OptionValue
 from rulelang.play.game import Game, new_seed
 from rulelang.play.moves import Move
 from rulelang.play.records import Match, Record, RecordError
 from rulelang.play.state import State
-from rulelang.play.wording import seat_name
+from rulelang.play.words import seat_name
 from rulelang.problems import RulesError
 
 LINK = "link"

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rulelang.check import fitting, names, types
-from rulelang.check.components import (
+from rulelang.check import coercion, names
+from rulelang.check.scopes import Scope, constant, unknown
+from rulelang.model import types
+from rulelang.model.components import (
     DIRECTION,
     DIRECTIONS,
     NOTHING,
@@ -15,9 +17,8 @@ from rulelang.check.components import (
     Tracker,
     ZoneFamily,
 )
-from rulelang.check.scopes import Scope, constant, unknown
-from rulelang.check.typed import Term
-from rulelang.check.types import Type
+from rulelang.model.rules import Term
+from rulelang.model.types import Type
 from rulelang.problems import Span, did_you_mean, listing
 from rulelang.syntax.tree import Name
 
@@ -191,7 +192,7 @@ def _of_other(scope: Scope, base: Term, name: str, span: Span) -> Term | None:
 
 
 def _no_such(scope: Scope, base: Term, name: Name) -> Term:
-    if scope.home.excuses(name.text) or (base.type.form == "piece" and fitting.lost_rows(scope)):
+    if scope.home.excuses(name.text) or (base.type.form == "piece" and coercion.lost_rows(scope)):
         return unknown(name.span)
     components, type = scope.components, base.type
     held: list[ZoneFamily | Tracker] = [*components.families, *components.trackers]

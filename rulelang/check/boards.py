@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 
-from rulelang.check import constants, tables, types
-from rulelang.check.components import HEX_SIDES, NOTHING, Board, Square
+from rulelang.check import constants, tables
 from rulelang.check.expressions import typed
-from rulelang.check.namespaces import Symbol
 from rulelang.check.scopes import Scope, unknown
+from rulelang.link.namespaces import Symbol
+from rulelang.model import types
+from rulelang.model.components import HEX_SIDES, NOTHING, Board, Square
 from rulelang.problems import did_you_mean
 from rulelang.syntax import tree
 
@@ -96,7 +97,7 @@ def _grid(board: Board, width: int, height: int) -> list[Square]:
 
 
 def _spaces(
-    scope: Scope, board: Board, names: list[str], table: tables.Table | None
+    scope: Scope, board: Board, names: list[str], table: tables.Sheet | None
 ) -> list[Square]:
     places = _ring(len(names)) if board.loop else _winding(len(names))
     squares = [Square(name, board, x, y) for name, (x, y) in zip(names, places, strict=True)]

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from rulelang.check import attributes, operators, types
-from rulelang.check.components import DIRECTIONS
+from rulelang.check import attributes, operators
+from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.expressions import listed, term, typed
-from rulelang.check.fitting import fit, many, mismatch
 from rulelang.check.scopes import Scope, constant, reading, unknown
-from rulelang.check.typed import Local, Term
-from rulelang.check.types import DIRECTION, NUMBER, SQUARE, SQUARES, UNKNOWN, YES_NO, Type
+from rulelang.model import types
+from rulelang.model.components import DIRECTIONS
+from rulelang.model.rules import Local, Term
+from rulelang.model.types import DIRECTION, NUMBER, SQUARE, SQUARES, UNKNOWN, YES_NO, Type
 from rulelang.problems import Span
 from rulelang.syntax import tree
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from rulelang.check import fitting, names, operators, types
-from rulelang.check.arguments import match_arguments
+from rulelang.check import coercion, names, operators
 from rulelang.check.builtins import BUILTINS
 from rulelang.check.expressions import condition, term
-from rulelang.check.namespaces import WHAT, Symbol
 from rulelang.check.scopes import Scope, reading, unknown
-from rulelang.check.typed import Definition, Local, Offer, Term
-from rulelang.check.types import Type
+from rulelang.link.arguments import match_arguments
+from rulelang.link.namespaces import WHAT, Symbol
+from rulelang.model import types
+from rulelang.model.rules import Definition, Local, Offer, Term
+from rulelang.model.types import Type
 from rulelang.problems import Span, did_you_mean
 from rulelang.syntax import tree
 
@@ -95,7 +96,7 @@ def passable(scope: Scope, value: Term) -> Term:
         message = "`owned by` goes straight after `has`, `is` or `move`, or before `in`."
         advice = f"For one such piece, say where it is: `first({value.span.text} in ...)`."
         return scope.report("misplaced-owner", value.span, message, advice)
-    return fitting.many(scope, value) if value.type.form == "subsets" else value
+    return coercion.many(scope, value) if value.type.form == "subsets" else value
 
 
 def defined(scope: Scope, symbol: Symbol, node: tree.Call) -> Term:
@@ -133,7 +134,7 @@ def _definition(scope: Scope, symbol: Symbol, given: tuple[Type, ...]) -> Defini
         inner = borrowing(scope, hook, symbol, parameters)
         inner.names["usual"] = body
         guard = hook.declaration.condition and condition(inner, hook.declaration.condition)
-        inner = fitting.narrowed(inner, guard) if guard else inner
+        inner = coercion.narrowed(inner, guard) if guard else inner
         match hook.declaration.body:
             case (tree.Phrase("give", (value,)),) if hook.declaration.trait("instead of"):
                 changed = _marked(

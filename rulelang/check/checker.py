@@ -13,17 +13,17 @@ from rulelang.check import (
     options,
     pieces,
     scenarios,
-    types,
     zones,
 )
-from rulelang.check.components import ValueKind
 from rulelang.check.expressions import condition
-from rulelang.check.linking import Linked
-from rulelang.check.namespaces import WHAT, Symbol
 from rulelang.check.procedures import attach_hooks, instance
 from rulelang.check.scopes import Checking, Scope, unknown
-from rulelang.check.typed import OptionValue, Rules
 from rulelang.limits import allow_deep_rules
+from rulelang.link.linker import Linked
+from rulelang.link.namespaces import WHAT, Symbol
+from rulelang.model import types
+from rulelang.model.components import ValueKind
+from rulelang.model.rules import OptionValue, Rules
 from rulelang.problems import MOST_PROBLEMS, NOWHERE, Problem, RulesError, did_you_mean
 from rulelang.syntax import tree
 

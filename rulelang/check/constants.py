@@ -6,10 +6,10 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rulelang.check import types
 from rulelang.check.scopes import Scope
-from rulelang.check.typed import Local, Term
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
+from rulelang.model import types
+from rulelang.model.rules import Local, Term
 from rulelang.problems import Span
 
 _MOST_TERMS = 100_000

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from rulelang.check import attributes, calls, names, statements, types
+from rulelang.check import attributes, calls, names, statements
+from rulelang.check.coercion import fit
 from rulelang.check.expressions import condition, message
-from rulelang.check.fitting import fit
-from rulelang.check.namespaces import Symbol
 from rulelang.check.scopes import Checking, Scope, reading
-from rulelang.check.typed import Ending, Local, Measure
+from rulelang.link.namespaces import Symbol
+from rulelang.model import types
+from rulelang.model.rules import Ending, Local, Measure
 from rulelang.syntax import tree
 
 

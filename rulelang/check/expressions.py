@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from rulelang.check import attributes, fitting, names, operators, types
-from rulelang.check.components import Sort, ValueKind
-from rulelang.check.fitting import fit, many, mismatch
+from rulelang.check import attributes, coercion, names, operators
+from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.scopes import Scope, constant, reading, unknown
-from rulelang.check.typed import Local, Message, Term
-from rulelang.check.types import UNKNOWN, Type
 from rulelang.limits import LARGEST_NUMBER
+from rulelang.model import types
+from rulelang.model.components import Sort, ValueKind
+from rulelang.model.rules import Local, Message, Term
+from rulelang.model.types import UNKNOWN, Type
 from rulelang.problems import Span
 from rulelang.syntax import tree
 
@@ -64,7 +65,7 @@ def message(scope: Scope, template: tree.Expression | None) -> Message | None:
 
 
 def _told(scope: Scope, node: tree.Expression) -> Term:
-    value = fitting.plain(scope, term(scope, node))
+    value = coercion.plain(scope, term(scope, node))
     return value if value.type.is_simple else many(scope, value)
 
 
@@ -73,7 +74,7 @@ def bind(scope: Scope, binder: tree.Binder, choice: bool = False) -> tuple[Local
     source = term(scope, binder.source)
     pattern = _pattern(scope, binder.target)
     if pattern:
-        source = fitting.selection(scope, pattern, source, binder.span)
+        source = coercion.selection(scope, pattern, source, binder.span)
     elif not (choice and source.type.form == "subsets"):
         source = many(scope, source)
     if binder.start:
@@ -87,7 +88,7 @@ def bind(scope: Scope, binder: tree.Binder, choice: bool = False) -> tuple[Local
         local = scope.bind(binder.target, source.type.item)
     if binder.condition:
         test = condition(scope, binder.condition)
-        scope.names = fitting.narrowed(scope, test).names
+        scope.names = coercion.narrowed(scope, test).names
         item = scope.names[local.name].type if local.name else local.type
         type = types.list_of(item) if source.type.form == "list" else source.type
         source = Term("where", type, binder.span, (source, test), local)
@@ -98,7 +99,9 @@ def _pattern(scope: Scope, target: tree.Expression) -> Term | None:
     """What stands before `in`, unless it is a new name."""
     if isinstance(target, tree.Name):
         symbol, bound = scope.home.find(target.text), scope.names.get(target.text)
-        if not (fitting.is_pattern(bound) if bound else symbol and symbol.word in ("piece", "die")):
+        if not (
+            coercion.is_pattern(bound) if bound else symbol and symbol.word in ("piece", "die")
+        ):
             return None
     return term(scope, target)
 
@@ -113,7 +116,7 @@ def _each(
     if len(binders) > 1:
         rest = _each(inner, value, binders[1:], span)
         return Term("flatten", rest.type, span, (source, rest), local)
-    mapped = fitting.simple(inner, term(inner, value))
+    mapped = coercion.simple(inner, term(inner, value))
     if UNKNOWN in (source.type, mapped.type):
         return unknown(span)
     return Term("map", types.list_of(mapped.type), span, (source, mapped), local)
@@ -137,7 +140,7 @@ def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
             return operators.negation(condition(scope, operands[0]), span)
         case "and" | "or":
             left = condition(scope, operands[0])
-            after = fitting.narrowed(scope, left) if operator == "and" else scope
+            after = coercion.narrowed(scope, left) if operator == "and" else scope
             right = term(after, operands[1], types.YES_NO)
             first = operands[0]
             if (
@@ -159,7 +162,7 @@ def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
         case "index":
             return _index(scope, term(scope, operands[0]), operands[1:], span)
         case "owned by":
-            sort = fitting.sort_of(scope, term(scope, operands[0]))
+            sort = coercion.sort_of(scope, term(scope, operands[0]))
             owner = typed(scope, operands[1], types.PLAYER)
             return (
                 Term("constant", Type("sort", sort), span, (owner,), 0) if sort else unknown(span)
@@ -176,7 +179,7 @@ def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
                 return scope.report("scenario-only", span, "Only a scenario can ask who `knows`.")
             who = typed(scope, operands[0], types.PLAYER)
             return Term(
-                "knows", types.YES_NO, span, (who, fitting.pieces(scope, term(scope, operands[1])))
+                "knows", types.YES_NO, span, (who, coercion.pieces(scope, term(scope, operands[1])))
             )
         case "-" if len(operands) == 1:
             amount = typed(scope, operands[0], types.NUMBER)
@@ -216,7 +219,7 @@ def _is(scope: Scope, left: tree.Expression, right: tree.Expression, span: Span)
 
 def _conditional(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
     test = condition(scope, node.operands[0])
-    first = term(fitting.narrowed(scope, test), node.operands[1], wanted)
+    first = term(coercion.narrowed(scope, test), node.operands[1], wanted)
     second = term(scope, node.operands[2], wanted or first.type)
     return operators.either(scope, test, first, second, node.span)
 
@@ -229,12 +232,12 @@ def listed(
         items.append(term(scope, node, items[0].type if items else wanted))
     if any(item.type == UNKNOWN for item in items):
         return unknown(span)
-    if all(fitting.is_pattern(item) and not item.args for item in items) and any(
+    if all(coercion.is_pattern(item) and not item.args for item in items) and any(
         item.type.form == "sort" or item.type.of in scope.checking.designs for item in items
     ):
-        sorts: list[Sort] = [sort for item in items if (sort := fitting.sort_of(scope, item))]
-        return constant(0, Type("sort", fitting.merged(sorts)), span)
-    items = [fitting.simple(scope, item) for item in items]
+        sorts: list[Sort] = [sort for item in items if (sort := coercion.sort_of(scope, item))]
+        return constant(0, Type("sort", coercion.merged(sorts)), span)
+    items = [coercion.simple(scope, item) for item in items]
     type = items[0].type
     for item in items:
         if (joined := types.join(type, item.type)) is None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from rulelang.check import fitting, types
-from rulelang.check.components import Board, Look, PieceKind, Tracker, ZoneFamily
+from rulelang.check import coercion
 from rulelang.check.expressions import term
 from rulelang.check.scopes import Checking, Scope
-from rulelang.check.typed import Marking, Term
+from rulelang.model import types
+from rulelang.model.components import Board, Look, PieceKind, Tracker, ZoneFamily
+from rulelang.model.rules import Marking, Term
 from rulelang.problems import did_you_mean, listing
 from rulelang.syntax import tree
 
@@ -63,8 +64,8 @@ def _targets(scope: Scope, node: tree.Expression | None, look: Look) -> list[obj
     if node.span.text.strip('"') in scope.checking.linked.removed:
         return []
     value = term(scope, node)
-    if fitting.is_pattern(value):
-        sort = fitting.sort_of(scope, value)
+    if coercion.is_pattern(value):
+        sort = coercion.sort_of(scope, value)
         if sort is None or not value.args:
             return [] if sort is None else [*sort.designs] if sort.designs else [sort.kind]
         if (seat := _seat(value.args[0])) is not None:
@@ -81,7 +82,7 @@ def _targets(scope: Scope, node: tree.Expression | None, look: Look) -> list[obj
         )
         scope.checking.rules.markings.append(Marking(node.span.text, places, look))
         return []
-    fitting.mismatch(scope, value, "a piece, a seat, a value, a zone or some squares")
+    coercion.mismatch(scope, value, "a piece, a seat, a value, a zone or some squares")
     return []
 
 

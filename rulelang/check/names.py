@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
-from rulelang.check import types
-from rulelang.check.components import (
+from rulelang.check.scopes import Scope, constant, unknown
+from rulelang.link.namespaces import WHAT, Symbol
+from rulelang.model import types
+from rulelang.model.components import (
     NOTHING,
     Board,
     Holder,
@@ -15,10 +17,8 @@ from rulelang.check.components import (
     ValueKind,
     ZoneFamily,
 )
-from rulelang.check.namespaces import WHAT, Symbol
-from rulelang.check.scopes import Scope, constant, unknown
-from rulelang.check.typed import Term
-from rulelang.check.types import Type
+from rulelang.model.rules import Term
+from rulelang.model.types import Type
 from rulelang.problems import Span, did_you_mean, listing
 from rulelang.syntax.tree import Name
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from rulelang.check import fitting, types
-from rulelang.check.components import Sort
-from rulelang.check.fitting import fit, many, mismatch
+from rulelang.check import coercion
+from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.scopes import Scope, reading, unknown
-from rulelang.check.typed import Local, Term
-from rulelang.check.types import NUMBER, SQUARE, UNKNOWN, YES_NO
+from rulelang.model import types
+from rulelang.model.components import Sort
+from rulelang.model.rules import Local, Term
+from rulelang.model.types import NUMBER, SQUARE, UNKNOWN, YES_NO
 from rulelang.problems import Span, did_you_mean, listing
 
 
@@ -26,16 +27,18 @@ def state(scope: Scope, subject: Term, word: str, span: Span) -> Term:
         return out if word == "out" else negation(out, span)
     if subject.type.is_place:
         return Term("is empty", YES_NO, span, (subject,))
-    items = fitting.pieces(scope, subject) if subject.type.form == "board" else many(scope, subject)
+    items = (
+        coercion.pieces(scope, subject) if subject.type.form == "board" else many(scope, subject)
+    )
     return negation(not_empty(items, span), span)
 
 
 def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
     if UNKNOWN in (left.type, right.type):
         return unknown(span)
-    if left.type.form == "piece" and fitting.is_pattern(right):
-        return fitting.matching(scope, left, right, span)
-    if left.type.is_place and fitting.is_pattern(right):
+    if left.type.form == "piece" and coercion.is_pattern(right):
+        return coercion.matching(scope, left, right, span)
+    if left.type.is_place and coercion.is_pattern(right):
         text = f"{left.span.text} has {right.span.text}"
         return mismatch(scope, left, "a piece", f"To ask what is in it, write `{text}`.")
     if left.op == "printed" and left.type == types.TEXT and right.type.form == "quoted":
@@ -44,7 +47,7 @@ def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
             message = f'No piece has "{right.type.of}" as its {left.detail.name}.'
             advice = did_you_mean(right.type.of, printed, '"')
             return scope.report("unknown-piece", right.span, message, advice)
-    left, right = fitting.simple(scope, left), fitting.simple(scope, right)
+    left, right = coercion.simple(scope, left), coercion.simple(scope, right)
     if types.join(left.type, right.type) is None:
         message = f"This compares {left.type} with {right.type}, and they can never be the same."
         advice = None
@@ -67,13 +70,13 @@ def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
         part = Term(
             "constant", types.Type("sort", Sort(scope.components.any_piece)), span, (part,), 0
         )
-    if fitting.is_pattern(part) and whole.type.item != types.TEXT:
+    if coercion.is_pattern(part) and whole.type.item != types.TEXT:
         if whole.type.is_place:
-            sort = fitting.sort_of(scope, part)
+            sort = coercion.sort_of(scope, part)
             return Term("holds", YES_NO, span, (whole, *part.args), sort) if sort else unknown(span)
-        return not_empty(fitting.selection(scope, part, whole, span), span)
-    items = fitting.pieces(scope, whole) if part.type.form == "piece" else many(scope, whole)
-    part = fitting.simple(scope, part)
+        return not_empty(coercion.selection(scope, part, whole, span), span)
+    items = coercion.pieces(scope, whole) if part.type.form == "piece" else many(scope, whole)
+    part = coercion.simple(scope, part)
     if types.join(items.type.item, part.type) is None:
         return mismatch(scope, part, items.type.item)
     return Term("contains", YES_NO, span, (items, part))
@@ -112,7 +115,7 @@ def _combined(scope: Scope, operator: str, left: Term, right: Term, span: Span) 
 
 def either(scope: Scope, test: Term, first: Term, second: Term, span: Span) -> Term:
     """`if test then first else second`"""
-    first, second = fitting.plain(scope, first), fitting.plain(scope, second)
+    first, second = coercion.plain(scope, first), coercion.plain(scope, second)
     for branch in (first, second):
         if branch.type.is_static or branch.type.form == "subsets":
             return mismatch(scope, branch, "a value or a list")

@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from rulelang.check import constants, types
+from rulelang.check import constants
+from rulelang.check.coercion import mismatch
 from rulelang.check.expressions import term, typed
-from rulelang.check.fitting import mismatch
-from rulelang.check.namespaces import Symbol
 from rulelang.check.scopes import Checking, Scope, constant, unknown
-from rulelang.check.typed import Option, OptionValue
-from rulelang.check.types import Type
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
+from rulelang.link.namespaces import Symbol
+from rulelang.model import types
+from rulelang.model.rules import Option, OptionValue
+from rulelang.model.types import Type
 from rulelang.problems import Span, did_you_mean, listing
 from rulelang.syntax import tree
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 import itertools
 import math
 
-from rulelang.check import calls, constants, names, rows, tables, types
-from rulelang.check.components import Design, PieceKind
+from rulelang.check import calls, constants, names, tables
+from rulelang.check.coercion import many, mismatch
 from rulelang.check.expressions import term, typed
-from rulelang.check.fitting import many, mismatch
-from rulelang.check.namespaces import Symbol
 from rulelang.check.scopes import Checking, Scope
-from rulelang.check.types import Type
+from rulelang.link import rows
+from rulelang.link.namespaces import Symbol
+from rulelang.model import types
+from rulelang.model.components import Design, PieceKind
+from rulelang.model.types import Type
 from rulelang.syntax import tree
 
 _RESERVED_COLUMNS = ("owner", "zone", "square", "facing")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from rulelang.check import calls, fitting, names, statements, types
+from rulelang.check import calls, coercion, names, statements
 from rulelang.check.expressions import bind, condition, message
-from rulelang.check.namespaces import WHAT, Symbol
 from rulelang.check.scopes import Checking, Scope, reading
-from rulelang.check.typed import Local, Procedure, Requirement, Statement, Term
+from rulelang.link.namespaces import WHAT, Symbol
+from rulelang.model import types
+from rulelang.model.rules import Local, Procedure, Requirement, Statement, Term
 from rulelang.problems import did_you_mean
 from rulelang.syntax import tree
 
@@ -156,7 +157,7 @@ def _requirement(scope: Scope, line: tree.Phrase, action: Procedure) -> Statemen
     requirement = Requirement(name.text, message(scope, reason), point)
     waivers = [entry for entry in checking.linked.lines("waive") if entry[0].name.text == name.text]
     if not waivers:
-        scope.names = fitting.narrowed(scope, test).names
+        scope.names = coercion.narrowed(scope, test).names
     for waiver, home in waivers:
         excuse = Term("constant", types.YES_NO, waiver.span, detail=1)
         if waiver.condition:
@@ -173,7 +174,7 @@ def _entered(
     if hook.declaration.condition is None:
         return inner, None
     when = condition(inner, hook.declaration.condition)
-    return fitting.narrowed(inner, when), when
+    return coercion.narrowed(inner, when), when
 
 
 def _woven(scope: Scope, symbol: Symbol, procedure: Procedure) -> tuple[Statement, ...]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from rulelang.check import names, statements, types
+from rulelang.check import names, statements
 from rulelang.check.expressions import condition, typed
 from rulelang.check.scopes import Checking, Scope
-from rulelang.check.typed import OptionValue, Procedure, Scenario, ScenarioLine, Statement
+from rulelang.model import types
+from rulelang.model.rules import OptionValue, Procedure, Scenario, ScenarioLine, Statement
 from rulelang.problems import did_you_mean
 from rulelang.syntax import tree
 

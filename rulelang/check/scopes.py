@@ -8,12 +8,12 @@ from typing import Any
 
 from attrs import Factory, define, evolve
 
-from rulelang.check import types
-from rulelang.check.components import Components, Design, ValueKind
-from rulelang.check.linking import Linked
-from rulelang.check.namespaces import Namespace, Symbol
-from rulelang.check.typed import Local, OptionValue, Point, Procedure, Rules, Statement, Term
-from rulelang.check.types import Type
+from rulelang.link.linker import Linked
+from rulelang.link.namespaces import Namespace, Symbol
+from rulelang.model import types
+from rulelang.model.components import Components, Design, ValueKind
+from rulelang.model.rules import Local, OptionValue, Point, Procedure, Rules, Statement, Term
+from rulelang.model.types import Type
 from rulelang.problems import Problem, Span, give_up_if_many
 from rulelang.syntax.tree import Name
 

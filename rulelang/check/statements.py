@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
-from rulelang.check import calls, fitting, names, types
-from rulelang.check.components import PieceKind
+from rulelang.check import calls, coercion, names
+from rulelang.check.coercion import fit, mismatch
 from rulelang.check.expressions import bind, condition, message, term, typed
-from rulelang.check.fitting import fit, mismatch
 from rulelang.check.scopes import Scope, reading, unknown
-from rulelang.check.typed import Local, Offer, Procedure, Question, Statement, Term, Transfer
-from rulelang.check.types import NUMBER, PLAYER, UNKNOWN, Type
+from rulelang.model import types
+from rulelang.model.components import PieceKind
+from rulelang.model.rules import Local, Offer, Procedure, Question, Statement, Term, Transfer
+from rulelang.model.types import NUMBER, PLAYER, UNKNOWN, Type
 from rulelang.syntax import tree
 
 Checked: TypeAlias = Statement | None
@@ -45,7 +46,7 @@ def _statement(scope: Scope, line: tree.Statement) -> Checked:
 
 def _branch(scope: Scope, branch: tree.Phrase) -> Statement:
     tests = tuple(condition(scope, operand) for operand in branch.operands)
-    body = block(fitting.narrowed(scope, tests[0]) if tests else scope, branch.body)
+    body = block(coercion.narrowed(scope, tests[0]) if tests else scope, branch.body)
     return Statement(
         "branch", branch.span, tests, scope.checking.point(branch.span, branch.word), body
     )
@@ -94,7 +95,7 @@ def _ask(scope: Scope, line: tree.Ask) -> Checked:
 def _move(scope: Scope, line: tree.Move) -> Checked:
     zone = Type("zone", scope.components.any_piece)
     what = term(scope, line.what, zone if line.amount else None)
-    if line.amount is None and (fitting.is_pattern(what) or what.type.is_place):
+    if line.amount is None and (coercion.is_pattern(what) or what.type.is_place):
         text, rest = what.span.text, "from supply"
         example = f"all from {text}" if what.type.is_place else f"1 {text} {rest}"
         advice = f"Write it like this: `move {example} to {line.where.span.text}`."
@@ -106,13 +107,15 @@ def _move(scope: Scope, line: tree.Move) -> Checked:
         pattern = pattern or line.amount.operands[0]
     elif line.amount:
         amount = term(scope, line.amount.operands[0])
-        if fitting.is_pattern(amount):
+        if coercion.is_pattern(amount):
             advice = f"Write `move 1 {amount.span.text} ...` or `move all {amount.span.text} ...`."
             amount = scope.report("move-how-many", amount.span, "How many are moved?", advice)
         amount = fit(scope, amount, NUMBER)
     if pattern:
-        what = fitting.selection(scope, term(scope, pattern), what, pattern.span.through(what.span))
-    what, where = fitting.pieces(scope, what), fitting.place(scope, term(scope, line.where, zone))
+        what = coercion.selection(
+            scope, term(scope, pattern), what, pattern.span.through(what.span)
+        )
+    what, where = coercion.pieces(scope, what), coercion.place(scope, term(scope, line.where, zone))
     if where.type.form == "zone" and what.type != UNKNOWN:
         held, moved = where.type.of, what.type.item.of
         if not (held.covers(moved) or moved.covers(held)):
@@ -239,13 +242,13 @@ def _add(scope: Scope, line: tree.Phrase) -> Checked:
 def _shuffle(scope: Scope, line: tree.Phrase) -> Checked:
     scope.checking.rules.has_secrets = True
     zone = term(scope, line.operands[0], Type("zone", scope.components.any_piece))
-    return Statement("shuffle", line.span, (fitting.place(scope, zone),))
+    return Statement("shuffle", line.span, (coercion.place(scope, zone),))
 
 
 def _roll(scope: Scope, line: tree.Phrase) -> Checked:
     groups = []
     for node in line.operands:
-        dice = fitting.pieces(scope, term(scope, node))
+        dice = coercion.pieces(scope, term(scope, node))
         kind: PieceKind | None = dice.type.item.of
         if kind and not any(member.faces for member in kind.family()):
             mismatch(scope, dice._replace(type=dice.type.item), "a die")
@@ -254,7 +257,7 @@ def _roll(scope: Scope, line: tree.Phrase) -> Checked:
 
 
 def _show(scope: Scope, line: tree.Phrase) -> Checked:
-    shown = fitting.pieces(scope, term(scope, line.operands[0]))
+    shown = coercion.pieces(scope, term(scope, line.operands[0]))
     audience = players(scope, line.operands[1]) if line.operands[1] else None
     return Statement("show", line.span, (shown, audience) if audience else (shown,))
 
@@ -290,7 +293,7 @@ def _give(scope: Scope, line: tree.Phrase) -> Checked:
         text = "`give` hands back the result of a step, and this is not directly inside one."
         scope.report("misplaced-give", line.span, text, "To hand over pieces, use `move`.")
         return None
-    value = fitting.plain(scope, calls.passable(scope, term(scope, line.operands[0], step.result)))
+    value = coercion.plain(scope, calls.passable(scope, term(scope, line.operands[0], step.result)))
     if value.type.is_static:
         value = mismatch(scope, value, "a value or a list")
     joined = types.join(step.result or value.type, value.type)

@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from rulelang.check import constants, types
-from rulelang.check.components import NOTHING
+from rulelang.check import constants
 from rulelang.check.expressions import typed
-from rulelang.check.rows import squared
 from rulelang.check.scopes import Scope
-from rulelang.check.types import Type
 from rulelang.limits import LARGEST_NUMBER
+from rulelang.link.rows import squared
+from rulelang.model import types
+from rulelang.model.components import NOTHING
+from rulelang.model.types import Type
 from rulelang.problems import did_you_mean, listing
 from rulelang.syntax.parser import column_name
 from rulelang.syntax.tree import Name, Row
@@ -21,19 +22,19 @@ _NUMBER = re.compile(r"[-+−–]?[0-9]{1,30}")
 _MOST_IN_A_MASK = 31
 
 
-class Table(NamedTuple):
+class Sheet(NamedTuple):
     names: list[Name]
     cells: dict[str, list[Name]]
     """Each column but the first, with its default in the blank cells."""
 
 
-def read(scope: Scope, rows: tuple[Row, ...]) -> Table:
+def read(scope: Scope, rows: tuple[Row, ...]) -> Sheet:
     heading, *body = squared(rows, scope.checking.problems)
     if column_name(heading.cells[0]) != "name":
         message = "A table starts with a row of headings, and the first heading is `name`."
         advice = "Above the other rows, put one such as: | name | copies | worth |"
         scope.report("no-name-column", heading.cells[0].span, message, advice)
-        return Table([], {})
+        return Sheet([], {})
     seen: set[str] = set()
     for name in (row.cells[0] for row in body):
         if not name.text:
@@ -52,7 +53,7 @@ def read(scope: Scope, rows: tuple[Row, ...]) -> Table:
             continue
         own = [row.cells[position] for row in body]
         cells[column] = [cell if cell.text else Name(default, span=title.span) for cell in own]
-    return Table([row.cells[0] for row in body], cells)
+    return Sheet([row.cells[0] for row in body], cells)
 
 
 def words(cell: Name) -> list[str]:

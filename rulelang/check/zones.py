@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from rulelang.check import calls, constants, fitting, names, types
-from rulelang.check.components import Holder, PieceKind, Tracker, ValueKind, ZoneFamily
+from rulelang.check import calls, coercion, constants, names
 from rulelang.check.expressions import term, typed
-from rulelang.check.namespaces import Symbol
 from rulelang.check.scopes import Checking, Scope, unknown
-from rulelang.check.types import Type
+from rulelang.link.namespaces import Symbol
+from rulelang.model import types
+from rulelang.model.components import Holder, PieceKind, Tracker, ValueKind, ZoneFamily
+from rulelang.model.types import Type
 from rulelang.problems import did_you_mean
 from rulelang.syntax import tree
 
@@ -132,7 +133,7 @@ def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Track
         type = _named_type(scope, held)
         start = typed(scope, declaration.value, type)
     else:
-        start = fitting.simple(scope, term(scope, declaration.value))
+        start = coercion.simple(scope, term(scope, declaration.value))
         type = start.type
     if type == types.NOTHING:
         advice = "Add what it will hold, as in `nothing, holds player` or `nothing, holds Card`."

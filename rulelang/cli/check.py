@@ -7,12 +7,12 @@ from collections.abc import Mapping
 import click
 
 from rulelang.check.checker import check
-from rulelang.check.files import Files, locate
-from rulelang.check.linking import link
 from rulelang.check.options import BAD_SETTING
 from rulelang.cli import common
 from rulelang.limits import Limits
-from rulelang.lower.lowering import lower
+from rulelang.link.files import Files, locate
+from rulelang.link.linker import link
+from rulelang.lower.routines import lower
 from rulelang.play.game import collector_paused
 from rulelang.problems import Problem, RulesError, counted, printable
 

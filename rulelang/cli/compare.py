@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from rulelang.cli import common, studying
+from rulelang.cli import common, study_options
 
 
 @click.command("compare")
 @click.argument("names", metavar="GAME GAME...", nargs=-1)
-@studying.study_options
+@study_options.study_options
 def command(names: tuple[str, ...], **given: Any) -> None:
     """Run the same study on each GAME, and say what really differs from the first.
 
@@ -21,16 +21,18 @@ def command(names: tuple[str, ...], **given: Any) -> None:
     """
     from rulelang.studies.plan import MOST_ARMS, Arm
 
-    wishes = studying.Wishes(**given)
+    wishes = study_options.Wishes(**given)
     if not 2 <= len(names) <= MOST_ARMS:
         raise click.UsageError(f"Name from 2 to {MOST_ARMS} games, such as a game and its variant.")
 
-    def load(seats: str) -> studying.Subjects:
+    def load(seats: str) -> study_options.Subjects:
         games = [common.load_game(name, wishes.players, wishes.options) for name in names]
         labels = _distinct([game.title for game in games], names)
-        return studying.Subjects([Arm.of(g, seats, n) for g, n in zip(games, labels, strict=True)])
+        return study_options.Subjects(
+            [Arm.of(g, seats, n) for g, n in zip(games, labels, strict=True)]
+        )
 
-    studying.conduct(wishes, load)
+    study_options.conduct(wishes, load)
 
 
 def _distinct(titles: Sequence[str], names: Sequence[str]) -> Sequence[str]:

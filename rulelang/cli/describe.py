@@ -16,7 +16,7 @@ from rulelang.cli import common
 @common.json_option
 def command(game: str, players: int | None, options: dict[str, str], as_json: bool) -> None:
     """Show GAME's players, options, components, and the names that a variant can use."""
-    from rulelang.terminal.describing import description, show_description
+    from rulelang.terminal.description import description, show_description
     from rulelang.terminal.screen import Screen
 
     data = description(common.load_game(game, players, options))

@@ -9,10 +9,10 @@ from pathlib import Path
 import click
 
 from rulelang.cache import write_whole
-from rulelang.check.files import Files
 from rulelang.limits import Limits
+from rulelang.link.files import Files
 from rulelang.problems import Problem, RulesError, Source, Span, printable
-from rulelang.syntax.formatting import format_text
+from rulelang.syntax.formatter import format_text
 
 
 @click.command("fmt")

@@ -17,7 +17,7 @@ from rulelang.problems import printable
 
 if TYPE_CHECKING:
     from rulelang.play.records import Record
-    from rulelang.tools.hunting import Finding
+    from rulelang.tools.fuzzer import Finding
 
 
 @click.command("fuzz")
@@ -52,7 +52,7 @@ def command(
     It tries each number of players and the extremes of each option, except those that --players
     and --set fix. If it finds something, it saves the shortest such game and exits with 1.
     """
-    from rulelang.tools.hunting import Hunt
+    from rulelang.tools.fuzzer import Hunt
     from rulelang.tools.settings import extreme_settings
 
     hunt = Hunt(common.load_game(game, players, options), engine)
@@ -110,7 +110,7 @@ def _as_data(finding: Finding) -> dict[str, Any]:
 
 def _save(record: Record, wanted: str | None) -> str | None:
     """Where the record went. A name of our own choosing is one that loses nothing."""
-    from rulelang.check.files import path_of
+    from rulelang.link.files import path_of
     from rulelang.play.records import RecordError
 
     stem = path_of(record.recipe.name).stem

@@ -13,8 +13,8 @@ from rulelang.cli import common
 @common.json_option
 def command(as_json: bool) -> None:
     """List the games that come with rulelang."""
-    from rulelang.check.files import bundled_games
-    from rulelang.terminal.describing import catalogue, entry
+    from rulelang.link.files import bundled_games
+    from rulelang.terminal.description import catalogue, entry
     from rulelang.terminal.screen import Screen
 
     games = [entry(name) for name in bundled_games()]

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulelang.check.files import SUFFIX, path_of
 from rulelang.cli import common
+from rulelang.link.files import SUFFIX, path_of
 from rulelang.problems import printable
 
 if TYPE_CHECKING:
-    from rulelang.check.typed import Option
+    from rulelang.model.rules import Option
     from rulelang.play.game import Game
 
 _GAME = """\

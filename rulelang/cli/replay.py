@@ -16,7 +16,7 @@ from rulelang.cli import common, run
 def command(file: str, seat: int | None, tables: bool, trace: bool, ascii_only: bool) -> None:
     """Tell the game saved in FILE from its start, secrets included unless --as is given."""
     from rulelang.play.records import Match, Record
-    from rulelang.terminal.replaying import replay
+    from rulelang.terminal.replay import replay
     from rulelang.terminal.screen import Screen
 
     if trace and seat is not None:

@@ -31,8 +31,8 @@ def command(
     """
     from rulelang.bots import HUMAN, parse_seats
     from rulelang.play.records import Match, Record, RecordError
-    from rulelang.terminal.keeping import Keeper
-    from rulelang.terminal.replaying import meet_fault
+    from rulelang.terminal.replay import meet_fault
+    from rulelang.terminal.saves import Keeper
     from rulelang.terminal.screen import Screen
     from rulelang.terminal.sitting import Sitting
 

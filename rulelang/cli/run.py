@@ -67,8 +67,8 @@ def command(
     from rulelang.bots import DEFAULT_BOT, HUMAN
     from rulelang.play.game import new_seed
     from rulelang.play.records import Match, Record
-    from rulelang.terminal.hosting import report_fault
-    from rulelang.terminal.keeping import Keeper
+    from rulelang.terminal.host import report_fault
+    from rulelang.terminal.saves import Keeper
     from rulelang.terminal.screen import Screen
     from rulelang.terminal.sitting import Sitting
 
@@ -104,7 +104,7 @@ def read_seats(text: str, players: int) -> list[str]:
 
 def sit_down(sitting: Sitting, as_json: bool) -> None:
     """Play, and end the command."""
-    from rulelang.terminal.hosting import host
+    from rulelang.terminal.host import host
 
     status = host(sitting, silent=as_json)
     if as_json and status != 1:

@@ -67,7 +67,7 @@ def command(
     """
     loaded = load_game(game, players, options)
     from rulelang.browser import server
-    from rulelang.browser.keeping import Keeper
+    from rulelang.browser.store import Keeper
     from rulelang.browser.table import Presets, Table
 
     if not host.strip():

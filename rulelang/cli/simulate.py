@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rulelang.cli import common, studying
+from rulelang.cli import common, study_options
 
 
 @click.command("simulate")
@@ -18,7 +18,7 @@ from rulelang.cli import common, studying
     metavar="NAME=A..B",
     help="Study each value of an option, or of `players`. Also NAME=A..B:STEP and NAME=A,B,C.",
 )
-@studying.study_options
+@study_options.study_options
 def command(name: str, sweeps: tuple[str, ...], **given: Any) -> None:
     """Let bots play GAME many times, and report on its balance.
 
@@ -29,16 +29,16 @@ def command(name: str, sweeps: tuple[str, ...], **given: Any) -> None:
     """
     from rulelang.studies.plan import Arm, Sweep
 
-    wishes = studying.Wishes(**given)
+    wishes = study_options.Wishes(**given)
     if sweeps[1:]:
         raise click.UsageError("Sweep one option at a time, and fix the others with --set.")
 
-    def load(seats: str) -> studying.Subjects:
+    def load(seats: str) -> study_options.Subjects:
         sweep = Sweep.parse(sweeps[0]) if sweeps else None
         game = common.load_game(name, wishes.players, wishes.options)
         if sweep is None:
-            return studying.Subjects([Arm.of(game, seats)])
+            return study_options.Subjects([Arm.of(game, seats)])
         arms, baseline = sweep.arms(game, seats)
-        return studying.Subjects(arms, baseline, sweep.name if arms[1:] else None)
+        return study_options.Subjects(arms, baseline, sweep.name if arms[1:] else None)
 
-    studying.conduct(wishes, load)
+    study_options.conduct(wishes, load)

@@ -11,7 +11,7 @@ from rulelang.cli import common
 from rulelang.problems import Problem, printable
 
 if TYPE_CHECKING:
-    from rulelang.tools.testing import Coverage, FileReport
+    from rulelang.tools.scenario_runner import Coverage, FileReport
 
 _LONGEST_EXCERPT = 70
 
@@ -25,7 +25,7 @@ def command(files: tuple[str, ...], covering: bool, as_json: bool) -> None:
 
     Exits with 1 if one fails. Rules that no scenario reaches are not a failure.
     """
-    from rulelang.tools.testing import Coverage, run_files
+    from rulelang.tools.scenario_runner import Coverage, run_files
 
     coverage, reports = Coverage() if covering else None, []
     for report in run_files(files, coverage):

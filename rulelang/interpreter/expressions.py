@@ -7,8 +7,8 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import TypeAlias
 
-from rulelang.lower.ir import ITEM_BYTES, MEANINGS, Const, Expr, Op, Read, Var
-from rulelang.lower.machine import Machine
+from rulelang.runtime.ir import ITEM_BYTES, MEANINGS, Const, Expr, Op, Read, Var
+from rulelang.runtime.machine import Machine
 
 Variables: TypeAlias = list[int]
 Evaluate: TypeAlias = Callable[[Variables], int]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from rulelang.interpreter.expressions import Evaluate, Variables, evaluator
-from rulelang.lower.ir import (
+from rulelang.runtime.ir import (
     FAULT,
     ITEM_BYTES,
     Assign,
@@ -19,8 +19,8 @@ from rulelang.lower.ir import (
     Routine,
     Write,
 )
-from rulelang.lower.machine import Machine
-from rulelang.lower.program import Extension, Note, Program
+from rulelang.runtime.machine import Machine
+from rulelang.runtime.program import Extension, Note, Program
 
 Observer: TypeAlias = Callable[[Note, list[int]], int | None]
 Run: TypeAlias = Callable[[Variables], "Block | int"]

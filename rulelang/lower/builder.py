@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from rulelang.lower.algebra import expr, is_sure, select
-from rulelang.lower.ir import (
+from rulelang.lower.folding import expr, is_sure, select
+from rulelang.runtime.ir import (
     Assign,
     Block,
     Call,

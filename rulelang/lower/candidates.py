@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from rulelang.check import types
-from rulelang.check.components import NOTHING
-from rulelang.check.typed import Local, Offer, Statement, Term
 from rulelang.limits import Limits
 from rulelang.lower import setwise
-from rulelang.lower.algebra import ONE, ZERO, op, present, select
-from rulelang.lower.ir import Block, Const, Expr
+from rulelang.lower.folding import ONE, ZERO, op, present, select
 from rulelang.lower.items import Kept, Listed, counting, squares
-from rulelang.lower.primitives import chance, choices
 from rulelang.lower.terms import argument, items, meaning, pinned, scalar, tell, tell_terms, value
-from rulelang.lower.writing import Env, Value, Writer, free_locals
+from rulelang.lower.writer import Env, Value, Writer, free_locals
+from rulelang.model import types
+from rulelang.model.components import NOTHING
+from rulelang.model.rules import Local, Offer, Statement, Term
+from rulelang.runtime.ir import Block, Const, Expr
+from rulelang.runtime.primitives import chance, choices
 
 _MOST_TRIES = 200
 

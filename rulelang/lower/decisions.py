@@ -7,20 +7,20 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulelang.check import types
 from rulelang.check.statements import DECLINE
-from rulelang.check.typed import Offer, Question, Statement
-from rulelang.lower import pausing, statements
-from rulelang.lower.algebra import negate, op, select, some
+from rulelang.lower import continuations, statements
 from rulelang.lower.candidates import Search, capacity
-from rulelang.lower.ir import DRAW, EXPLAIN, LIST, PLAY, WAITING, Block, Const, Expr, Op, Var
+from rulelang.lower.folding import negate, op, select, some
 from rulelang.lower.items import Bits, Listed, counting
-from rulelang.lower.primitives import chance, choices, frames
-from rulelang.lower.program import Note, OfferInfo, QuestionInfo, Slot
 from rulelang.lower.statements import Ways
 from rulelang.lower.terms import items, kept, scalar, tell, tell_terms, value
-from rulelang.lower.writing import Env, Value, Writer
+from rulelang.lower.writer import Env, Value, Writer
+from rulelang.model import types
+from rulelang.model.rules import Offer, Question, Statement
 from rulelang.problems import Problem, RulesError
+from rulelang.runtime.ir import DRAW, EXPLAIN, LIST, PLAY, WAITING, Block, Const, Expr, Op, Var
+from rulelang.runtime.primitives import chance, choices, frames
+from rulelang.runtime.program import Note, OfferInfo, QuestionInfo, Slot
 
 _MOST_OFFERS = 31
 
@@ -184,7 +184,7 @@ class _Decision:
         w.put("fuel", w.limits.steps)
         answered = Block()
         with w.when(negate(w.get("autoplay"))):
-            pausing.pause(w, WAITING, span)
+            continuations.pause(w, WAITING, span)
             w.unless(op("!=", w.get("request"), PLAY), answered)
             with w.when(Op("observed", ())), w.when(op("==", w.get("request"), EXPLAIN)):
                 self.explain()

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rulelang.check.components import DIRECTIONS, NOTHING, Board
-from rulelang.check.typed import Term
-from rulelang.lower import reading
-from rulelang.lower.algebra import ZERO, between, both, known, op, present, read, select, some
-from rulelang.lower.ir import Block, Const, Expr
+from rulelang.lower import state_reads
+from rulelang.lower.folding import ZERO, between, both, known, op, present, read, select, some
 from rulelang.lower.items import Body, Contents, Derived, counting, small_set, squares
-from rulelang.lower.primitives import pieces
 from rulelang.lower.terms import items, meaning, pinned, scalar
-from rulelang.lower.writing import Env, Value, Writer
+from rulelang.lower.writer import Env, Value, Writer
+from rulelang.model.components import DIRECTIONS, NOTHING, Board
+from rulelang.model.rules import Term
+from rulelang.runtime.ir import Block, Const, Expr
+from rulelang.runtime.primitives import pieces
 
 _MOST_SQUARES_FOR_SET_TABLES = 512
 
@@ -130,7 +130,7 @@ def _edge(w: Writer, term: Term, env: Env) -> Value:
 @meaning("exits")
 def _exits(w: Writer, term: Term, env: Env) -> Value:
     def add(exits: Expr, piece: Expr) -> Expr:
-        reading.peek(w, piece, term, env)
+        state_reads.peek(w, piece, term, env)
         return op("|", exits, w.call(pieces.exits_of, piece))
 
     here = Contents(w, term.span, 0, True, pinned(w, term.args[0], env))
@@ -144,7 +144,9 @@ def exit_plane(w: Writer, direction: Expr) -> Expr | None:
     if not (w.flag("plane_words") and w.flag("exit_planes")):
         return None
     return select(
-        present(direction), reading.plane(w, op("+", w.flag("exit_planes"), direction)), set_of([])
+        present(direction),
+        state_reads.plane(w, op("+", w.flag("exit_planes"), direction)),
+        set_of([]),
     )
 
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from attrs import define
 
 from rulelang.limits import LARGEST_NUMBER
-from rulelang.lower.algebra import (
+from rulelang.lower.folding import (
     NO_SQUARES,
     ZERO,
     between,
@@ -21,9 +21,9 @@ from rulelang.lower.algebra import (
     select,
     some,
 )
-from rulelang.lower.ir import Block, Const, Expr, Var
-from rulelang.lower.writing import Writer
+from rulelang.lower.writer import Writer
 from rulelang.problems import Span
+from rulelang.runtime.ir import Block, Const, Expr, Var
 
 Body: TypeAlias = Callable[[Expr], object]
 _MOST_UNROLLED, _MOST_COPIES = 8, 64

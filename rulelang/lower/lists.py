@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rulelang.check import types
-from rulelang.check.components import NOTHING, ZoneFamily
-from rulelang.check.typed import Term
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
 from rulelang.lower import geometry, setwise
-from rulelang.lower.algebra import ONE, ZERO, both, either, negate, op, present, select, some
-from rulelang.lower.ir import Block, Const, Expr
+from rulelang.lower.folding import ONE, ZERO, both, either, negate, op, present, select, some
 from rulelang.lower.items import (
     Bits,
     Body,
@@ -25,9 +21,13 @@ from rulelang.lower.items import (
     squares,
     written,
 )
-from rulelang.lower.primitives import pieces
 from rulelang.lower.terms import checked, items, meaning, ordered, pinned, scalar
-from rulelang.lower.writing import Env, Value, Writer
+from rulelang.lower.writer import Env, Value, Writer
+from rulelang.model import types
+from rulelang.model.components import NOTHING, ZoneFamily
+from rulelang.model.rules import Term
+from rulelang.runtime.ir import Block, Const, Expr
+from rulelang.runtime.primitives import pieces
 
 
 @meaning("list", "one")

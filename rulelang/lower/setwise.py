@@ -10,16 +10,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rulelang.check import types
-from rulelang.check.components import DIRECTIONS, NOTHING
-from rulelang.check.typed import Local, Term
-from rulelang.lower import geometry, reading
-from rulelang.lower.algebra import NO_SQUARES, ONE, between, is_sure, known, op, select, some
+from rulelang.lower import geometry, state_reads
+from rulelang.lower.folding import NO_SQUARES, ONE, between, is_sure, known, op, select, some
 from rulelang.lower.geometry import set_of
-from rulelang.lower.ir import Const, Expr
 from rulelang.lower.items import Bits, Written, squares, written
 from rulelang.lower.terms import argument, items, pinned, scalar, value
-from rulelang.lower.writing import Env, Writer, free_locals
+from rulelang.lower.writer import Env, Writer, free_locals
+from rulelang.model import types
+from rulelang.model.components import DIRECTIONS, NOTHING
+from rulelang.model.rules import Local, Term
+from rulelang.runtime.ir import Const, Expr
 
 _MOST_SHIFTS = 16
 _MOST_SQUARES_TRIED = 200
@@ -190,11 +190,11 @@ class _Sets:
         match test.op:
             case "is empty" if w.flag("plane_words"):
                 return self.pulled(
-                    op("without", self.everywhere, reading.plane(w, 0)), args[0], env
+                    op("without", self.everywhere, state_reads.plane(w, 0)), args[0], env
                 )
             case "holds":
                 of = self.fixed(args[1], env) if args[1:] else None
-                bits = reading.squares_holding(w, test.detail, of)
+                bits = state_reads.squares_holding(w, test.detail, of)
                 return bits and self.pulled(bits, args[0], env)
             case "contains" if args[0].op == "exits":
                 bits = geometry.exit_plane(w, self.fixed(args[1], env))

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rulelang.check import types
-from rulelang.check.typed import Local, Message, Procedure, Statement
-from rulelang.lower import moving, pausing, reading
-from rulelang.lower.algebra import ZERO, negate, op, read
-from rulelang.lower.ir import OK, Block, Const, Expr, Routine, Var
+from rulelang.lower import continuations, state_reads, transfers
+from rulelang.lower.folding import ZERO, negate, op, read
 from rulelang.lower.items import Items, Listed, counting, squares
 from rulelang.lower.terms import checked, items, kept, scalar, tell, tell_terms, value
-from rulelang.lower.writing import Env, Lowering, Value, Writer
+from rulelang.lower.writer import Env, Lowering, Value, Writer
+from rulelang.model import types
+from rulelang.model.rules import Local, Message, Procedure, Statement
 from rulelang.problems import Span
+from rulelang.runtime.ir import OK, Block, Const, Expr, Routine, Var
 
 
 class Ways(NamedTuple):
@@ -87,7 +87,7 @@ def call(
     w.put("trail", len(w.program.calls) - 1, depth)
     w.put("depth", op("+", depth, 1))
     if procedure in lowering.suspending:
-        pausing.call(w, routine, span)
+        continuations.call(w, routine, span)
     else:
         run(w, routine)
     w.bump("depth", -1)
@@ -213,7 +213,7 @@ def routine_for(lowering: Lowering, procedure: Procedure) -> Routine:
     if procedure not in lowering.routines:
         routine = lowering.routines[procedure] = Routine(procedure.name)
         if procedure in lowering.suspending:
-            pausing.number_entry(lowering, routine)
+            continuations.number_entry(lowering, routine)
         lowering.unwritten.append(procedure)
     return lowering.routines[procedure]
 
@@ -301,9 +301,9 @@ def _set(w: Writer, statement: Statement, env: Env) -> None:
     if target.op == "local":
         w.assign(env.values[target.detail], scalar(w, new, env))
     elif target.op == "tracker":
-        w.write(*reading.tracker_cell(w, target, env), scalar(w, new, env))
+        w.write(*state_reads.tracker_cell(w, target, env), scalar(w, new, env))
     else:
-        moving.alter(w, target, new, env)
+        transfers.alter(w, target, new, env)
 
 
 def _add(w: Writer, statement: Statement, env: Env) -> None:
@@ -313,7 +313,7 @@ def _add(w: Writer, statement: Statement, env: Env) -> None:
         var = env.values[target.detail]
         w.assign(var, checked(w, op("+", var, amount), target))
         return
-    column, holder = reading.tracker_cell(w, target, env)
+    column, holder = state_reads.tracker_cell(w, target, env)
     holder = w.copy(holder)
     w.write(column, holder, checked(w, op("+", read(column, holder), amount), target))
     if not target.detail.quiet:
@@ -353,10 +353,10 @@ _FLOW = {
     "give": _give,
 }
 _EFFECTS: dict[str, Callable[[Writer, Statement, Env], None]] = {
-    "move": moving.move,
-    "shuffle": moving.shuffle,
-    "roll": moving.roll,
-    "show": moving.show,
+    "move": transfers.move,
+    "shuffle": transfers.shuffle,
+    "roll": transfers.roll,
+    "show": transfers.show,
     "set": _set,
     "add": _add,
     "say": lambda w, statement, env: say(w, statement.detail, env, statement.span),

@@ -8,15 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
-from rulelang.check import types
-from rulelang.check.typed import Definition, Local, Term
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
-from rulelang.lower import algebra
-from rulelang.lower.algebra import between, known, negate, op
-from rulelang.lower.ir import Const, Expr, Var
+from rulelang.lower import folding
+from rulelang.lower.folding import between, known, negate, op
 from rulelang.lower.items import Contents, Derived, Items, Kept, squares
-from rulelang.lower.program import Note
-from rulelang.lower.writing import Env, Value, Writer
+from rulelang.lower.writer import Env, Value, Writer
+from rulelang.model import types
+from rulelang.model.rules import Definition, Local, Term
+from rulelang.runtime.ir import Const, Expr, Var
+from rulelang.runtime.program import Note
 
 Meaning: TypeAlias = Callable[[Writer, Term, Env], Value]
 _M = TypeVar("_M", bound=Meaning)
@@ -162,8 +162,8 @@ def _not(w: Writer, term: Term, env: Env) -> Value:
 def _connective(w: Writer, term: Term, env: Env) -> Value:
     first = scalar(w, term.args[0], env)
     if term.op == "and":
-        return w.choose(first, lambda: scalar(w, term.args[1], env), lambda: algebra.ZERO)
-    return w.choose(first, lambda: algebra.ONE, lambda: scalar(w, term.args[1], env))
+        return w.choose(first, lambda: scalar(w, term.args[1], env), lambda: folding.ZERO)
+    return w.choose(first, lambda: folding.ONE, lambda: scalar(w, term.args[1], env))
 
 
 @meaning("if")

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulelang.lower import ir
-from rulelang.lower.ir import (
+from rulelang.runtime import ir
+from rulelang.runtime.ir import (
     ITEM_BYTES,
     Assign,
     Block,

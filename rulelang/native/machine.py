@@ -15,13 +15,13 @@ import llvmlite
 import llvmlite.binding as llvm
 
 from rulelang import __version__, cache
-from rulelang.lower.machine import Machine
-from rulelang.lower.primitives.chance import WORD
-from rulelang.lower.program import Extension, Program
 from rulelang.native.module import TABLE_ROUTINES, Module, entry_name
+from rulelang.runtime.machine import Machine
+from rulelang.runtime.primitives.chance import WORD
+from rulelang.runtime.program import Extension, Program
 
 _PACKAGE = Path(__file__).parent.parent
-_STAGES = ("syntax", "check", "lower", "native")
+_STAGES = ("syntax", "link", "model", "check", "runtime", "lower", "native")
 _compiling = threading.Lock()
 
 

@@ -6,10 +6,10 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
-from rulelang.lower.ir import ITEM_BYTES, Column, Routine
-from rulelang.lower.machine import Machine
-from rulelang.native import python
+from rulelang.native import translate
 from rulelang.native.function import Function
+from rulelang.runtime.ir import ITEM_BYTES, Column, Routine
+from rulelang.runtime.machine import Machine
 
 Callee = Routine | Callable[..., Any]
 TABLE_ROUTINES = ("run", "measure_scores", "measure_hints")
@@ -102,7 +102,7 @@ class Module:
     def __init__(self, machine: Machine, can_deposit_bits: bool) -> None:
         self.machine = machine
         self.set_type = f"i{8 * machine.program.layout.set_bytes}"
-        self._names: dict[Callee, str] = {python.SAVE: "save", python.RESTORE: "restore"}
+        self._names: dict[Callee, str] = {translate.SAVE: "save", translate.RESTORE: "restore"}
         self._waiting: list[Callee] = []
         self._tables: dict[Column, str] = {}
         self._tags: dict[Column, int] = {}
@@ -118,7 +118,7 @@ class Module:
         while self._waiting:
             callee = self._waiting.pop()
             routine = (
-                callee if isinstance(callee, Routine) else python.translate(callee, self.machine)
+                callee if isinstance(callee, Routine) else translate.translate(callee, self.machine)
             )
             name = self._names[callee]
             self._parts.append(

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from rulelang.check.components import NOTHING, Components, Design, Look, PieceKind
 from rulelang.check.looks import COLOURS
-from rulelang.play.sights import Piece
-from rulelang.play.wording import Words
+from rulelang.model.components import NOTHING, Components, Design, Look, PieceKind
+from rulelang.play.values import Piece
+from rulelang.play.words import Words
 
 _SEAT_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "teal", "pink")
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import warnings
 
 from rulelang.interpreter import Interpreter
-from rulelang.lower.ir import FAULT
-from rulelang.lower.machine import Machine
-from rulelang.lower.program import Extension
 from rulelang.play.faults import fault
 from rulelang.play.game import Game
 from rulelang.problems import RulesError
+from rulelang.runtime.ir import FAULT
+from rulelang.runtime.machine import Machine
+from rulelang.runtime.program import Extension
 
 ENGINES = ("native", "interpreter")
 _told: set[str] = set()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from rulelang.lower.machine import Machine
-from rulelang.lower.program import Frame
-from rulelang.play.sights import Reader, Viewer
-from rulelang.play.wording import Words, capital
+from rulelang.play.values import Reader, Viewer
+from rulelang.play.words import Words, capital
 from rulelang.problems import Problem, Span
+from rulelang.runtime.machine import Machine
+from rulelang.runtime.program import Frame
 
 _LONGEST_CHAIN = 12
 

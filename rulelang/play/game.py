@@ -11,17 +11,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulelang.check.checker import check
-from rulelang.check.files import Files, locate
-from rulelang.check.linking import link
-from rulelang.check.typed import OptionValue, Rules, Statement
 from rulelang.limits import Limits
-from rulelang.lower.lowering import lower
+from rulelang.link.files import Files, locate
+from rulelang.link.linker import link
+from rulelang.lower.routines import lower
+from rulelang.model.rules import OptionValue, Rules, Statement
 from rulelang.problems import Problem
 
 if TYPE_CHECKING:
-    from rulelang.lower.machine import Machine
-    from rulelang.play.desk import Desk
+    from rulelang.play.runner import Runner
     from rulelang.play.state import State
+    from rulelang.runtime.machine import Machine
 
 
 class Recipe(NamedTuple):
@@ -120,14 +120,14 @@ class Game:
         )
 
     @property
-    def desk(self) -> Desk:
+    def runner(self) -> Runner:
         """This thread's interpreter."""
-        from rulelang.play.desk import Desk
+        from rulelang.play.runner import Runner
 
-        if not hasattr(self._local, "desk"):
-            self._local.desk = Desk(self.program)
-        desk: Desk = self._local.desk
-        return desk
+        if not hasattr(self._local, "runner"):
+            self._local.runner = Runner(self.program)
+        runner: Runner = self._local.runner
+        return runner
 
     @property
     def machines(self) -> dict[object, Machine]:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from rulelang.lower.primitives import knowledge
-from rulelang.lower.primitives.table import Cells
-from rulelang.lower.program import OfferInfo, Slot
-from rulelang.play.desk import Desk
-from rulelang.play.sights import Piece, Value, Viewer, Zone
-from rulelang.play.wording import Words
+from rulelang.play.runner import Runner
+from rulelang.play.values import Piece, Value, Viewer, Zone
+from rulelang.play.words import Words
+from rulelang.runtime.primitives import knowledge
+from rulelang.runtime.program import OfferInfo, Slot
+from rulelang.runtime.tabletop import Cells
 
 Code = tuple[int, ...]
 """A move as the engine holds it. It means something only in the state that it came from."""
@@ -52,8 +52,8 @@ def kind_of(slot_or_value: Slot | Value) -> str:
     return type.form if type.form in ("piece", "square", "zone", "player", "number") else "value"
 
 
-def read_code(desk: Desk, cells: Cells, start: int) -> Code:
-    offer = desk.program.offers[cells[start]]
+def read_code(runner: Runner, cells: Cells, start: int) -> Code:
+    offer = runner.program.offers[cells[start]]
     code = [offer.number]
     for slot in offer.slots:
         at = start + slot.offset
@@ -72,8 +72,8 @@ def unpack(offer: OfferInfo, code: Code) -> list[Code]:
     return parts
 
 
-def write_code(desk: Desk, code: Code) -> None:
-    offer, answer = desk.program.offers[code[0]], desk.table.answer
+def write_code(runner: Runner, code: Code) -> None:
+    offer, answer = runner.program.offers[code[0]], runner.table.answer
     answer[0] = offer.number
     for slot, items in zip(offer.slots, unpack(offer, code), strict=True):
         for at, word in enumerate((len(items), *items) if slot.capacity else items, slot.offset):
@@ -83,9 +83,9 @@ def write_code(desk: Desk, code: Code) -> None:
 class Naming:
     """Names and keys for the things on the table, as one viewer knows them."""
 
-    def __init__(self, desk: Desk, viewer: Viewer) -> None:
-        self.desk = desk
-        self.words = Words(desk.program.rules.components, viewer)
+    def __init__(self, runner: Runner, viewer: Viewer) -> None:
+        self.runner = runner
+        self.words = Words(runner.program.rules.components, viewer)
         self._zones: dict[int, dict[int, tuple[str, tuple[str, ...]]]] = {}
 
     def zone_key(self, zone: Zone) -> str:
@@ -95,7 +95,7 @@ class Naming:
         if isinstance(zone.holder, Piece):
             # A holder may lie in a zone of another holder, or of its own, so go by its place alone.
             holder = zone.holder
-            home = self.desk.reader.zone(holder.zone)
+            home = self.runner.reader.zone(holder.zone)
             where = (
                 home.family.name
                 if home.family and isinstance(home.holder, Piece)
@@ -110,7 +110,7 @@ class Naming:
 
     def piece_key(self, piece: Piece) -> str:
         """The same for copies that can stand in for each other, and otherwise different."""
-        zone = self.zone_key(self.desk.reader.zone(piece.zone))
+        zone = self.zone_key(self.runner.reader.zone(piece.zone))
         return f"{zone}/{self._in_zone(piece.zone)[piece.number][0]}"
 
     def piece_names(self, piece: Piece) -> tuple[str, ...]:
@@ -119,19 +119,19 @@ class Naming:
 
     def _in_zone(self, zone: int) -> dict[int, tuple[str, tuple[str, ...]]]:
         if zone not in self._zones:
-            desk, words = self.desk, self.words
-            place = desk.reader.zone(zone)
+            runner, words = self.runner, self.words
+            place = runner.reader.zone(zone)
             where = f"{'in' if place.family else 'on'} {words.zone(place).removeprefix('the ')}"
             classes: dict[str, list[Piece]] = defaultdict(list)
             named = self._zones[zone] = {}
-            for piece in desk.reader.contents(zone):
+            for piece in runner.reader.contents(zone):
                 known, face = words.knows(piece), words.face(piece)
                 noun = " ".join(filter(None, [words.noun(piece), face])) if known else "hidden"
                 rivals = classes[noun]
                 twins = (
                     n
                     for n, p in enumerate(rivals)
-                    if knowledge.alike(desk.table, p.number, piece.number)
+                    if knowledge.alike(runner.table, p.number, piece.number)
                 )
                 ordinal = next(twins, len(rivals)) if known else len(rivals)
                 if ordinal == len(rivals):
@@ -173,9 +173,9 @@ class Naming:
         return content.number if isinstance(content, Zone) else content or 0, ""
 
 
-def may_have_a_namesake(desk: Desk, move: Move) -> bool:
+def may_have_a_namesake(runner: Runner, move: Move) -> bool:
     """Whether the text of a move that was named alone could depend on the other legal moves."""
-    offer, components = desk.program.offers[move.code[0]], desk.program.rules.components
+    offer, components = runner.program.offers[move.code[0]], runner.program.rules.components
     for slot, items, argument in zip(
         offer.slots, unpack(offer, move.code), move.arguments, strict=True
     ):
@@ -186,18 +186,18 @@ def may_have_a_namesake(desk: Desk, move: Move) -> bool:
             return True
         if type.form == "piece":
             names = [design.name for design in components.designs() for _ in design.pieces[:2]]
-            pieces = [desk.reader.piece(item) for item in items if item >= 0]
+            pieces = [runner.reader.piece(item) for item in items if item >= 0]
             if any(
-                names.count(p.design.name) > 1 or not p.known >> desk.table.asked[0] & 1
+                names.count(p.design.name) > 1 or not p.known >> runner.table.asked[0] & 1
                 for p in pieces
             ):
                 return True
     return False
 
 
-def name_moves(desk: Desk, codes: Sequence[Code], origin: bytes) -> list[Move]:
+def name_moves(runner: Runner, codes: Sequence[Code], origin: bytes) -> list[Move]:
     """Give each item the shortest name that no rival among these moves shares."""
-    naming, offers = Naming(desk, Viewer(1 << desk.table.asked[0])), desk.program.offers
+    naming, offers = Naming(runner, Viewer(1 << runner.table.asked[0])), runner.program.offers
     unpacked = [(offers[code[0]], unpack(offers[code[0]], code)) for code in codes]
     rivals: dict[Slot, set[int]] = defaultdict(set)
     for offer, parts in unpacked:
@@ -227,7 +227,7 @@ _Label = tuple[tuple[int, str], str, str]
 
 def _labels(naming: Naming, slot: Slot, items: set[int]) -> dict[int, _Label]:
     type = slot.parameter.type.item if slot.capacity else slot.parameter.type
-    values = {item: naming.desk.reader.value(type, item) for item in items}
+    values = {item: naming.runner.reader.value(type, item) for item in items}
     keys = {item: naming.key(value) for item, value in values.items()}
     meanings: dict[str, set[str]] = defaultdict(set)
     for item, value in values.items():

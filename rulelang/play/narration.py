@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from rulelang.check import types
-from rulelang.check.components import DIRECTION, NOTHING, PieceKind, Tracker, ZoneFamily
-from rulelang.check.typed import Rules
-from rulelang.check.types import Type
-from rulelang.play.sights import Event, Piece, Value, Viewer, Zone
-from rulelang.play.wording import Words, capital, counted, is_participle, seat_name, spoken, with_s
+from rulelang.model import types
+from rulelang.model.components import DIRECTION, NOTHING, PieceKind, Tracker, ZoneFamily
+from rulelang.model.rules import Rules
+from rulelang.model.types import Type
+from rulelang.play.values import Event, Piece, Value, Viewer, Zone
+from rulelang.play.words import Words, capital, counted, is_participle, seat_name, spoken, with_s
 from rulelang.problems import listing
 
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulelang.lower.ir import AUTOPLAY, FAULT, LIST, OVER, PLAY, WAITING, Column
-from rulelang.lower.machine import Machine
-from rulelang.lower.primitives.chance import WORD, bot_seed_for
-from rulelang.lower.primitives.choices import load_move
-from rulelang.lower.primitives.table import Cells, Table
-from rulelang.lower.program import Extension
 from rulelang.play.engines import check_status, machine_for
 from rulelang.play.game import Game
 from rulelang.play.state import State
+from rulelang.runtime.ir import AUTOPLAY, FAULT, LIST, OVER, PLAY, WAITING, Column
+from rulelang.runtime.machine import Machine
+from rulelang.runtime.primitives.chance import WORD, bot_seed_for
+from rulelang.runtime.primitives.choices import load_move
+from rulelang.runtime.program import Extension
+from rulelang.runtime.tabletop import Cells, Tabletop
 
 FAULTED = -1
 """In place of an ending, for a game that ran into a fault."""
@@ -26,7 +26,7 @@ _WORK = {"native": 100_000, "interpreter": 200}
 _STEPS_LIKE_A_MOVE = 1000
 
 
-class _Table(Table):
+class _Scoreboard(Tabletop):
     games_done: Cells
     under_way: Cells
     game_endings: Cells
@@ -40,18 +40,18 @@ class _Table(Table):
     sequences: Cells
 
 
-def begin_game(t: Table, seed: int) -> None:
+def begin_game(t: Tabletop, seed: int) -> None:
     """Slot 0 must hold the machine's `first_state`."""
     t.restore(0)
     t.generator[0], t.bot_seed[0] = seed, bot_seed_for(seed)
 
 
-def play_on(t: Table, moves: int) -> int:
+def play_on(t: Tabletop, moves: int) -> int:
     t.autoplay[0] = moves
     return t.run(AUTOPLAY)
 
 
-def _play_games(t: _Table, first_seed: int, count: int, work: int) -> int:
+def _play_games(t: _Scoreboard, first_seed: int, count: int, work: int) -> int:
     while t.games_done[0] < count and work > 0:
         game = t.games_done[0]
         if not t.under_way[0]:
@@ -67,7 +67,7 @@ def _play_games(t: _Table, first_seed: int, count: int, work: int) -> int:
     return t.games_done[0]
 
 
-def _note_result(t: _Table, game: int, status: int) -> None:
+def _note_result(t: _Scoreboard, game: int, status: int) -> None:
     finished = status == OVER and t.measure_scores() != FAULT
     t.game_endings[game] = t.ending[0] if finished else FAULTED
     t.game_winners[game] = t.winners[0] if finished else 0
@@ -77,7 +77,7 @@ def _note_result(t: _Table, game: int, status: int) -> None:
         t.game_scores[game * t.seats + seat] = t.measures[seat] if finished else 0
 
 
-def _count_sequences(t: _Table, depth: int, work: int) -> int:
+def _count_sequences(t: _Scoreboard, depth: int, work: int) -> int:
     """A depth-first walk that keeps its place in columns, so that it can stop and go on."""
     while t.level[0] >= 0 and work > 0:
         level, work = t.level[0], work - 1
@@ -153,7 +153,7 @@ def random_games(game: Game, seeds: range, engine: str | None = None) -> Iterato
         seeds = seeds[done:]
 
 
-def _table_of(machine: Machine) -> _Table:
+def _table_of(machine: Machine) -> _Scoreboard:
     return machine.table  # type: ignore[return-value]
 
 

@@ -19,9 +19,9 @@ from rulelang.limits import Limits
 from rulelang.play.game import Game, Recipe, new_seed
 from rulelang.play.moves import Move
 from rulelang.play.narration import Line
-from rulelang.play.sights import ALL_KNOWING
 from rulelang.play.state import State
-from rulelang.play.wording import Words
+from rulelang.play.values import ALL_KNOWING
+from rulelang.play.words import Words
 from rulelang.problems import IllegalMove, RulesError, printable
 
 FORMAT = "rulelang record"
@@ -220,7 +220,10 @@ class Match:
                 if event.kind == "rolled":
                     return True
                 if event.kind in ("moved", "shown"):
-                    piece, reader = event.values[0].content, self.game.desk.open(before.data).reader
+                    piece, reader = (
+                        event.values[0].content,
+                        self.game.runner.open(before.data).reader,
+                    )
                     if piece.known & ~reader.piece(piece.number).known or (
                         event.detail and piece.known
                     ):

@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 from rulelang.check import scenarios
 from rulelang.check.checker import check
-from rulelang.check.files import SCENARIO_FOLDER, Files, beside, locate, path_of
-from rulelang.check.linking import Linked, link
-from rulelang.check.typed import OptionValue, Point, Scenario, ScenarioLine
 from rulelang.limits import Limits
-from rulelang.lower.course import SKIP_SETUP
-from rulelang.lower.ir import HALTED
+from rulelang.link.files import SCENARIO_FOLDER, Files, beside, locate, path_of
+from rulelang.link.linker import Linked, link
+from rulelang.lower.game_loop import SKIP_SETUP
+from rulelang.model.rules import OptionValue, Point, Scenario, ScenarioLine
 from rulelang.play.game import Game, collector_paused
+from rulelang.play.move_parser import Attempt, words_of
 from rulelang.play.moves import write_code
 from rulelang.play.narration import narrate
-from rulelang.play.sights import ALL_KNOWING, Event, Viewer
 from rulelang.play.state import State
-from rulelang.play.typing_in import Attempt, words_of
-from rulelang.play.wording import Words
+from rulelang.play.values import ALL_KNOWING, Event, Viewer
+from rulelang.play.words import Words
 from rulelang.problems import IllegalMove, Problem, RulesError, Span, listing
+from rulelang.runtime.ir import HALTED
 from rulelang.syntax.tree import Declaration
 
 _SEED = 1
@@ -108,11 +108,11 @@ class _Run:
 
     def __init__(self, game: Game, scenario: Scenario, reached: set[Point]) -> None:
         self.game = game
-        self.desk = game.desk
+        self.runner = game.runner
         self.scenario = scenario
         self.reached = reached
         self.span: Span = scenario.span
-        self.state = State(game, self.desk.first_state)
+        self.state = State(game, self.runner.first_state)
         self.words = Words(game.rules.components, ALL_KNOWING)
         self.dice: list[tuple[str, Span]] = []
         self.events: list[Event] = []
@@ -136,7 +136,7 @@ class _Run:
 
     def start(self, first: ScenarioLine) -> None:
         self.started = True
-        self.desk.open(self.state.data).table.generator[0] = _SEED
+        self.runner.open(self.state.data).table.generator[0] = _SEED
         self.onward(SKIP_SETUP if first.word == "given an empty table" else 0)
         while first.word == "given" and not self.halted and not self.state.over:
             self.play(str(self.state.random_move(_SEED)))
@@ -158,18 +158,18 @@ class _Run:
         if words_of(text) not in faces:
             self.span = span
             raise self.fail(f"The next die rolled is `{kind.name}`, which cannot show {text}.")
-        self.desk.table.facing[die.content.number] = faces[words_of(text)]
-        return rolled._replace(values=(self.desk.reader.value(die.type, die.content.number),))
+        self.runner.table.facing[die.content.number] = faces[words_of(text)]
+        return rolled._replace(values=(self.runner.reader.value(die.type, die.content.number),))
 
     def onward(self, script: int = 0) -> None:
-        self.desk.table.script[0] = script
+        self.runner.table.script[0] = script
         self.halted = self.state.advance(self.hear) == HALTED
 
     def play(self, text: str) -> None:
-        attempt = Attempt(self.desk.open(self.state.data), text)
+        attempt = Attempt(self.runner.open(self.state.data), text)
         self.reached.update(attempt.reached if attempt.allowed else ())
         code = self.state.parse(text).code
-        write_code(self.desk.open(self.state.data), code)
+        write_code(self.runner.open(self.state.data), code)
         self.onward()
 
     def to_decision(self) -> None:
@@ -180,7 +180,7 @@ class _Run:
 
     def values(self, line: ScenarioLine) -> tuple[Event, ...]:
         events: list[Event] = []
-        self.desk.open(self.state.data).run(
+        self.runner.open(self.state.data).run(
             f"line {line.span}", listener=lambda e: events.append(self.hear(e))
         )
         return tuple(events)
@@ -190,11 +190,11 @@ class _Run:
     def given(self, line: ScenarioLine) -> None:
         if self.halted:
             lines = (each for scenario in self.game.rules.scenarios for each in scenario.lines)
-            self.desk.open(self.state.data)
+            self.runner.open(self.state.data)
             self.onward(1 + [each.span for each in lines if each.procedure].index(line.span))
         elif f"line {line.span}" in self.game.program.routines and not self.state.over:
             self.values(line)
-            self.state = State(self.game, self.desk.machine.state())
+            self.state = State(self.game, self.runner.machine.state())
         else:
             raise self.fail(
                 "This `given` can only come between two turns of a game that is not over."
@@ -208,7 +208,7 @@ class _Run:
                 else f"Seat {self.state.seat} is still deciding."
             )
             raise self.fail(f"No turn can begin here. {waiting}")
-        self.desk.open(self.state.data)
+        self.runner.open(self.state.data)
         self.onward()
 
     def plays(self, line: ScenarioLine) -> None:
@@ -234,7 +234,7 @@ class _Run:
 
     def refusal(self, text: str) -> IllegalMove | None:
         self.to_decision()
-        self.reached.update(Attempt(self.desk.open(self.state.data), text).reached)
+        self.reached.update(Attempt(self.runner.open(self.state.data), text).reached)
         try:
             self.state.parse(text)
         except IllegalMove as refusal:

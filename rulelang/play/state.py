@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulelang.check.typed import Message
-from rulelang.lower.ir import DRAW, LIST, PLAY, WAITING
-from rulelang.lower.primitives import chance, sampling
-from rulelang.lower.primitives.table import Table
+from rulelang.model.rules import Message
 from rulelang.play import moves as naming
-from rulelang.play.desk import Desk
+from rulelang.play.move_parser import Attempt
 from rulelang.play.moves import Code, Move
 from rulelang.play.narration import Line, narrate
-from rulelang.play.sights import ALL_KNOWING, Event, Viewer
-from rulelang.play.typing_in import Attempt
+from rulelang.play.runner import Runner
+from rulelang.play.values import ALL_KNOWING, Event, Viewer
 from rulelang.play.view import view
 from rulelang.problems import IllegalMove, listing
+from rulelang.runtime.ir import DRAW, LIST, PLAY, WAITING
+from rulelang.runtime.primitives import chance, sampling
+from rulelang.runtime.tabletop import Tabletop
 
 if TYPE_CHECKING:
     from rulelang.play.game import Game
@@ -52,16 +52,16 @@ class State:
 
     @classmethod
     def first(cls, game: Game, seed: int) -> State:
-        state = cls(game, game.desk.first_state)
+        state = cls(game, game.runner.first_state)
         state._open().table.generator[0] = seed & chance.WORD
         state.advance()
         return state
 
-    def _open(self) -> Desk:
-        return self.game.desk.open(self.data)
+    def _open(self) -> Runner:
+        return self.game.runner.open(self.data)
 
     @property
-    def _table(self) -> Table:
+    def _table(self) -> Tabletop:
         return self._open().table
 
     @property
@@ -104,10 +104,10 @@ class State:
     def random_move(self, seed: int) -> Move:
         """What the `random` bot plays here in the game of this seed, on either engine."""
         self._insist_playing()
-        desk = self._open()
-        desk.table.bot_seed[0] = chance.bot_seed_for(seed & chance.WORD)
-        desk.run("run", DRAW)
-        return self.move_for(naming.read_code(desk, desk.table.answer, 0))
+        runner = self._open()
+        runner.table.bot_seed[0] = chance.bot_seed_for(seed & chance.WORD)
+        runner.run("run", DRAW)
+        return self.move_for(naming.read_code(runner, runner.table.answer, 0))
 
     def move_for(self, code: Code) -> Move:
         """The move that an engine found in this state."""
@@ -119,11 +119,11 @@ class State:
     def _codes(self, wanted: int) -> list[Code]:
         if self.over:
             return []
-        desk = self._open()
-        desk.table.wanted[0] = wanted
-        desk.run("run", LIST)
-        starts = range(0, desk.table.move_count[0] * desk.table.stride, desk.table.stride)
-        return [naming.read_code(desk, desk.table.moves, start) for start in starts]
+        runner = self._open()
+        runner.table.wanted[0] = wanted
+        runner.run("run", LIST)
+        starts = range(0, runner.table.move_count[0] * runner.table.stride, runner.table.stride)
+        return [naming.read_code(runner, runner.table.moves, start) for start in starts]
 
     def _named(self, codes: list[Code]) -> list[Move]:
         return naming.name_moves(self._open(), codes, self.data) if codes else []
@@ -165,8 +165,8 @@ class State:
         return move
 
     def advance(self, listener: Editor | None = None) -> int:
-        """Run on from what lies on the desk, become what that leads to, and give its status."""
-        desk, events = self.game.desk, list[Event]()
+        """Run on from what lies on the runner, become what that leads to, and give its status."""
+        runner, events = self.game.runner, list[Event]()
 
         room = _MOST_TOLD
 
@@ -177,13 +177,13 @@ class State:
             room -= sum(len(value.content) for value in event.values if value.type.is_many)
             if room < 0:
                 events.append(Event("said", Message(("Too much happens to tell it all.",)), ()))
-                desk.machine.observer = None
+                runner.machine.observer = None
 
-        status = desk.run("run", PLAY, listener=hear)
-        data = desk.machine.state()
+        status = runner.run("run", PLAY, listener=hear)
+        data = runner.machine.state()
         if status == WAITING:
-            desk.table.wanted[0] = 1
-            desk.run("run", LIST)
+            runner.table.wanted[0] = 1
+            runner.run("run", LIST)
         self._become(data, tuple(events))
         return status
 
@@ -206,9 +206,9 @@ class State:
     def sample(self, seat: int, seed: int = 0) -> State:
         """A state that the seat cannot tell from this one: all else is drawn afresh."""
         self.viewer(seat)
-        desk = self._open()
-        sampling.sample(desk.table, seat - 1, seed & chance.WORD)
-        return State(self.game, desk.machine.state())
+        runner = self._open()
+        sampling.sample(runner.table, seat - 1, seed & chance.WORD)
+        return State(self.game, runner.machine.state())
 
     def copy(self) -> State:
         return State(self.game, self.data, self.events)

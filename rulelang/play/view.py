@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from rulelang.check import types
-from rulelang.check.components import (
+from rulelang.model import types
+from rulelang.model.components import (
     DIRECTION,
     DIRECTIONS,
     NOTHING,
@@ -20,12 +20,12 @@ from rulelang.check.components import (
     PieceKind,
     Tracker,
 )
-from rulelang.check.types import Type
-from rulelang.lower.ir import EXPLAIN
+from rulelang.model.types import Type
 from rulelang.play import appearance
 from rulelang.play.moves import Naming, kind_of
-from rulelang.play.sights import Event, Piece, Value, Viewer
-from rulelang.play.wording import capital, seat_name, spoken
+from rulelang.play.values import Event, Piece, Value, Viewer
+from rulelang.play.words import capital, seat_name, spoken
+from rulelang.runtime.ir import EXPLAIN
 
 if TYPE_CHECKING:
     from rulelang.play.state import State
@@ -38,9 +38,9 @@ _DEEPEST = 3
 def view(state: State, viewer: Viewer, seat: int | None) -> Data:
     result, deciding, game = state.result, state.seat, state.game
     scene = _Scene(state, viewer)
-    components, t = scene.components, scene.desk.table
+    components, t = scene.components, scene.runner.table
     markings = scene.markings()
-    scene.desk.open(state.data)
+    scene.runner.open(state.data)
     data = {
         "title": game.title,
         "seat": seat,
@@ -58,7 +58,7 @@ def view(state: State, viewer: Viewer, seat: int | None) -> Data:
         **scene.belongings("game", 0),
         "dice": [
             scene.piece(p)
-            for p in scene.desk.reader.contents(components.supply)
+            for p in scene.runner.reader.contents(components.supply)
             if scene.is_lone_die(p)
         ],
         "supply": scene.stock(components.supply),
@@ -70,10 +70,10 @@ def view(state: State, viewer: Viewer, seat: int | None) -> Data:
 class _Scene:
     def __init__(self, state: State, viewer: Viewer) -> None:
         self.over = state.over
-        self.desk = state.game.desk
+        self.runner = state.game.runner
         self.rules = state.game.rules
         self.components = self.rules.components
-        self.naming = Naming(self.desk, viewer)
+        self.naming = Naming(self.runner, viewer)
         self.words = self.naming.words
         self.viewer = viewer
 
@@ -85,7 +85,7 @@ class _Scene:
             "seat": seat + 1,
             "name": seat_name(seat),
             "team": self.components.team_of(seat) + 1 or None,
-            "out": bool(self.desk.table.out[0] >> seat & 1),
+            "out": bool(self.runner.table.out[0] >> seat & 1),
             "look": appearance.as_data(appearance.of_seat(self.components, seat)),
             **self.belongings("player", seat),
         }
@@ -117,7 +117,7 @@ class _Scene:
         }
 
     def zone(self, number: int, unscreened: bool, depth: int) -> Data:
-        zone, pieces = self.desk.reader.zone(number), self.desk.reader.contents(number)
+        zone, pieces = self.runner.reader.zone(number), self.runner.reader.contents(number)
         family = zone.family
         assert family
         if family.screened and not unscreened:
@@ -153,9 +153,9 @@ class _Scene:
         }
 
     def tracker(self, tracker: Tracker, holder: int, unscreened: bool) -> Data:
-        column = self.desk.program.layout.trackers[tracker]
-        word = getattr(self.desk.table, column.name)[tracker.holders.index(holder)]
-        value = self.desk.reader.value(tracker.type, word)
+        column = self.runner.program.layout.trackers[tracker]
+        word = getattr(self.runner.table, column.name)[tracker.holders.index(holder)]
+        value = self.runner.reader.value(tracker.type, word)
         hidden = tracker.screened and not unscreened
         return {
             "name": tracker.name,
@@ -174,7 +174,7 @@ class _Scene:
         return {
             column: self.words.cell(type, values[column])
             if type.is_many
-            else self.plain(self.desk.reader.value(type, values[column]))
+            else self.plain(self.runner.reader.value(type, values[column]))
             for column, type in columns.items()
         }
 
@@ -218,7 +218,9 @@ class _Scene:
 
     def stock(self, zone: int) -> list[Data]:
         """Pieces that are not in play, counted."""
-        pieces = [piece for piece in self.desk.reader.contents(zone) if not self.is_lone_die(piece)]
+        pieces = [
+            piece for piece in self.runner.reader.contents(zone) if not self.is_lone_die(piece)
+        ]
         groups: dict[tuple[int, str, int], list[Piece]] = {}
         for piece in pieces:
             rank = piece.design.pieces.start if self.words.knows(piece) else 2**31
@@ -239,7 +241,7 @@ class _Scene:
         found: dict[int, list[Data]] = {}
         for index, marking in enumerate(self.rules.markings):
             for place in (
-                self.desk.open(self.desk.first_state).values(f"marking {index}")[0].content
+                self.runner.open(self.runner.first_state).values(f"marking {index}")[0].content
             ):
                 if place.content is not None:
                     on_edge = place.type == types.EDGE
@@ -260,7 +262,7 @@ class _Scene:
     def board(self, board: Board, markings: dict[int, list[Data]]) -> Data:
         squares = []
         for number in board.squares:
-            square, reader = self.components.squares[number], self.desk.reader
+            square, reader = self.components.squares[number], self.runner.reader
             links = (
                 [] if board.sides else [self.components.squares[n].name for n in square.neighbours]
             )
@@ -288,7 +290,7 @@ class _Scene:
 
     def question(self) -> Data:
         events: list[Event] = []
-        self.desk.run("run", EXPLAIN, listener=events.append)
+        self.runner.run("run", EXPLAIN, listener=events.append)
         prompt = next(event for event in events if event.kind == "prompt")
         offers = []
         for event in (event for event in events if event.kind == "offer"):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from rulelang.problems import printable
-from rulelang.studies.crews import Crew, Job
+from rulelang.studies.executors import Crew, Job
 from rulelang.studies.plan import StudyError
 
 _SECONDS_TO_CONNECT = 10

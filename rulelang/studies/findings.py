@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from rulelang.play.wording import capital
+from rulelang.play.words import capital
 from rulelang.problems import counted, listing
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
 from rulelang.studies.summary import Data

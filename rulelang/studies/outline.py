@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from rulelang.play.wording import capital
+from rulelang.play.words import capital
 from rulelang.problems import counted, listing
 from rulelang.studies import findings, words
 from rulelang.studies.findings import Finding, figure, gap
@@ -43,7 +43,7 @@ class Histogram(NamedTuple):
     bars: list[list[int]]
 
 
-class Table(NamedTuple):
+class Grid(NamedTuple):
     heading: list[str]
     rows: list[list[str]]
     figures: range = range(0)
@@ -56,7 +56,7 @@ class Verbatim(NamedTuple):
     text: str
 
 
-Block: TypeAlias = Bars | Histogram | Table | Verbatim | str
+Block: TypeAlias = Bars | Histogram | Grid | Verbatim | str
 
 
 class Section(NamedTuple):
@@ -154,7 +154,7 @@ def _examples(arm: Arm, examples: Data) -> Iterator[Section]:
     if not seeds:
         return
     command = Verbatim(words.replay_command(arm, seeds[0][1]))
-    yield Section("Watch a game", [command, Table(["A game that", "Seed"], seeds, range(1, 2))])
+    yield Section("Watch a game", [command, Grid(["A game that", "Seed"], seeds, range(1, 2))])
 
 
 def _histogram(unit: str, spread: Data) -> list[Block]:
@@ -175,7 +175,7 @@ def _scores(study: Data) -> Section:
         ]
         for name, s in named
     ]
-    blocks: list[Block] = [Table(["", "Average", "Mostly", "Lowest", "Highest"], rows, range(1, 5))]
+    blocks: list[Block] = [Grid(["", "Average", "Mostly", "Lowest", "Highest"], rows, range(1, 5))]
     if margins := study["margins"]:
         blocks.append(
             f"The winner's margin is about {margins['median']:,},"
@@ -316,7 +316,7 @@ def _differences(found: list[Data]) -> list[Block]:
     )
     if any(each["measure"] in SHARES for each in found):
         note += " Rates change by points: from 40% to 45% is +5."
-    return [Table(["", "Verdict", "From", "To", "Change", "Likely"], rows, range(2, 6), real), note]
+    return [Grid(["", "Verdict", "From", "To", "Change", "Likely"], rows, range(2, 6), real), note]
 
 
 def _sweep_table(data: Data) -> Section:
@@ -331,5 +331,5 @@ def _sweep_table(data: Data) -> Section:
             [study["label"], wins, ties, "(baseline)" if index == data["baseline"] else verdict]
         )
         strong += [index] * bool(real)
-    table = Table(["", "Wins", "Ties", "Real differences"], rows, range(1, 3), strong)
+    table = Grid(["", "Wins", "Ties", "Real differences"], rows, range(1, 3), strong)
     return Section(f"Against {studies[data['baseline']]['label']}", [table])

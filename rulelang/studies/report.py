@@ -8,7 +8,7 @@ from importlib import resources
 
 from rulelang.problems import printable
 from rulelang.studies.charts import chart
-from rulelang.studies.outline import Block, Outline, Section, Table, Verbatim
+from rulelang.studies.outline import Block, Grid, Outline, Section, Verbatim
 
 _ON_THE_FIRST_SCREEN = 2
 
@@ -66,10 +66,10 @@ def _block(block: Block, name: str) -> str:
         return f"<p>{_prose(block)}</p>"
     if isinstance(block, Verbatim):
         return "<pre>" + "\n".join(map(_text, block.text.split("\n"))) + "</pre>"
-    return _table(block) if isinstance(block, Table) else chart(block, name)
+    return _table(block) if isinstance(block, Grid) else chart(block, name)
 
 
-def _table(table: Table) -> str:
+def _table(table: Grid) -> str:
     def row(cells: list[str], tag: str, strong: bool = False) -> str:
         classes = [' class="figure"' * (n in table.figures) for n in range(len(cells))]
         inside = (

@@ -10,10 +10,10 @@ from attrs import Factory, define
 
 from rulelang.play.records import Record
 from rulelang.studies import rows, skill
-from rulelang.studies.crews import Crew
+from rulelang.studies.executors import Crew
 from rulelang.studies.faults import record_of
 from rulelang.studies.plan import Arm, Plan, StudyError, game_seeds
-from rulelang.studies.running import Run
+from rulelang.studies.scheduler import Run
 from rulelang.studies.summary import Data, differences, summary
 from rulelang.studies.usage import usage
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
-from rulelang.check.files import bundled_games
+from rulelang.link.files import bundled_games
 from rulelang.studies.plan import Arm, setting
 from rulelang.studies.summary import Data
 

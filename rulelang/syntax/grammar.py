@@ -11,7 +11,7 @@ from typing import Any
 import lark
 
 from rulelang import cache
-from rulelang.syntax.building import Builder, Placed
+from rulelang.syntax.builder import Builder, Placed
 from rulelang.syntax.scanner import Word
 
 GRAMMAR_FILE = Path(__file__).with_name("grammar.lark")

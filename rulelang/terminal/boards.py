@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from rich.text import Text
 
-from rulelang.play.wording import bare_numbers
+from rulelang.play.words import bare_numbers
 from rulelang.terminal.layout import Block, Canvas, boxed, padded, phrases, width_of
 from rulelang.terminal.looks import CHOICE, Data, Looks
 

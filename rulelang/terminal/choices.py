@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from rulelang.check.components import ValueKind
+from rulelang.model.components import ValueKind
+from rulelang.play.move_parser import words_of
 from rulelang.play.moves import NO_ITEMS, Argument, Move
 from rulelang.play.state import State
-from rulelang.play.typing_in import words_of
-from rulelang.play.wording import bare_numbers, spoken
+from rulelang.play.words import bare_numbers, spoken
 from rulelang.problems import IllegalMove, listing
 
 Data = dict[str, Any]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 
 from rulelang import bots
 from rulelang.play.records import Match, RecordError
-from rulelang.terminal.keeping import Keeper, command_for
+from rulelang.terminal.saves import Keeper, command_for
 from rulelang.terminal.screen import Screen
 
 _HELP = {

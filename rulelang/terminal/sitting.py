@@ -15,12 +15,12 @@ from rulelang import bots
 from rulelang.play.moves import Move
 from rulelang.play.narration import Line
 from rulelang.play.records import Match, RecordError
-from rulelang.terminal import telling
-from rulelang.terminal.asking import Dialogue
-from rulelang.terminal.keeping import Keeper
+from rulelang.terminal import story
 from rulelang.terminal.layout import Block
 from rulelang.terminal.looks import Looks
+from rulelang.terminal.move_dialogue import Dialogue
 from rulelang.terminal.prompt import Prompt, Undone
+from rulelang.terminal.saves import Keeper
 from rulelang.terminal.screen import Screen
 from rulelang.terminal.table import draw_table
 
@@ -62,7 +62,7 @@ class Sitting:
 
     def play(self) -> None:
         """To the end of the game. Raises Quit, EOFError, KeyboardInterrupt or RulesError."""
-        self.screen.show(telling.heading(self.looks, self.match))
+        self.screen.show(story.heading(self.looks, self.match))
         if self.people:
             self.screen.say("Type `help` at any prompt.", "dim")
         while not self.match.state.over:
@@ -105,7 +105,7 @@ class Sitting:
     def _news(self) -> Block:
         lines = self._untold()
         self._told[self._holder] = len(self.match.states)
-        return telling.story(self.looks, lines)
+        return story.story(self.looks, lines)
 
     def _bots_choice(self) -> Move:
         state = self.match.state
@@ -137,7 +137,7 @@ class Sitting:
 
         def preview() -> Group:
             room = max(self.screen.console.height // 2, 1)
-            return Group(*telling.story(self.looks, self._untold())[-room:], spinner)
+            return Group(*story.story(self.looks, self._untold())[-room:], spinner)
 
         def turn_done(seconds: float) -> None:
             if seconds > _SHORTEST_TURN:
@@ -204,7 +204,7 @@ class Sitting:
             if self.screen.interactive:
                 self.screen.clear()
         self._show_table(self._holder)
-        self.screen.show(telling.outcome(self.looks, self.match.state))
+        self.screen.show(story.outcome(self.looks, self.match.state))
 
     def _undo_point(self) -> int | None:
         """How many moves stay if the last real choice is taken back."""

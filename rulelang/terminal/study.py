@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from rich import progress
 from rich.text import Text
 
-from rulelang.studies.outline import Bar, Bars, Block, Histogram, Outline, Table, Verbatim
+from rulelang.studies.outline import Bar, Bars, Block, Grid, Histogram, Outline, Verbatim
 from rulelang.studies.words import percent
 from rulelang.terminal.screen import Screen
 
@@ -85,7 +85,7 @@ def _block(screen: Screen, block: Block) -> list[Text]:
         return screen.prose(screen.text(block), 2)
     if isinstance(block, Verbatim):
         return [screen.text(f"  {line}", "cyan") for line in block.text.split("\n")]
-    if isinstance(block, Table):
+    if isinstance(block, Grid):
         return _table(screen, block)
     return _bars(screen, _as_bars(block) if isinstance(block, Histogram) else block)
 
@@ -107,7 +107,7 @@ def _aligned(rows: list[list[Text]], right: range) -> list[Text]:
     return [Text("  ") + Text("  ").join(row) for row in rows]
 
 
-def _table(screen: Screen, table: Table) -> list[Text]:
+def _table(screen: Screen, table: Grid) -> list[Text]:
     rows = [[screen.text(cell, "dim") for cell in table.heading]]
     for index, row in enumerate(table.rows):
         rows.append([screen.text(cell, "bold" * (index in table.strong)) for cell in row])

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from rulelang.play.wording import plural, spoken
+from rulelang.play.words import plural, spoken
 from rulelang.terminal.boards import draw_tile
 from rulelang.terminal.layout import Block, boxed, flow, padded, phrases, width_of
 from rulelang.terminal.looks import Data, Looks

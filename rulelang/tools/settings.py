@@ -6,7 +6,7 @@ import random
 from collections.abc import Container
 from typing import NamedTuple
 
-from rulelang.check.typed import OptionValue
+from rulelang.model.rules import OptionValue
 from rulelang.play.game import Game
 
 _MIXTURES = 4

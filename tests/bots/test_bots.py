@@ -2,9 +2,9 @@ import pytest
 
 import rulelang
 from rulelang.bots import choose, parse_seats
-from rulelang.bots.deciding import bot_machine, decide
-from rulelang.lower.ir import PLAY, WAITING
+from rulelang.bots.chooser import bot_machine, decide
 from rulelang.problems import IllegalMove
+from rulelang.runtime.ir import PLAY, WAITING
 from tests.profile import size
 
 THINKERS = ["greedy", "search:60"]

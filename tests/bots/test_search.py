@@ -3,8 +3,8 @@
 import pytest
 
 import rulelang
-from rulelang.bots import choose, deciding
-from rulelang.bots.deciding import bot_machine
+from rulelang.bots import choose, chooser
+from rulelang.bots.chooser import bot_machine
 
 # A roll in each turn keeps the tree out of the first two games, so the playouts are on their own.
 
@@ -152,7 +152,7 @@ def test_it_proves_endings_only_where_nothing_is_left_to_chance(name):
 def test_only_the_default_budget_is_cut_where_the_rules_are_slow(hint):
     state = start(TOILING.format(trips=20_000, hint=hint))
     table = bot_machine(state.game).table
-    allowance = deciding.search_style(bot_machine(state.game)).allowance
+    allowance = chooser.search_style(bot_machine(state.game)).allowance
     choose(state, "search", 0)
     assert allowance <= table.effort[0] < 1.1 * allowance
     choose(state, "search:4000", 0)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import httpx
 
 from rulelang.browser import server
-from rulelang.browser.keeping import Keeper
+from rulelang.browser.store import Keeper
 from rulelang.browser.table import Presets, Table
 from rulelang.play.game import load
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rulelang.check.files import bundled_games, path_of
+from rulelang.link.files import bundled_games, path_of
 from rulelang.play.game import load
 from tests.browser.clicking import PHONE, click, has, having, make, next_decision, wait_for
 from tests.browser.players import SHORT_GAME, brisk_move

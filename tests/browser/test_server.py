@@ -14,9 +14,9 @@ from click.testing import CliRunner
 
 from rulelang import bots
 from rulelang.browser.app import LARGEST_RECORD, LARGEST_REQUEST
-from rulelang.browser.guarding import is_ours
-from rulelang.check.files import path_of
+from rulelang.browser.origin_guard import is_ours
 from rulelang.cli import main
+from rulelang.link.files import path_of
 from rulelang.play.records import Match, Record
 from tests.browser.players import SHORT_GAME, brisk_move
 from tests.browser.serving import serving

@@ -3,7 +3,7 @@
 from functools import cache
 
 import rulelang
-from rulelang.check.files import bundled_games
+from rulelang.link.files import bundled_games
 from tests.profile import ROOT
 
 SHIPPED = bundled_games()

@@ -5,8 +5,8 @@ import random
 from typing import NamedTuple
 
 from rulelang import IllegalMove, Match, RulesError
-from rulelang.lower.primitives.table import NOTHING
 from rulelang.play.records import Record
+from rulelang.runtime.tabletop import NOTHING
 
 _MOVES_TO_PARSE = 4
 
@@ -55,7 +55,7 @@ def check_decision(state, rng):
 
 def check_pieces(state):
     """No piece is lost or doubled: each lies in the one zone that it says it does."""
-    t = state.game.desk.open(state.data).table
+    t = state.game.runner.open(state.data).table
     found = []
     for zone in range(t.zone_count):
         piece, above, count = t.top[zone], NOTHING, 0

@@ -6,7 +6,7 @@ python -m tests.contract.stdlib_page
 import re
 from itertools import takewhile
 
-from rulelang.check.files import libraries, path_of
+from rulelang.link.files import libraries, path_of
 from rulelang.problems import Source
 from rulelang.syntax.parser import parse
 from tests.profile import ROOT

@@ -6,7 +6,7 @@ import pytest
 
 import rulelang
 from rulelang.play import state as states
-from rulelang.play.sights import ALL_KNOWING
+from rulelang.play.values import ALL_KNOWING
 from tests.contract import invariants
 from tests.contract.games import load
 
@@ -24,10 +24,10 @@ action grab:
 
 def test_a_doubled_piece_is_noticed():
     game = load("tictactoe")
-    desk = game.desk.open(game.start(1).data)
-    desk.table.top[0] = desk.table.top[desk.table.supply]
+    runner = game.runner.open(game.start(1).data)
+    runner.table.top[0] = runner.table.top[runner.table.supply]
     with pytest.raises(AssertionError, match="astray"):
-        invariants.check_pieces(states.State(game, desk.machine.state()))
+        invariants.check_pieces(states.State(game, runner.machine.state()))
 
 
 def test_a_view_that_shows_too_much_is_noticed(monkeypatch):

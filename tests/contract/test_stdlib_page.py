@@ -1,6 +1,6 @@
 import pytest
 
-from rulelang.check.files import libraries
+from rulelang.link.files import libraries
 from tests.contract.stdlib_page import PAGE, entries, page
 
 

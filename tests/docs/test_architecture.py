@@ -7,7 +7,10 @@ from tests.profile import ROOT
 
 STAGES = [
     {"syntax"},
+    {"link"},
+    {"model"},
     {"check"},
+    {"runtime"},
     {"lower"},
     {"interpreter", "native"},
     {"play"},

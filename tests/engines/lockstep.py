@@ -1,11 +1,11 @@
 """Play a game on both engines, and insist on the same moves, faults and bytes."""
 
-from rulelang.lower.ir import DRAW, FAULT, LIST, PLAY, WAITING
-from rulelang.lower.primitives import chance, sampling
-from rulelang.lower.program import Extension
 from rulelang.play.engines import machine_for
 from rulelang.play.faults import fault
 from rulelang.play.playouts import play_on
+from rulelang.runtime.ir import DRAW, FAULT, LIST, PLAY, WAITING
+from rulelang.runtime.primitives import chance, sampling
+from rulelang.runtime.program import Extension
 
 _EXTENSION = Extension((sampling.sample, play_on))
 

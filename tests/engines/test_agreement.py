@@ -1,7 +1,7 @@
 import pytest
 
 import rulelang
-from rulelang.check.files import bundled_games
+from rulelang.link.files import bundled_games
 from rulelang.play.playouts import perft, play_out, random_games
 from tests.engines.lockstep import assert_same
 from tests.profile import LONG, ROOT, size

@@ -6,11 +6,11 @@ import pytest
 
 import rulelang
 from rulelang import cache
-from rulelang.lower.ir import FAULT
-from rulelang.lower.primitives.table import Table
-from rulelang.lower.program import Extension
 from rulelang.native import Native, machine, module
 from rulelang.play import engines, playouts
+from rulelang.runtime.ir import FAULT
+from rulelang.runtime.program import Extension
+from rulelang.runtime.tabletop import Tabletop
 from tests.engines.lockstep import assert_same
 
 COUNTER = """game "Counter"
@@ -48,7 +48,7 @@ def test_a_fault_is_the_same_message_on_both_engines(line, code):
     assert raised.value.problems[0].code == code
 
 
-def quotients(t: Table, a: int, b: int) -> int:
+def quotients(t: Tabletop, a: int, b: int) -> int:
     return (a // b) * 1000 + a % b
 
 

@@ -62,7 +62,7 @@ class Spread:
     """Every piece face up: `spread["hand", 0]` names the cards of seat 1, from the top."""
 
     def __init__(self, state):
-        components, table = state.game.rules.components, state.game.desk.open(state.data).table
+        components, table = state.game.rules.components, state.game.runner.open(state.data).table
         self.names = [components.pieces[n].name for n in table.identity[: len(components.pieces)]]
         self.families = {family.name: family for family in components.families}
         self.owners, self.facings = list(table.owner), list(table.facing)
@@ -86,5 +86,5 @@ class Spread:
 def tracker(state, name):
     """Its value for each holder."""
     found = next(t for t in state.game.rules.components.trackers if t.name == name)
-    table = state.game.desk.open(state.data).table
+    table = state.game.runner.open(state.data).table
     return list(getattr(table, state.game.program.layout.trackers[found].name))

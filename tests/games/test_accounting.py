@@ -2,11 +2,11 @@
 
 import pytest
 
-from rulelang.lower.ir import DRAW, PLAY, WAITING
-from rulelang.lower.primitives.chance import bot_seed_for
 from rulelang.play.engines import check_status, machine_for
 from rulelang.play.playouts import PLAYOUTS
 from rulelang.play.state import State
+from rulelang.runtime.ir import DRAW, PLAY, WAITING
+from rulelang.runtime.primitives.chance import bot_seed_for
 from tests.games.onlooker import EVERY_TABLE, loaded
 from tests.profile import size
 

@@ -37,7 +37,7 @@ def compare_tables(state, realm):
     def heads(pieces):
         return Counter(spread.owners[n] + 1 or GOBLINS for n in pieces)
 
-    row = sorted(spread.numbers("row"), key=state.game.desk.table.place_of.__getitem__)
+    row = sorted(spread.numbers("row"), key=state.game.runner.table.place_of.__getitem__)
     assert [spread.names[n] for n in row] == [name for name in realm.row if name]
     for place in row:
         assert heads(spread.numbers("party", place)) == realm.parties[spread.names[place]]

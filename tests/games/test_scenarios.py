@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 import rulelang
-from rulelang.check.files import path_of
+from rulelang.link.files import path_of
 from rulelang.play.scenarios import trials
 from tests.profile import ROOT
 

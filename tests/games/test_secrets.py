@@ -54,7 +54,7 @@ def swappable(states, start, stop, seat):
     later = (event for state in states[start + 1 : stop + 1] for event in state.events)
     moved = {event.values[0].content.number for event in later if event.kind == "moved"}
     game, groups = states[start].game, defaultdict(list)
-    reader = game.desk.open(states[start].data).reader
+    reader = game.runner.open(states[start].data).reader
     for piece in map(reader.piece, range(len(game.rules.components.pieces))):
         zone, design = reader.zone(piece.zone), piece.design
         if piece.number in seen or sees(seat, zone.family.name, zone.holder):
@@ -68,13 +68,13 @@ def swappable(states, start, stop, seat):
 
 
 def swapped(state, groups, rng):
-    desk = state.game.desk.open(state.data)
+    runner = state.game.runner.open(state.data)
     for group in groups:
-        identities = [desk.table.identity[piece] for piece in group]
+        identities = [runner.table.identity[piece] for piece in group]
         shift = rng.randrange(1, len(group)) if group[1:] else 0
         for piece, identity in zip(group, identities[shift:] + identities[:shift], strict=True):
-            desk.table.identity[piece] = identity
-    return State(state.game, desk.machine.state())
+            runner.table.identity[piece] = identity
+    return State(state.game, runner.machine.state())
 
 
 def given_to(state, seat):
@@ -164,7 +164,7 @@ def test_playing_cards_does_not_show_the_order_in_which_they_were_drawn():
         if state.seat == 1 or move.action != "explore" or len(move.arguments[-1].keys) < 2:
             continue
         hand = Spread(state).numbers("hand", state.seat - 1)
-        unknown = [piece for piece in hand if not state.game.desk.table.known[piece] & 1]
+        unknown = [piece for piece in hand if not state.game.runner.table.known[piece] & 1]
         twin = swapped(state, [unknown], Random(number))
         twin.play(str(move))
         assert given_to(twin, 1) == given_to(states[number + 1], 1)

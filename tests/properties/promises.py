@@ -5,11 +5,11 @@ from unittest import mock
 
 from rulelang import RulesError
 from rulelang.bots import choose
-from rulelang.lower import items, lowering, setwise
+from rulelang.lower import items, routines, setwise
 from rulelang.play.narration import narrate
-from rulelang.play.sights import ALL_KNOWING
+from rulelang.play.values import ALL_KNOWING
 from rulelang.problems import Source
-from rulelang.syntax.formatting import format_text
+from rulelang.syntax.formatter import format_text
 from rulelang.syntax.parser import parse, row_note
 from rulelang.syntax.scanner import scan
 from tests.contract.invariants import check_game
@@ -108,7 +108,7 @@ def without_shortcuts():
     with (
         mock.patch.object(setwise, "attempt", lambda *_: None),
         mock.patch.object(items, "_MOST_UNROLLED", 0),
-        mock.patch.multiple(lowering, _INLINE_ONCE=-1, _INLINE_ANYWHERE=-1),
+        mock.patch.multiple(routines, _INLINE_ONCE=-1, _INLINE_ANYWHERE=-1),
     ):
         yield
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulelang import RulesError, load
-from rulelang.check.files import locate
+from rulelang.link.files import locate
 from rulelang.play.game import Recipe
 from rulelang.play.scenarios import trials
 from tests.profile import ROOT

@@ -10,7 +10,7 @@ import pytest
 
 import rulelang
 from rulelang.bots import choose
-from rulelang.studies import Arm, StudyError, findings, intervals, playing, words
+from rulelang.studies import Arm, StudyError, findings, intervals, jobs, words
 from rulelang.studies.outline import outline
 from rulelang.studies.plan import Plan, Sweep, game_seeds
 from rulelang.studies.tally import Spread
@@ -54,7 +54,7 @@ def test_the_engines_agree(seats):
 def test_watching_a_game_does_not_change_it():
     arms = (Arm.of(rulelang.load("liars_dice"), "random"),)
     plain, watched = (
-        playing.play(Plan(arms, "interpreter", watched=way, rows=True), range(8)).rows
+        jobs.play(Plan(arms, "interpreter", watched=way, rows=True), range(8)).rows
         for way in (False, True)
     )
     assert plain == watched != ""
@@ -62,7 +62,7 @@ def test_watching_a_game_does_not_change_it():
 
 def test_a_tally_does_not_grow_with_the_games():
     plan = Plan((arm(),))
-    small, large = (len(pickle.dumps(playing.play(plan, range(n)))) for n in (1000, 300_000))
+    small, large = (len(pickle.dumps(jobs.play(plan, range(n)))) for n in (1000, 300_000))
     assert large < small + 100
 
 

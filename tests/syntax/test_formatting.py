@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rulelang.syntax.formatting import format_text
+from rulelang.syntax.formatter import format_text
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = [

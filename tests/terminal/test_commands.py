@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from rulelang import Match
-from rulelang.check.files import bundled_games
-from rulelang.terminal.keeping import Keeper
+from rulelang.link.files import bundled_games
+from rulelang.terminal.saves import Keeper
 
 RECORDS = Path(__file__).parent / "records"
 FAULTY = """game "Faulty"

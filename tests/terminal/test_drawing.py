@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from rulelang import Match, load
-from rulelang.check.files import bundled_games
+from rulelang.link.files import bundled_games
 from rulelang.terminal.looks import Looks
 from rulelang.terminal.screen import Screen
 from rulelang.terminal.table import draw_table

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rulelang import IllegalMove, load
-from rulelang.check.files import bundled_games
+from rulelang.link.files import bundled_games
 from rulelang.terminal.choices import Step, pieces_by_key
 from rulelang.terminal.screen import Screen
 from tests.profile import size

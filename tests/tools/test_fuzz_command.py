@@ -9,8 +9,8 @@ from rulelang import Match, RulesError, load
 from rulelang.cli import main
 from rulelang.limits import Limits
 from rulelang.play.records import Record
-from rulelang.tools import shrinking
-from rulelang.tools.hunting import Hunt
+from rulelang.tools import shrinker
+from rulelang.tools.fuzzer import Hunt
 from rulelang.tools.settings import Setting, extreme_settings
 
 SOUND = """game "Count"
@@ -77,10 +77,10 @@ def test_a_fault_is_shrunk_to_a_record_that_reproduces_it(engine):
 def test_shrinking_leaves_out_the_moves_that_do_not_matter():
     game = load("count.rules", text=FAULTY)
     seed, long = max(
-        ((seed, shrinking.random_game(game, seed, 100)) for seed in range(10)),
+        ((seed, shrinker.random_game(game, seed, 100)) for seed in range(10)),
         key=lambda pair: len(pair[1].moves),
     )
-    _, record = shrinking.faulty_game(game, seed, len(long.moves), long.problem)
+    _, record = shrinker.faulty_game(game, seed, len(long.moves), long.problem)
     assert len(long.moves) > 6 and len(record.entries) == 2
 
 

@@ -1,0 +1,82 @@
+"""Set a bot to work on a machine, with settings that suit the game."""
+
+from __future__ import annotations
+
+import functools
+from typing import NamedTuple
+
+from rulelang.bots import memory, race
+from rulelang.bots.names import read_bot
+from rulelang.bots.playouts import TO_THE_END
+from rulelang.play.engines import check_status, machine_for
+from rulelang.play.game import Game
+from rulelang.runtime.ir import DRAW, WAITING
+from rulelang.runtime.machine import Machine
+from rulelang.runtime.primitives.chance import WORD, bot_seed_for
+from rulelang.runtime.program import Extension
+
+_STEPS_AT_A_TIME = 50_000_000
+"""Few enough for Ctrl-C to be heard at once."""
+_STEPS_FOR_A_MOVE = 3_000_000_000
+"""About half a second in native code. A clock would not give one game for one seed."""
+
+
+class Style(NamedTuple):
+    iterations: int
+    horizon: int
+    """Turns to play on before the hint is asked."""
+    exploration: int = 15
+    """In hundredths of a win."""
+    allowance: int = _STEPS_FOR_A_MOVE
+    """Steps of the rules after which the remaining iterations are dropped."""
+
+
+_GREEDY = Style(0, horizon=1, allowance=race.UNLIMITED)
+"""It looks to the end of the turn, as a move may pay only after further decisions."""
+
+
+def search_style(machine: Machine) -> Style:
+    rules, seats = machine.program.rules, machine.table.seats
+    if not rules.hint:
+        return Style(12_000, TO_THE_END, exploration=70)
+    if rules.components.cooperative or seats == 1:
+        return Style(400, horizon=3)
+    if rules.has_secrets:
+        return Style(200, horizon=2 * seats + 1)
+    # With everything in the open, the same choices come up again and again, and the tree pays.
+    return Style(4000, horizon=4 * seats + 1)
+
+
+def bot_machine(game: Game, engine: str | None = None) -> Machine:
+    """This thread's machine on which every bot can decide. The first call compiles it."""
+    rules, seats = game.rules, range(game.players)
+    teams = [rules.components.team_mask(team) for team in range(rules.components.teams)]
+    everyone = (1 << game.players) - 1
+    sides = [everyone] if rules.components.cooperative else teams
+    rivals = tuple(
+        everyone & ~next((side for side in sides if side >> seat & 1), 1 << seat) for seat in seats
+    )
+    measure = rules.hint or rules.score
+    lowest_wins = bool(measure and measure.lowest_wins)
+    return machine_for(game, _extension(rivals, lowest_wins, rules.limits.steps), engine)
+
+
+@functools.cache
+def _extension(rivals: tuple[int, ...], lowest_wins: bool, most_steps: int) -> Extension:
+    constants = {"hint_sign": -1 if lowest_wins else 1, "most_steps": most_steps}
+    return Extension((race.begin, race.think), memory.columns(rivals), constants, len(memory.SLOTS))
+
+
+def decide(machine: Machine, bot: str, seed: int) -> None:
+    """Leave the bot's move in the `answer` column of a `bot_machine`, and the state as it is."""
+    name, iterations = read_bot(bot)
+    machine.table.bot_seed[0] = bot_seed_for(seed & WORD)
+    if name == "random":
+        check_status(machine, machine.table.run(DRAW))
+        return
+    style = _GREEDY if name == "greedy" else search_style(machine)
+    if iterations:
+        style = style._replace(iterations=iterations, allowance=race.UNLIMITED)
+    status = machine.call(race.begin, *style)
+    while check_status(machine, status) == WAITING:
+        status = machine.call(race.think, _STEPS_AT_A_TIME)

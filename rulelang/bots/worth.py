@@ -1,0 +1,50 @@
+"""Primitives that say what a position is worth to each seat."""
+
+from __future__ import annotations
+
+from rulelang.bots import steps
+from rulelang.bots.memory import ONE, TRIALS, Mind
+from rulelang.runtime.ir import OVER, WAITING
+
+_FINE = 16
+"""Leads are counted in sixteenths, so that their averages are fine enough."""
+_SPREADS = 4
+"""A lead this many spreads above the usual is worth three quarters of a win."""
+_MOST_HASTE = 64
+
+
+def lead(t: Mind, seat: int) -> int:
+    """How far the seat's hint is ahead of its best rival's."""
+    best, found = 0, 0
+    for other in range(t.seats):
+        if t.rivals[seat] >> other & 1 and (not found or t.hint_sign * t.measures[other] > best):
+            best, found = t.hint_sign * t.measures[other], 1
+    return _FINE * (t.hint_sign * t.measures[seat] - best)
+
+
+def set_scale(t: Mind, count: int) -> None:
+    """From each seat's first `count` of `trial_leads`."""
+    for seat in range(t.seats):
+        total, apart = 0, 0
+        for trial in range(count):
+            total += t.trial_leads[seat * TRIALS + trial]
+        t.usual_lead[seat] = total // max(1, count)
+        for trial in range(count):
+            apart += abs(t.trial_leads[seat * TRIALS + trial] - t.usual_lead[seat])
+        t.lead_spread[seat] = max(_FINE // 2, apart // max(1, count))
+
+
+def judge(t: Mind, status: int) -> None:
+    """Fill `worth`. A fault in a sample says nothing about the real game, so it counts as a tie."""
+    measured = status == WAITING and steps.ask_hint(t)
+    # A win is worth a little more soon, and a loss a little more late.
+    haste = min(_MOST_HASTE, t.decisions[0] - t.first_decision[0])
+    for seat in range(t.seats):
+        worth = ONE // 2
+        if measured:
+            gain = lead(t, seat) - t.usual_lead[seat]
+            reach = ONE // 2 - _MOST_HASTE
+            worth += reach * gain // (abs(gain) + _SPREADS * t.lead_spread[seat])
+        elif status == OVER and not t.tied[0]:
+            worth = ONE - haste if t.winners[0] >> seat & 1 else haste
+        t.worth[seat] = worth

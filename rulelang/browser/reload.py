@@ -1,0 +1,46 @@
+"""The rule file as it now lies on the disk, for the author's loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from rulelang.link.files import path_of
+from rulelang.play.game import Game, load
+from rulelang.problems import RulesError
+
+_Stamp = tuple[int, int, int] | None
+
+
+class RuleFile:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        """From the last text that had no problems."""
+        self.problems: list[str] = []
+        self._stamps = _stamps(game.recipe.texts)
+
+    def refresh(self) -> bool:
+        """Load the rules again if any of their files was saved, and say whether one was."""
+        stamps = _stamps(self._stamps)
+        if stamps == self._stamps:
+            return False
+        try:
+            self.game, self.problems = load(self.game.recipe.name), []
+            names = list(self.game.recipe.texts)
+        except RulesError as error:
+            self.problems = [str(problem) for problem in error.problems]
+            names = [*stamps, *(problem.file for problem in error.problems)]
+        # The stamps from before the load are kept, so a save during it is noticed next time.
+        self._stamps = {name: stamps.get(name, now) for name, now in _stamps(names).items()}
+        return True
+
+
+def _stamps(names: Iterable[str]) -> dict[str, _Stamp]:
+    return {name: _stamp(name) for name in names}
+
+
+def _stamp(name: str) -> _Stamp:
+    try:
+        status = path_of(name).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

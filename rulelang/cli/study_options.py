@@ -1,0 +1,258 @@
+"""What `simulate` and `compare` share: their options, the files they write, and Ctrl-C."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import click
+
+from rulelang.cli import common
+from rulelang.problems import printable
+
+if TYPE_CHECKING:
+    from rulelang.play.records import Record
+    from rulelang.studies import Arm, Study
+    from rulelang.studies.executors import Crew
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_INTERRUPTED = 130
+_ONE_PRESS_SECONDS = 1
+"""A second Ctrl-C gives up the report, but a launcher may pass one press on twice."""
+# A game's seed then has at most the 15 digits that a spreadsheet keeps.
+_SEEDS = 100_000
+_FILE = click.Path(dir_okay=False, writable=True, readable=False)
+_OPTIONS = [
+    click.option(
+        "--games",
+        type=click.IntRange(1, 10**15),
+        default=1000,
+        metavar="N",
+        help="How many games to play; 1000 by default.",
+    ),
+    click.option(
+        "--seats",
+        metavar="BOTS",
+        help="random, greedy (the default), search or search:ITERATIONS."
+        " One name fills every seat; or give one for each, with commas.",
+    ),
+    common.players_option,
+    common.set_option,
+    click.option("--seed", type=int, metavar="N", help="One seed always gives one study."),
+    click.option("--skill", is_flag=True, help="Also set `search` against weaker bots."),
+    click.option("--report", type=_FILE, metavar="FILE.html", help="Write a page with charts."),
+    click.option("--csv", type=_FILE, metavar="FILE.csv", help="Write a row for each game."),
+    common.json_option,
+    common.ascii_option,
+    click.option(
+        "--jobs",
+        type=click.IntRange(1, 1024),
+        metavar="N",
+        help="How many processes play; by default one for each core.",
+    ),
+    click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
+    common.engine_option,
+]
+
+
+def study_options(command: _Command) -> _Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+class Wishes(NamedTuple):
+    """The values of `study_options`."""
+
+    games: int
+    seats: str | None
+    players: int | None
+    options: dict[str, str]
+    seed: int | None
+    skill: bool
+    report: str | None
+    csv: str | None
+    as_json: bool
+    ascii_only: bool
+    jobs: int | None
+    cluster: str | None
+    engine: str | None
+
+
+class Subjects(NamedTuple):
+    arms: Sequence[Arm]
+    baseline: int = 0
+    sweep: str | None = None
+
+
+def conduct(wishes: Wishes, load: Callable[[str], Subjects]) -> None:
+    """`load` is given the seats."""
+    from rulelang.play.game import new_seed
+    from rulelang.studies import Study, StudyError
+    from rulelang.studies.plan import DEFAULT_SEATS
+    from rulelang.terminal.screen import Screen
+    from rulelang.terminal.study import progress_bar
+
+    _check_wishes(wishes)
+    start = time.perf_counter()
+    try:
+        arms, baseline, sweep = load(DEFAULT_SEATS if wishes.seats is None else wishes.seats)
+    except StudyError as error:
+        raise click.UsageError(str(error)) from None
+    reading = time.perf_counter() - start
+    seed = new_seed() % _SEEDS if wishes.seed is None else wishes.seed
+    study = Study(arms, wishes.games, seed, wishes.engine, baseline, not sweep, wishes.skill)
+    study.keep_record = _keep_record
+    with contextlib.ExitStack() as until_reported:
+        try:
+            with contextlib.ExitStack() as stack:
+                study.crew = stack.enter_context(contextlib.closing(_crew(wishes)))
+                if wishes.csv:
+                    study.write_rows = stack.enter_context(_csv_file(wishes.csv))
+                until_reported.enter_context(_stopping_on_ctrl_c(study))
+                study.progress = stack.enter_context(
+                    progress_bar(Screen.open(wishes.ascii_only, True))
+                )
+                data = study.run()
+        except StudyError as error:
+            raise click.ClickException(str(error)) from None
+        data["load_seconds"] += reading
+        _present(wishes, arms, data | ({"sweep": sweep} if sweep else {}))
+    if study.failure:
+        raise click.ClickException(str(study.failure))
+    if study.stopped:
+        raise SystemExit(_INTERRUPTED)
+    if any(each["faults"] for each in data.get("studies", [data])):
+        raise SystemExit(1)
+
+
+def _check_wishes(wishes: Wishes) -> None:
+    """Before any game is played, so that no study is lost to a slip."""
+    if wishes.jobs and wishes.cluster is not None:
+        raise click.UsageError("Give --jobs or --cluster, not both.")
+    if wishes.cluster is not None and not wishes.cluster.strip():
+        raise click.UsageError("--cluster: give the scheduler's address, as in tcp://HOST:8786.")
+    for option, name, suffixes in (
+        ("--report", wishes.report, (".html", ".htm")),
+        ("--csv", wishes.csv, (".csv",)),
+    ):
+        if name is None:
+            continue
+        path, shown = Path(name), printable(name)
+        if path.is_file() and path.stat().st_size and path.suffix.lower() not in suffixes:
+            advice = f"Choose a name that ends in {suffixes[0]}."
+            raise click.UsageError(f"{option}: {shown} holds something else. {advice}")
+        if not path.name or not (path.exists() or os.access(f"{path.parent}/.", os.W_OK)):
+            raise click.UsageError(f"{option}: the folder of `{shown}` is missing or read-only.")
+    if wishes.report and wishes.csv and Path(wishes.report).resolve() == Path(wishes.csv).resolve():
+        raise click.UsageError("--report and --csv need a file each.")
+    if wishes.report and not find_spec("matplotlib"):
+        raise ModuleNotFoundError(name="matplotlib")
+
+
+def _crew(wishes: Wishes) -> Crew:
+    from rulelang.studies.cluster import Cluster
+    from rulelang.studies.executors import Processes, cores
+
+    # Even one job has a process of its own: Ctrl-C can end that in the middle of anything.
+    return Processes(wishes.jobs or cores()) if wishes.cluster is None else Cluster(wishes.cluster)
+
+
+@contextlib.contextmanager
+def _csv_file(name: str) -> Iterator[Callable[[str], None]]:
+    from rulelang.studies import StudyError
+
+    @contextlib.contextmanager
+    def reporting() -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StudyError(f"{printable(name)} cannot be written: {error.strerror}.") from None
+
+    def write(rows: str) -> None:
+        with reporting():
+            file.write(rows)
+            file.flush()
+
+    with reporting():
+        file = open(name, "w", encoding="utf-8", newline="")  # noqa: SIM115
+    try:
+        yield write
+    finally:
+        with contextlib.suppress(OSError):
+            file.close()
+
+
+@contextlib.contextmanager
+def _stopping_on_ctrl_c(study: Study) -> Iterator[None]:
+    """With a flag, since an exception could come halfway through adding a job's games up."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    presses: list[float] = []
+
+    def stop(*_: object) -> None:
+        presses.append(time.monotonic())
+        study.stopped = True
+        if presses[-1] - presses[0] > _ONE_PRESS_SECONDS:
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _keep_record(record: Record) -> str | None:
+    from rulelang.play.records import RecordError
+
+    stem = re.sub(r"\W+", "_", Path(record.recipe.name.removeprefix("games:")).stem)
+    for copy in ("", *(f"-{number}" for number in range(2, 10))):
+        name = f"{stem}-fault-{record.seed}{copy}.json"
+        try:
+            record.write(name)
+        except RecordError as error:
+            if not os.path.lexists(name):
+                click.echo(str(error), err=True)
+                return None
+        else:
+            return name
+    return None
+
+
+def _present(wishes: Wishes, arms: Sequence[Arm], data: dict[str, Any]) -> None:
+    from rulelang.studies.outline import outline
+    from rulelang.terminal.screen import Screen
+    from rulelang.terminal.study import draw
+
+    outlined = outline(arms, data)
+    if wishes.as_json:
+        findings = [finding._asdict() for finding in outlined.findings]
+        click.echo(json.dumps(data | {"findings": findings}))
+    else:
+        draw(Screen.open(wishes.ascii_only), outlined)
+    for study in data.get("studies", [data]):
+        for fault in study["fault_reports"] if wishes.as_json else ():
+            click.echo(fault["text"], err=True)
+    if wishes.report:
+        from rulelang.cache import write_whole
+        from rulelang.studies.report import page
+
+        shown, path = printable(wishes.report), Path(os.path.realpath(wishes.report))
+        write = Path.write_bytes if path.exists() and not path.is_file() else write_whole
+        try:
+            write(path, page(outlined).encode())
+        except OSError as error:
+            raise click.ClickException(f"{shown} cannot be written: {error.strerror}.") from None
+        click.echo(f"The report is in {shown}.", err=True)

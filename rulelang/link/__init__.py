@@ -1,0 +1,1 @@
+"""Files to one set of declarations: variants applied, libraries loaded and tables edited."""

@@ -1,0 +1,97 @@
+"""Tables as text: their shape, and a variant's edits to them."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulelang.link.namespaces import Symbol
+from rulelang.problems import Problem, counted, did_you_mean
+from rulelang.syntax.parser import column_name
+from rulelang.syntax.tree import Declaration, Expression, Literal, Name, Row
+
+
+def squared(table: tuple[Row, ...], problems: list[Problem]) -> tuple[Row, ...]:
+    """The table with every row as long as its heading row."""
+    if not table:
+        return table
+    width = len(table[0].cells)
+    rows = [table[0]]
+    for row in table[1:]:
+        if len(row.cells) != width:
+            message = (
+                f"This row has {counted(len(row.cells), 'cell')}, but the headings have {width}."
+            )
+            advice = "Keep the `|` on both sides of a cell that you leave blank."
+            if len(row.cells) > width:
+                advice = "Remove a cell, or give the new column a heading."
+            problems.append(Problem("ragged-row", row.span, message, advice))
+            # Which cell is out of place is unknown, so only the name is believed.
+            row = evolve(row, cells=(row.cells[0], *[Name("", span=row.span)] * (width - 1)))
+        rows.append(row)
+    return tuple(rows)
+
+
+def edited(target: Declaration, edit: Declaration, problems: list[Problem]) -> tuple[Row, ...]:
+    """The table of `target` after a `change` or an `add to`."""
+    edits = squared(edit.table, problems)
+    if not edits or column_name(edits[0].cells[0]) != "name":
+        message = "This needs a table under it whose first column is `name`."
+        problems.append(Problem("no-name-column", edits[0].span if edits else edit.span, message))
+        return target.table
+    heading, *rows = squared(target.table, problems) or (
+        evolve(edits[0], cells=edits[0].cells[:1]),
+    )
+    headings = {column_name(cell): cell for cell in heading.cells}
+    for cell in edits[0].cells:
+        if column_name(cell) not in headings:
+            if slip := did_you_mean(column_name(cell), headings):
+                message = f"`{edit.name.text}` has no column `{cell.text}`."
+                problems.append(Problem("unknown-column", cell.span, message, slip))
+            headings[column_name(cell)] = cell
+    entries = [(row, _by_column(heading, row)) for row in rows]
+    for row in edits[1:]:
+        cells, name = _by_column(edits[0], row), row.cells[0]
+        if edit.word == "add to":
+            entries.append((row, cells))
+        elif found := [entry for old, entry in entries if old.cells[0].text == name.text]:
+            found[0].update((column, cell) for column, cell in cells.items() if cell.text)
+        else:
+            message = f'The table of `{edit.name.text}` has no row "{name.text}".'
+            advice = did_you_mean(name.text, [old.cells[0].text for old in rows], '"')
+            advice = advice or f"New rows go under `add to {edit.name.text}:`."
+            problems.append(Problem("unknown-row", name.span, message, advice))
+    return (
+        evolve(heading, cells=tuple(headings.values())),
+        *(
+            evolve(row, cells=tuple(entry.get(c, Name("", span=row.span)) for c in headings))
+            for row, entry in entries
+        ),
+    )
+
+
+def _by_column(heading: Row, row: Row) -> dict[str, Name]:
+    return {column_name(title): cell for title, cell in zip(heading.cells, row.cells, strict=True)}
+
+
+def listed_name(node: Expression | None) -> str | None:
+    """A piece's name as it stands in `piece Gear: shield, "long sword"`."""
+    if isinstance(node, Literal) and isinstance(node.value, str):
+        return node.value
+    return node.text if isinstance(node, Name) else None
+
+
+def remove(name: Name, pieces: list[Symbol], problems: list[Problem]) -> None:
+    known: list[str] = []
+    for symbol in pieces:
+        old = symbol.declaration
+        listed = [listed_name(t.operands[0]) if t.word == "row" else None for t in old.traits]
+        known += [*filter(None, listed), *(row.cells[0].text for row in old.table[1:])]
+        if name.text in known:
+            table = (*old.table[:1], *(r for r in old.table[1:] if r.cells[0].text != name.text))
+            traits = tuple(
+                t for t, text in zip(old.traits, listed, strict=True) if text != name.text
+            )
+            symbol.declaration = evolve(old, table=table, traits=traits)
+            return
+    message = f'No table has a row "{name.text}" to remove.'
+    problems.append(Problem("unknown-row", name.span, message, did_you_mean(name.text, known, '"')))

@@ -1,0 +1,187 @@
+"""The course of every game: setup, then rounds and turns until an ending."""
+
+from __future__ import annotations
+
+from rulelang.lower import continuations, state_reads, statements
+from rulelang.lower.folding import both, negate, op, present, select, some
+from rulelang.lower.items import Bits, counting
+from rulelang.lower.terms import items, pinned, scalar, tell
+from rulelang.lower.writer import Env, Writer
+from rulelang.model import types
+from rulelang.model.components import NOTHING
+from rulelang.model.rules import Ending, Measure, Procedure
+from rulelang.runtime.ir import HALTED, LIST, OK, OVER, Block, Const, Expr
+from rulelang.runtime.primitives import frames
+
+SKIP_SETUP = -1
+"""In the `script` column at the start. At a halt, n there asks for the n-th `given` to be run."""
+
+
+def givens(w: Writer) -> list[Procedure]:
+    return [line.procedure for s in w.rules.scenarios for line in s.lines if line.procedure]
+
+
+def write_game(w: Writer) -> None:
+    rules, scripted = w.rules, bool(w.rules.scenarios)
+    if scripted:
+        with w.when(op("==", w.get("script"), SKIP_SETUP)):
+            w.put("round_due", 0)
+    with w.when(op("!=", w.get("script"), SKIP_SETUP) if scripted else Const(1)):
+        _phase(w, "setup")
+    again = w.enter()
+    with w.charged(1, rules.phases["turn"].span):
+        if "round" in rules.phases:
+            with w.when(w.get("round_due")):
+                w.put("round_due", 0)
+                w.bump("rounds")
+                tell(w, "round", None, (w.get("rounds"), types.NUMBER))
+                _phase(w, "round")
+        if scripted:
+            _halt(w)
+        with w.when(op("<=", w.limits.turns, w.get("turns"))):
+            w.give(w.call(w.lowering.routines["unfinished"]))
+        _pass_turn(w)
+        _phase(w, "turn")
+        for ending in rules.endings:
+            if ending.condition:
+                with w.inside(ending.point.label, ending.point.span):
+                    reached = scalar(w, ending.condition, Env({}))
+                with w.when(reached):
+                    w.give(w.call(w.lowering.routines[ending]))
+    w.jump(again)
+
+
+def _phase(w: Writer, name: str) -> None:
+    if phase := w.rules.phases.get(name):
+        statements.call(w, phase, [], phase.span)
+
+
+def _halt(w: Writer) -> None:
+    """Between turns, a scenario gets to look at the table and to rearrange it."""
+    w.put("asked", NOTHING)
+    again, onward = w.enter(), Block()
+    continuations.pause(w, HALTED, w.rules.span)
+    wanted = w.copy(w.get("script"))
+    w.put("script", 0)
+    w.unless(op("<", 0, wanted), onward)
+    for index in w.cases(op("-", wanted, 1), max(1, len(givens(w)))):
+        for given in givens(w)[index : index + 1]:
+            statements.call(w, given, [], given.span)
+    w.jump(again, onward)
+
+
+def _pass_turn(w: Writer) -> None:
+    named = w.copy(w.get("next_player"))
+    after = w.pin(select(present(named), named, w.get("player")))
+    seat = w.pin(
+        select(
+            both(present(named), state_reads.is_playing(w, named)),
+            named,
+            state_reads.next_player(w, after, 1),
+        )
+    )
+    if w.rules.has_outs:
+        message, advice = "Everyone is out, so nobody can take a turn.", "Add an ending for that."
+        w.insist(present(seat), "everyone-out", w.rules.phases["turn"].span, message, advice)
+    w.put("player", seat)
+    w.put("next_player", NOTHING)
+    w.bump("turns")
+    tell(w, "turn", None, (seat, types.PLAYER), (w.get("turns"), types.NUMBER))
+
+
+def write_ending(w: Writer, ending: Ending | None) -> None:
+    """`None` is the ending of a game that has run too long."""
+    if ending:
+        with w.inside(ending.point.label, ending.point.span):
+            w.reach(ending.point)
+            _decide(w, ending)
+            if ending.message:
+                statements.say(w, ending.message, Env({}), ending.point.span)
+    w.put("ending", w.rules.endings.index(ending) if ending else len(w.rules.endings))
+    w.give(OVER)
+
+
+def _sides(w: Writer, seats: Expr) -> Expr:
+    """These seats and all who win with them."""
+    components = w.components
+    if components.cooperative:
+        return select(some(seats), w.flag("everyone"), 0)
+    for team in range(components.teams):
+        mask = components.team_mask(team)
+        seats = w.pin(select(some(op("&", seats, mask)), op("|", seats, mask), seats))
+    return seats
+
+
+def _decide(w: Writer, ending: Ending) -> None:
+    if ending.who:
+        named = _sides(w, w.pin(items(w, ending.who, Env({})).bits(False)))
+        w.put("winners", named if ending.outcome == "wins" else op("^", named, w.flag("everyone")))
+    elif ending.outcome == "tie":
+        w.put("tied", 1)
+    else:
+        leaders = w.pin(state_reads.playing(w))
+        for measure in ending.measures:
+            leaders = _leaders(w, leaders, measure)
+        winners = w.pin(_sides(w, leaders))
+        alone = op("==", winners, _sides(w, w.pin(op("single", op("first", leaders)))))
+        tied = Const(0) if ending.ties_share else w.pin(negate(alone))
+        w.put("tied", tied)
+        w.put("winners", select(tied, 0, winners))
+
+
+def _leaders(w: Writer, among: Expr, measure: Measure) -> Expr:
+    leaders, record = w.var(0), w.var(0)
+    with Bits(w, measure.value.span, w.components.seats, True, among).loop() as seat:
+        amount = pinned(w, measure.value, Env({measure.who: seat}))
+        better = op("<", amount, record) if measure.lowest_wins else op("<", record, amount)
+        with w.when(select(some(leaders), better, 1)):
+            w.assign(leaders, 0)
+            w.assign(record, amount)
+        with w.when(op("==", amount, record)):
+            w.assign(leaders, op("|", leaders, op("single", seat)))
+    return leaders
+
+
+def write_measure(w: Writer, measure: Measure | None) -> None:
+    """Put each seat's number in the `measures` column; without a measure, 1 for a winner."""
+    w.put("fuel", w.limits.steps)
+    if measure and measure.value.op == "define" and not measure.value.args:
+        shared = pinned(w, measure.value, Env({}))
+        for everyone in range(w.components.seats):
+            w.put("measures", shared, everyone)
+        return
+    with counting(w, Const(w.components.seats)) as seat:
+        won = op("member", w.get("winners"), seat)
+        w.put(
+            "measures", scalar(w, measure.value, Env({measure.who: seat})) if measure else won, seat
+        )
+
+
+def write_run(w: Writer) -> None:
+    """`run(request)`: go back into the paused routines, one after another, until play stops."""
+    request = w.var()
+    w.routine.parameters = (request,)
+    w.put("request", request)
+    w.put("fuel", w.limits.steps)
+    w.put("said", 0)
+    w.put("move_count", 0)
+    height, status = w.copy(w.get("height")), w.var(OVER)
+    with w.when(negate(height)):
+        w.give(status)
+    again, stopped = w.enter(), Block()
+    w.bump("height", -1)
+    number = w.copy(w.get("stack", w.get("height")))
+    resumptions = w.lowering.resumptions
+    routines = list(dict.fromkeys(routine for routine, _ in resumptions))
+    way = w.pin(w.lookup([way for _, way in resumptions], number))
+    for index in w.cases(
+        w.lookup([routines.index(r) for r, _ in resumptions], number), len(routines)
+    ):
+        w.assign(status, w.call(routines[index], way))
+    w.branch(op("==", status, OK), again, stopped, stopped)
+    with w.when(op("<=", LIST, request)):
+        w.put("height", height)
+    with w.when(op("==", status, OVER)):
+        w.call(frames.clear_up)
+    w.put("autoplay", 0)
+    w.give(status)

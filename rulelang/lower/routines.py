@@ -1,0 +1,170 @@
+"""Write every routine of a game."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from rulelang.limits import allow_deep_rules
+from rulelang.lower import (
+    candidates,
+    continuations,
+    game_loop,
+    lists,  # noqa: F401
+    statements,
+)
+from rulelang.lower.builder import straighten
+from rulelang.lower.terms import tell_terms
+from rulelang.lower.writer import Env, Lowering, Writer
+from rulelang.model import types
+from rulelang.model.rules import Procedure, Rules, Statement, Term
+from rulelang.runtime.ir import Routine
+from rulelang.runtime.layout import Layout
+from rulelang.runtime.primitives import choices
+from rulelang.runtime.program import Program
+
+_INLINE_ONCE, _INLINE_ANYWHERE = 40, 2
+"""Up to how many lines a step is written into its only caller, and into any."""
+
+
+def lower(rules: Rules, traced: bool = False) -> Program:
+    """With `traced`, the program also tells each rule and branch that play reaches."""
+    allow_deep_rules()
+    program = Program(rules, Layout(rules), traced)
+    lowering = Lowering(program)
+    _plan_calls(lowering)
+    _size_moves_and_stack(program)
+
+    def write(key: object, name: str, body: Callable[[Writer], object]) -> Routine:
+        routine = lowering.routines.setdefault(key, Routine(name))
+        w = Writer(lowering, routine)
+        body(w)
+        if ("entry", routine) in lowering.memo:
+            continuations.finish(w)
+        straighten(routine)
+        lowering.finished_operations += w.written
+        return routine
+
+    lowering.routines["game"] = Routine("game")
+    continuations.number_entry(lowering, lowering.routines["game"])
+    write("unfinished", "unfinished", partial(game_loop.write_ending, ending=None))
+    for ending in rules.endings:
+        write(ending, ending.name, partial(game_loop.write_ending, ending=ending))
+    write("game", "game", game_loop.write_game)
+    entries: dict[str, Callable[[Writer], object]] = {
+        "measure_scores": partial(game_loop.write_measure, measure=rules.score),
+        "measure_hints": partial(game_loop.write_measure, measure=rules.hint or rules.score),
+    }
+    for index, marking in enumerate(rules.markings):
+        entries[f"marking {index}"] = partial(_query, terms=[marking.places])
+    for line in (line for scenario in rules.scenarios for line in scenario.lines):
+        if line.terms:
+            entries[f"line {line.span}"] = partial(
+                _query, terms=[*line.terms, *_sides(line.terms[0])]
+            )
+        elif line.procedure and line.procedure not in lowering.suspending:
+            entries[f"line {line.span}"] = partial(_rearrange, given=line.procedure)
+    for name, body in entries.items():
+        program.routines[name] = write(name, name, body)
+    while lowering.unwritten:
+        procedure = lowering.unwritten.pop()
+        write(procedure, procedure.name, partial(statements.write_routine, procedure=procedure))
+    program.routines["run"] = write("run", "run", game_loop.write_run)
+    _describe_moves(program)
+    return program
+
+
+def _query(w: Writer, terms: list[Term]) -> None:
+    w.put("fuel", w.limits.steps)
+    tell_terms(w, "values", None, terms, Env({}))
+
+
+def _sides(test: Term) -> list[Term]:
+    """What a failed comparison should show."""
+    test = test.args[0] if test.op == "not" else test
+    if test.op in ("holds", "is empty"):
+        zone = test.args[0]
+        return [Term("contents", types.list_of(types.Type("piece", None)), zone.span, (zone,))]
+    return (
+        [arg for arg in test.args if arg.op != "constant"] if test.op in ("is", "<", "<=") else []
+    )
+
+
+def _rearrange(w: Writer, given: Procedure) -> None:
+    w.put("fuel", w.limits.steps)
+    statements.call(w, given, [], given.span)
+
+
+def _plan_calls(lowering: Lowering) -> None:
+    procedures = lowering.program.rules.procedures
+    callers = Counter(callee for procedure in procedures for callee in procedure.callees)
+    reached = {procedure: _reachable(procedure) for procedure in procedures}
+    recursive = {procedure for procedure in procedures if procedure in reached[procedure]}
+    sizes: dict[Procedure, int] = {}
+    for procedure in sorted(procedures, key=lambda p: len(reached[p] | {p})):
+        if any(p.asks or p in recursive for p in reached[procedure] | {procedure}):
+            lowering.suspending.add(procedure)
+        inner = sum(sizes[callee] for callee in procedure.callees if callee in lowering.inlined)
+        sizes[procedure] = procedure.size + inner
+        most = (
+            _INLINE_ONCE if callers[procedure] <= 1 else 0 if procedure.asks else _INLINE_ANYWHERE
+        )
+        if procedure not in recursive and sizes[procedure] <= most and procedure.name != "given":
+            lowering.inlined.add(procedure)
+
+
+def _reachable(procedure: Procedure) -> set[Procedure]:
+    found: set[Procedure] = set()
+    waiting = [procedure]
+    while waiting:
+        fresh = set(waiting.pop().callees) - found
+        found |= fresh
+        waiting += fresh
+    return found
+
+
+def _size_moves_and_stack(program: Program) -> None:
+    rules, layout = program.rules, program.layout
+    limits, stride = rules.limits, 1
+    seen: set[int] = set()
+    waiting: list[Statement] = [s for procedure in rules.procedures for s in procedure.body]
+    while waiting:
+        statement = waiting.pop()
+        if id(statement) not in seen:
+            seen.add(id(statement))
+            waiting += statement.body
+        for offer in statement.detail.offers if statement.verb == "ask" else ():
+            domains = offer.action.domains.items()
+            stride = max(
+                stride, 1 + sum(1 + candidates.capacity(limits, *pair) for pair in domains)
+            )
+            if 4 * stride * limits.moves > limits.working_bytes:
+                limits.refuse("working_bytes", statement.span)
+    layout.constants["stride"] = layout["answer"].size = stride
+    layout["moves"].size = stride * limits.moves
+    layout["passed"].size = 1
+    reserved = layout.fixed_state_bytes() + 4 * (
+        limits.call_depth + stride * rules.components.seats
+    )
+    if reserved + 64 > limits.state_bytes:
+        limits.refuse("state_bytes", rules.span)
+    layout["stack"].size = (limits.state_bytes - reserved) // 4
+
+
+def _describe_moves(program: Program) -> None:
+    """Tables from which `move_key` can read any move."""
+    most = max((len(offer.slots) for offer in program.offers), default=0)
+    forms, offsets = [], []
+    for offer in program.offers:
+        for slot in offer.slots:
+            type = slot.parameter.type
+            single = choices.PIECE if type.form == "piece" else choices.VALUE
+            several = choices.PIECES if type.item.form == "piece" else choices.VALUES
+            forms.append(several if slot.capacity else single)
+            offsets.append(slot.offset)
+        forms += [choices.NO_ARGUMENT] * (most - len(offer.slots))
+        offsets += [0] * (most - len(offer.slots))
+    program.layout.constants["most_arguments"] = most
+    program.layout.add("argument_forms", "fixed", "h", forms)
+    program.layout.add("argument_offsets", "fixed", "i", offsets)

@@ -1,0 +1,145 @@
+"""Find the move that someone typed, or the reason that the rules refuse it.
+
+The interpreter goes through the candidates and asks about each argument in turn, so only those
+that fit the words so far are followed, and nothing is listed.
+"""
+
+from __future__ import annotations
+
+import re
+
+from rulelang.check.statements import CHOOSE
+from rulelang.model.rules import Point
+from rulelang.play.moves import NO_ITEMS, Code, Naming, read_code
+from rulelang.play.runner import Runner
+from rulelang.play.values import Event, Value, Viewer
+from rulelang.play.words import spoken
+from rulelang.problems import IllegalMove, closest, listing, printable
+from rulelang.runtime.ir import EXPLAIN
+from rulelang.runtime.program import OfferInfo
+
+_WORD = re.compile(r"(?:(?<!\S)-(?=\d))?[^\W_]+")
+_LONGEST = 2000
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """Letter case and punctuation make no difference to a move."""
+    return tuple(_WORD.findall(text.casefold().replace("'", "").replace("’", "")))
+
+
+class Attempt:
+    """One reading of a typed move. With `partial`, the words may stop before the arguments do."""
+
+    def __init__(self, runner: Runner, text: str, partial: bool = False) -> None:
+        self.runner = runner
+        self.words = words_of(text[:_LONGEST])
+        self.partial = partial
+        self.naming = Naming(runner, Viewer(1 << runner.table.asked[0]))
+        self.allowed: list[Code] = []
+        self.refusals: list[IllegalMove] = []
+        self.offers: list[OfferInfo] = []
+        self.reached: list[Point] = []
+        self._starts: list[set[int]] = []
+        self._furthest: tuple[int, int, OfferInfo] | None = None
+        self._options: list[str] = []
+        self._spellings: dict[str, tuple[str, ...]] = {}
+        runner.run("run", EXPLAIN, listener=self._hear)
+
+    def _hear(self, event: Event) -> bool:
+        if event.kind == "offer":
+            return self._offer(event.detail[0])
+        if event.kind == "option":
+            return self._option(event.detail, event.values[0])
+        if event.kind == "reached":
+            self.reached.append(event.detail)
+        elif event.kind == "allowed":
+            self.allowed.append(read_code(self.runner, self.runner.table.answer, 0))
+        elif event.kind == "refused":
+            requirement = event.detail
+            reason = "That cannot be chosen now."
+            if requirement and requirement.reason:
+                reason = self.naming.words.message(requirement.reason, event.values)
+            elif requirement:
+                reason = f"The rule `{requirement.name}` does not allow that."
+            self.refusals.append(IllegalMove(reason, requirement and requirement.name))
+        return False
+
+    def _offer(self, offer: OfferInfo) -> bool:
+        self.offers.append(offer)
+        name = words_of(offer.name)
+        starts = {len(name)} if self.words[: len(name)] == name else set()
+        offers = self.runner.program.questions[self.runner.table.question[0]].offers
+        if offer.slots and sum(bool(other.slots) for other in offers) == 1 and self.words:
+            named = any(self.words[: len(words_of(o.name))] == words_of(o.name) for o in offers)
+            starts |= set() if named and offer.name != CHOOSE else {0}
+        self._starts = [starts]
+        if starts and not offer.slots:
+            return len(self.words) in starts
+        return bool(starts)
+
+    def _option(self, index: int, value: Value) -> bool:
+        offer, starts = self.offers[-1], self._starts[index]
+        if self._furthest is None or (index, max(starts)) > self._furthest[:2]:
+            self._furthest, self._options = (index, max(starts), offer), []
+        items = list(value.content) if value.type.is_many else [value]
+        if self._furthest[0] == index:
+            self._options += [self.naming.names(item)[0] for item in items]
+        ends = set().union(*(self._after(start, items) for start in starts))
+        if self.partial and len(self.words) in starts and not (self.allowed and self.refusals):
+            ends.add(len(self.words))
+        if index == len(offer.slots) - 1:
+            ends &= {len(self.words)}
+        self._starts[index + 1 :] = [ends]
+        return bool(ends) and not (self.partial and self.allowed)
+
+    def _after(self, start: int, items: list[Value]) -> set[int]:
+        """Where the words for these items, in any order, could end."""
+        if not items:
+            return {start + 1} if self.words[start : start + 1] == (NO_ITEMS,) else set()
+        names = [self.naming.names(item) for item in items]
+        reached = {(start, tuple(sorted(names)))}
+        for _ in items:
+            reached = {
+                (at + len(spelling), left[:n] + left[n + 1 :])
+                for at, left in reached
+                for n, options in enumerate(left)
+                for spelling in map(self._spelling, options)
+                if spelling and self.words[at : at + len(spelling)] == spelling
+            }
+        return {at for at, _ in reached}
+
+    def _spelling(self, name: str) -> tuple[str, ...]:
+        if name not in self._spellings:
+            self._spellings[name] = words_of(name)
+        return self._spellings[name]
+
+    def complaint(self) -> IllegalMove:
+        """Why no move was allowed."""
+        if self.refusals:
+            return self.refusals[0]
+        unnamed = self._furthest is not None and self._furthest[:2] == (0, 0)
+        if self._furthest is None or (unnamed and len(self.offers) > 1):
+            names = [offer.name for offer in self.offers]
+            typed = next(
+                (name for name in names if self.words[: len(words_of(name))] == words_of(name)),
+                None,
+            )
+            if typed and next(o for o in self.offers if o.name == typed).slots:
+                return IllegalMove(f"There is nothing to `{typed}` now.")
+            if typed:
+                return IllegalMove(f"`{typed}` takes nothing after it.")
+            return IllegalMove(
+                f"That is not a move now. You can {listing((f'`{n}`' for n in names), 'or')}."
+            )
+        index, at, offer = self._furthest
+        what, rest = spoken(offer.slots[index].parameter.name), " ".join(self.words[at:])
+        options = list(dict.fromkeys(self._options))
+        if not rest:
+            return IllegalMove(f"`{offer.name}` also needs the {what}: {listing(options, 'or')}.")
+        meant = None if offer.slots[index].capacity else closest(rest, options)
+        advice = (
+            f"Did you mean `{meant}`?"
+            if meant and meant.casefold() != rest
+            else f"Choose from {listing(options, 'or')}."
+        )
+        return IllegalMove(f"`{printable(rest[:60])}` does not name the {what}. {advice}")

@@ -1,0 +1,185 @@
+"""Put values into words, as far as a viewer knows them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+from rulelang.model import types
+from rulelang.model.components import DIRECTION, DIRECTIONS, NOTHING, Components, PieceKind
+from rulelang.model.rules import Message
+from rulelang.model.types import Type
+from rulelang.play.values import Piece, Value, Viewer, Zone
+from rulelang.problems import listing
+
+_PARTICIPLES = (
+    *("bought", "built", "caught", "chosen", "dealt", "drawn", "found", "held", "hidden", "kept"),
+    *("laid", "lost", "paid", "shown", "slain", "sold", "spent", "stolen", "taken", "used", "won"),
+)
+_MOST_NAMED = 14
+
+
+def spoken(name: str) -> str:
+    """`saved_gear` and `SavedGear` as they are said."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("_", " ")
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def plural(noun: str) -> str:
+    if noun.endswith(("s", "!")) or not noun[-1:].isalpha():
+        return noun
+    if noun.lower().endswith("die") and noun[-4:-3] in ("", " "):
+        return f"{noun[:-1]}ce"
+    if re.search(r"(\b[Mm]|[^u]m)an$", noun):
+        return f"{noun[:-2]}en"
+    return with_s(noun)
+
+
+def with_s(word: str) -> str:
+    """A noun's plural, or what a verb is after `Seat 1`."""
+    if re.search(r"[^aeiou]y$", word):
+        return f"{word[:-1]}ies"
+    return word + ("es" if word in ("go", "do") or word.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def is_participle(name: str) -> bool:
+    """Whether a name such as `drawn` or `turned up` says what was done, and so takes no `the`."""
+    first, *rest = spoken(name).split() or [""]
+    regular = len(first) > 4 and first.endswith("ed") and not first.endswith("eed")
+    return (regular or first in _PARTICIPLES) and set(rest) <= {"up", "down", "out", "aside"}
+
+
+def counted(count: int, noun: str) -> str:
+    if count == 1:
+        return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+    return f"{count} {f'copies of {noun}' if noun[:1].isdigit() else plural(noun)}"
+
+
+def bare_numbers(names: Sequence[str]) -> list[str] | None:
+    """`9` for `space 9`, if the names differ only in such a number."""
+    parts = [name.rpartition(" ") for name in names]
+    alike = len({start for start, _, _ in parts}) == 1
+    return [end for *_, end in parts] if alike and all(p[2].isdecimal() for p in parts) else None
+
+
+def seat_name(seat: int) -> str:
+    """From the engine's number for a seat, which counts from 0."""
+    return f"Seat {seat + 1}"
+
+
+class Words:
+    def __init__(self, components: Components, viewer: Viewer, in_story: bool = False) -> None:
+        self._in_story = in_story
+        self.components = components
+        self.viewer = viewer
+        self._texts = list(components.texts)
+
+    def knows(self, piece: Piece) -> bool:
+        return self.viewer.knows(piece.known)
+
+    def simple(self, type: Type, word: int) -> str:
+        """A value that is neither a piece nor a zone."""
+        if word == NOTHING and type.may_be_nothing:
+            return "nobody" if type == types.PLAYER else "nothing"
+        match type.form:
+            case "yes or no":
+                return "yes" if word else "no"
+            case "value":
+                return str(type.of.values[word]).replace("_", " ")
+            case "player":
+                return seat_name(word)
+            case "team":
+                return f"Team {word + 1}"
+            case "text":
+                return self._texts[word]
+            case "square":
+                return self.components.squares[word].name.replace("_", " ")
+            case "edge":
+                square, side = divmod(word, DIRECTIONS)
+                return f"{self.components.squares[square].name} {DIRECTION.values[side]}"
+        return str(word)
+
+    def cell(self, type: Type, word: int) -> list[str]:
+        """A table's cell: one value, several, or none."""
+        if type.is_many:
+            return [self.simple(type.item, n) for n in range(word.bit_length()) if word >> n & 1]
+        return [] if word == NOTHING and type.may_be_nothing else [self.simple(type, word)]
+
+    def back(self, piece: Piece) -> str | None:
+        design = piece.design
+        if "back" not in design.values:
+            return None
+        return " ".join(self.cell(design.kind.columns["back"], design.values["back"])) or None
+
+    def noun(self, piece: Piece) -> str:
+        """The piece's name if it is known; otherwise what can be told from its back."""
+        design = piece.design
+        if self.knows(piece) or design.kind.faces:
+            return self._kind(design.kind) if design.name == design.kind.name else design.name
+        return " ".join(filter(None, [self.back(piece), self._kind(piece.pool)]))
+
+    def _kind(self, kind: PieceKind) -> str:
+        """In a story, `Card` is a word like any other."""
+        return spoken(kind.name).lower() if self._in_story else spoken(kind.name)
+
+    def face(self, piece: Piece) -> str | None:
+        kind = piece.design.kind
+        if piece.face is None or kind.face_type is None or not self.knows(piece):
+            return None
+        return self.simple(kind.face_type, piece.face)
+
+    def pieces(self, pieces: Iterable[Piece]) -> str:
+        """`red 5, the shield and 2 Cards`"""
+        ordered = sorted(pieces, key=lambda p: p.design.pieces.start if self.knows(p) else 2**31)
+        groups = Counter((self.noun(p), self._is_unique(p), self.face(p)) for p in ordered)
+        if len(groups) > _MOST_NAMED:
+            kinds = (p.design.kind if self.knows(p) else p.pool for p in ordered)
+            return counted(len(ordered), self._kind(reduce(PieceKind.shared_with, kinds)))
+        phrases = [
+            (self._unique(noun) if unique and count == 1 else counted(count, noun))
+            + (f" showing {face}" if face else "")
+            for (noun, unique, face), count in groups.items()
+        ]
+        return listing(phrases, most=_MOST_NAMED) or "nothing"
+
+    def _is_unique(self, piece: Piece) -> bool:
+        return self.knows(piece) and len(piece.design.pieces) == 1
+
+    def _unique(self, noun: str) -> str:
+        return noun if noun[:1].isupper() else f"the {noun}"
+
+    def zone(self, zone: Zone) -> str:
+        if zone.family is None:
+            return self.simple(types.SQUARE, zone.number)
+        name, per = spoken(zone.family.name), zone.family.per
+        if per == "game":
+            return f"the {name}"
+        if isinstance(zone.holder, Piece):
+            return f"the {name} at {self.pieces([zone.holder])}"
+        assert not isinstance(per, PieceKind)
+        holder = self.simple(Type(per), zone.holder)
+        return f"the {name} at {holder}" if per == "square" else f"{holder}'s {name}"
+
+    def value(self, value: Value) -> str:
+        content = value.content
+        if content is None:
+            return self.simple(value.type, NOTHING)
+        if isinstance(content, Piece):
+            return self.face(content) or self.pieces([content])
+        if isinstance(content, Zone):
+            return self.zone(content)
+        if isinstance(content, int):
+            return self.simple(value.type, content)
+        if all(isinstance(item.content, Piece) and item.content.face is None for item in content):
+            return self.pieces(item.content for item in content)
+        return listing((self.value(item) for item in content), most=40)
+
+    def message(self, message: Message, values: Sequence[Value]) -> str:
+        rest = iter(values)
+        text = "".join(p if isinstance(p, str) else self.value(next(rest)) for p in message.parts)
+        return text if message.parts and isinstance(message.parts[0], str) else capital(text)

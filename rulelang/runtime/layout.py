@@ -1,0 +1,270 @@
+"""The components model as flat integers: which columns a game has, and where each one lies."""
+
+from __future__ import annotations
+
+import math
+from array import array
+from collections.abc import Iterable, Sequence
+
+from rulelang.model.components import (
+    DIRECTIONS,
+    NOTHING,
+    Components,
+    PieceKind,
+    Tracker,
+    ZoneFamily,
+)
+from rulelang.model.rules import Rules
+from rulelang.runtime.ir import ITEM_BYTES, Column
+from rulelang.runtime.primitives.choices import BINOMIAL_ROW
+from rulelang.runtime.primitives.sampling import SPARE_PARTS
+from rulelang.runtime.tabletop import UNROLLED
+
+_SATURATED = 2**31 - 1
+_STATE_WORDS = {
+    "player": 0,
+    "next_player": 0,
+    "out": 0,
+    "turns": 0,
+    "rounds": 0,
+    "round_due": 1,
+    "decisions": 0,
+    "asked": NOTHING,
+    "question": NOTHING,
+    "answered": 0,
+    "ending": NOTHING,
+    "winners": 0,
+    "tied": 0,
+    "depth": 0,
+    "height": 1,
+}
+_SCRATCH_WORDS = ("request", "fuel", "said", "autoplay", "wanted", "move_count", "script")
+
+
+class Layout:
+    """The columns and constants that `Tabletop` names, and the game's own."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.components = components = rules.components
+        self.columns: dict[str, Column] = {}
+        self._tables: dict[tuple[str, tuple[int, ...]], Column] = {}
+        self.set_bytes = 8 * max(1, math.ceil(len(components.squares) / 64))
+        self.kinds = [kind for kind in components.any_piece.family() if kind.designs]
+        has_exits = any("exits" in kind.columns for kind in self.kinds)
+        self.planes_per_kind = components.seats + 1 if rules.has_owners else 1
+        keeps_planes = components.boards and not any(board.hidden for board in components.boards)
+        self.constants = {
+            "seats": components.seats,
+            "everyone": (1 << components.seats) - 1,
+            "piece_count": len(components.pieces),
+            "square_count": len(components.squares),
+            "zone_count": components.zone_count,
+            "supply": components.supply,
+            "secrets": int(rules.has_secrets),
+            "owners": int(rules.has_owners),
+            "facings": int(
+                has_exits or rules.has_facings or any(kind.faces for kind in self.kinds)
+            ),
+            "has_places": int(any(family.places for family in components.families)),
+            "has_counts": int(any(family.counted_by for family in components.families)),
+            "plane_words": self.set_bytes // 8 if keeps_planes else 0,
+            "exit_planes": 1 + len(self.kinds) * self.planes_per_kind if has_exits else 0,
+        }
+        self._play_columns()
+        self._piece_columns()
+        self._zone_columns()
+        self._identity_tables()
+        self._pool_table()
+        self.trackers = {tracker: self._tracker_column(tracker) for tracker in components.trackers}
+
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[name]
+
+    def add(
+        self, name: str, area: str, code: str, values: Sequence[int] | int, sure: bool = False
+    ) -> Column:
+        """A new column, with its first values or with just its size."""
+        size, start = (values, ()) if isinstance(values, int) else (len(values), values)
+        sure = sure or (area == "fixed" and min(start, default=0) >= 0)
+        self.columns[name] = Column(name, area, code, size, start, sure)
+        return self.columns[name]
+
+    def table(self, values: Iterable[int], code: str = "i") -> Column:
+        """A fixed column of these values; equal ones are shared."""
+        key = (code, tuple(values))
+        if key not in self._tables:
+            self._tables[key] = self.add(
+                f"table {len(self._tables)}", "fixed", code, key[1] or (0,)
+            )
+        return self._tables[key]
+
+    def table_of_sets(self, sets: Iterable[int]) -> Column:
+        data = b"".join(bits.to_bytes(self.set_bytes, "little") for bits in sets)
+        return self.table(array("Q", data), "Q")
+
+    def plane(self, kind: PieceKind) -> int:
+        """Of the kind's pieces with no owner; each seat's follow it."""
+        return 1 + self.kinds.index(kind) * self.planes_per_kind
+
+    def need_binomials(self) -> None:
+        if not self["binomials"].size:
+            sides = range(BINOMIAL_ROW)
+            values = [min(math.comb(n, k), _SATURATED) for k in sides for n in sides]
+            self.add("binomials", "fixed", "i", values)
+
+    def _play_columns(self) -> None:
+        for name, start in _STATE_WORDS.items():
+            self.add(name, "state", "i", [start], sure=start == 0 and name != "next_player")
+        self.add("generator", "state", "Q", 1)
+        self.add("spent", "state", "q", 1)
+        for name in _SCRATCH_WORDS:
+            self.add(name, "scratch", "q", 1)
+        for name in ("bot_seed", "bot_generator"):
+            self.add(name, "scratch", "Q", 1)
+        self.add("fault", "scratch", "q", 3)
+        self.add("measures", "scratch", "q", self.components.seats)
+        self.add("spare", "scratch", "i", SPARE_PARTS * len(self.components.pieces))
+        # These grow as the rules are lowered.
+        for name in ("moves", "answer", "passed", "lists"):
+            self.add(name, "scratch", "i", 0)
+        self.add("visits", "scratch", "q", 0)
+        for name in ("pending", "trail", "stack"):
+            self.add(name, "state", "i", 0)
+        self.add("binomials", "fixed", "i", ())
+
+    def _piece_columns(self) -> None:
+        components, flags = self.components, self.constants
+        count = len(components.pieces)
+        self.add("zone_of", "state", "h", [components.supply] * count, sure=True)
+        self.add("above", "state", "h", range(-1, count - 1))
+        self.add("below", "state", "h", [*range(1, count), NOTHING][:count])
+        self.add("owner", "state", "h", components.first_owners * flags["owners"])
+        facings = [UNROLLED if d.kind.faces else 0 for d in components.pieces]
+        self.add("facing", "state", "i", facings * flags["facings"])
+        self.add("place_of", "state", "h", count * flags["has_places"])
+        self.add("identity", "state", "h", range(count * flags["secrets"]), sure=True)
+        self.add("known", "state", "H", [flags["everyone"]] * count * flags["secrets"], sure=True)
+
+    def _zone_columns(self) -> None:
+        components, flags = self.components, self.constants
+        count, supply = len(components.pieces), components.supply
+        ends = {"top": 0 if count else NOTHING, "bottom": count - 1, "count": count}
+        for name, at_supply in ends.items():
+            values = [0 if name == "count" else NOTHING] * components.zone_count
+            values[supply] = at_supply
+            self.add(name, "state", "h", values, sure=name == "count")
+        planes = (
+            1 + len(self.kinds) * self.planes_per_kind + DIRECTIONS * bool(flags["exit_planes"])
+        )
+        self.add("planes", "state", "Q", planes * flags["plane_words"])
+        zones = [(family, holder) for family in components.families for holder in family.holders]
+        on_board = [0] * len(components.squares)
+        seen = [0 if square.board.hidden else flags["everyone"] for square in components.squares]
+        self.add("seen_by", "fixed", "i", seen + [_seen_by(components, *zone) for zone in zones])
+        self.add("places", "fixed", "h", on_board + [family.places for family, _ in zones])
+        self.add("held_level", "fixed", "h", on_board + [level_of(f.holds) for f, _ in zones])
+        self.add("counted", "fixed", "h", on_board + [int(bool(f.counted_by)) for f, _ in zones])
+
+    def _identity_tables(self) -> None:
+        components = self.components
+        holders = {f.per for f in components.families} | {t.per for t in components.trackers}
+        unique = {kind for kind in self.kinds if holders & set(kind.lineage())}
+        designs = [n if d.kind in unique else d.pieces[0] for n, d in enumerate(components.pieces)]
+        self.add("design", "fixed", "h", designs)
+        planes = {kind: self.plane(kind) for kind in self.kinds}
+        self.add("plane_of", "fixed", "i", [planes[design.kind] for design in components.pieces])
+        masks = [design.values.get("exits", 0) for design in components.pieces]
+        turned = {
+            m: [components.turned(m, facing) for facing in range(DIRECTIONS)] for m in set(masks)
+        }
+        self.add("exits", "fixed", "h", [exits for mask in masks for exits in turned[mask]])
+        faces: list[int] = []
+        starts = {}
+        for kind in self.kinds:
+            starts[kind] = len(faces)
+            faces += kind.faces
+        self.add("faces", "fixed", "i", faces)
+        self.add("first_face", "fixed", "i", [starts[design.kind] for design in components.pieces])
+        self.add(
+            "face_count", "fixed", "h", [len(design.kind.faces) for design in components.pieces]
+        )
+
+    def _pool_table(self) -> None:
+        components = self.components
+        counted = {
+            family.holds: family.counted_by for family in components.families if family.counted_by
+        }
+        levels = 1 + max((level_of(kind) + (kind in counted) for kind in self.kinds), default=0)
+        numbers: dict[object, int] = {}
+        pools = []
+        for design, owner in zip(components.pieces, components.first_owners, strict=True):
+            kinds = design.kind.lineage()[1:]
+            told_apart = "back" in design.values or owner != NOTHING or design.kind.faces
+            back = (kinds[0], design.values.get("back"), owner) if told_apart else None
+            path = [back, *kinds, design.values.get(counted.get(design.kind) or "")]
+            pools += [
+                numbers.setdefault((level, *path[: level + 1]), len(numbers))
+                for level in range(levels)
+            ]
+        self.constants["pool_levels"] = levels
+        self.add("pools", "fixed", "i", pools)
+        self.add("vagueness", "state", "h", [levels - 1] * self["known"].size, sure=True)
+
+    def _tracker_column(self, tracker: Tracker) -> Column:
+        name = f"tracker {len(self.columns)} {tracker.name}"
+        column = self.add(name, "state", "i", [tracker.initial] * len(tracker.holders))
+        if self.fixed_state_bytes() > self.rules.limits.state_bytes:
+            self.rules.limits.refuse("state_bytes", tracker.span)
+        return column
+
+    def fixed_state_bytes(self) -> int:
+        state = (c for c in self.columns.values() if c.area == "state" and c.name != "stack")
+        return sum(column.size * ITEM_BYTES[column.code] for column in state)
+
+
+def level_of(kind: PieceKind) -> int:
+    """The level of the pool that holds just this kind."""
+    return len(kind.lineage()) - 1
+
+
+def _seen_by(components: Components, family: ZoneFamily, holder: int) -> int:
+    if family.sight in ("face up", "face down"):
+        return (1 << components.seats) - 1 if family.sight == "face up" else 0
+    if family.per == "team":
+        return components.team_mask(holder)
+    return components.side_mask(holder) if family.sight == "seen by team" else 1 << holder
+
+
+class Placement:
+    """Where each column lies in one block of memory.
+
+    The state comes first and ends with its stack, so the state's bytes are the block's first
+    `stack_start + 4 * height`. After it come `slots` spaces for copies of it, and the scratch.
+    """
+
+    def __init__(self, columns: Iterable[Column], slots: int = 0) -> None:
+        def order(column: Column) -> tuple[bool, bool, int]:
+            if column.area == "state":
+                return False, column.name == "stack", -ITEM_BYTES[column.code]
+            return True, False, column.size
+
+        self.offsets: dict[Column, int] = {}
+        self.size = 0
+        for column in sorted((c for c in columns if c.area != "fixed"), key=order):
+            alignment = 8 if column.area == "scratch" or column.name == "stack" else 1
+            self.size += -self.size % alignment
+            self.offsets[column] = self.size
+            self.size += column.size * ITEM_BYTES[column.code]
+            if column.name == "stack":
+                self.stack_start = self.offsets[column]
+                self.slot_bytes = self.size + -self.size % 64
+                self.size = self.slot_bytes * (1 + slots)
+
+    def first_state(self) -> bytes:
+        memory = bytearray(self.stack_start + ITEM_BYTES["i"])
+        for column, offset in self.offsets.items():
+            if column.area == "state" and column.values:
+                data = array(column.code, column.values).tobytes()
+                memory[offset : offset + len(data)] = data
+        return bytes(memory)

@@ -1,0 +1,61 @@
+"""What both engines have in common: a block of memory with a program's columns laid out in it."""
+
+from __future__ import annotations
+
+import mmap
+from collections.abc import Callable
+from typing import Any
+
+from rulelang.runtime.ir import ITEM_BYTES
+from rulelang.runtime.layout import Placement
+from rulelang.runtime.program import Extension, Program
+from rulelang.runtime.tabletop import Tabletop
+
+
+class Machine:
+    """Runs a program on one state at a time. It belongs to one thread."""
+
+    engine: str
+
+    def __init__(self, program: Program, extension: Extension | None = None) -> None:
+        self.program = program
+        self.extension = extension = extension or Extension()
+        self.columns = program.layout.columns | {
+            column.name: column for column in extension.columns
+        }
+        self.constants = {**program.layout.constants, **extension.constants}
+        self.placement = placement = Placement(self.columns.values(), extension.slots)
+        # Mapped memory costs nothing until it is touched, and most of the room never is.
+        self.memory = mmap.mmap(
+            -1, placement.size + program.layout.set_bytes, access=mmap.ACCESS_COPY
+        )
+        self.table = Tabletop()
+        vars(self.table).update(self.constants, save=self._save, restore=self._restore)
+        for name, column in self.columns.items():
+            cells: Any = column.values
+            if column.area != "fixed":
+                start = placement.offsets[column]
+                stop = start + column.size * ITEM_BYTES[column.code]
+                cells = memoryview(self.memory)[start:stop].cast(column.code)  # type: ignore[call-overload]
+            setattr(self.table, name, cells)
+        self.first_state = placement.first_state()
+        self.load(self.first_state)
+
+    def call(self, function: Callable[..., Any], *args: int) -> int:
+        """Run one of the extension's entries. Arguments and result are 64-bit words."""
+        raise NotImplementedError
+
+    def load(self, state: bytes) -> None:
+        self.memory[: len(state)] = state
+
+    def state(self) -> bytes:
+        return self.memory[: self.placement.stack_start + ITEM_BYTES["i"] * self.table.height[0]]
+
+    def _save(self, slot: int) -> None:
+        state, start = self.state(), self.placement.slot_bytes * (slot + 1)
+        self.memory[start : start + len(state)] = state
+
+    def _restore(self, slot: int) -> None:
+        start = self.placement.slot_bytes * (slot + 1)
+        self.memory.move(0, start, self.placement.stack_start)
+        self.memory.move(0, start, len(self.state()))

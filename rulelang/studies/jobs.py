@@ -1,0 +1,156 @@
+"""The jobs that a crew is given. What each returns depends on nothing but its plan and seeds."""
+
+from __future__ import annotations
+
+import time
+import warnings
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rulelang.bots.chooser import bot_machine, decide
+from rulelang.play import faults
+from rulelang.play.engines import machine_for
+from rulelang.play.playouts import FAULTED, PLAYOUTS, random_games
+from rulelang.problems import Problem, RulesError
+from rulelang.runtime.ir import FAULT, OVER, PLAY, WAITING
+from rulelang.runtime.machine import Machine
+from rulelang.runtime.primitives.chance import WORD
+from rulelang.studies import rows, watcher
+from rulelang.studies.plan import Arm, Plan
+from rulelang.studies.tally import Fault, Results, Tally
+
+_MOVES_AT_A_TIME = 256
+_GAMES_AT_A_TIME = 8000
+"""Enough to make numpy worth calling."""
+
+
+class Played(NamedTuple):
+    tallies: list[Tally]
+    rows: str
+    seconds: float
+
+
+def prepare(plan: Plan) -> tuple[set[str], list[str]]:
+    """Load and compile all that the plan needs. Gives the engines, and any notices."""
+    with warnings.catch_warnings(record=True) as notices:
+        warnings.simplefilter("always", RuntimeWarning)
+        engines = {machine.engine for arm in plan.arms for machine in _machines(plan, arm)}
+    return engines, [str(notice.message) for notice in notices]
+
+
+def parts_to_prepare(plan: Plan) -> list[Plan]:
+    """Plans that need one machine each, and between them all that this one does."""
+    parts = []
+    for arm in plan.arms:
+        if not (arm.all_random and plan.watched):
+            parts.append(Plan((arm,), plan.engine))
+        if plan.watched:
+            parts.append(Plan((Arm("", ("random",), arm.recipe),), plan.engine, watched=True))
+    return parts
+
+
+def _machines(plan: Plan, arm: Arm) -> list[Machine]:
+    """Bots play on the first; a watcher, if there is one, is the last."""
+    machines = []
+    if not arm.all_random:
+        machines.append(bot_machine(arm.game(), plan.engine))
+    elif not plan.watched:
+        machines.append(machine_for(arm.game(), PLAYOUTS, plan.engine))
+    if plan.watched:
+        machines.append(watcher.watcher_for(arm.game(traced=True), plan.engine))
+    return machines
+
+
+def play(plan: Plan, seeds: range) -> Played:
+    first, *others = plan.arms
+    prepare(plan)
+    start = time.perf_counter()
+    tallies, written = [Tally() for _ in plan.arms], []
+    for part in _games(plan, first, seeds, tallies[0]):
+        results = [part] + [
+            Results.joined(list(_games(plan, arm, part.seeds, tally)))
+            for arm, tally in zip(others, tallies[1:], strict=True)
+        ]
+        for index, (arm, tally) in enumerate(zip(plan.arms, tallies, strict=True)):
+            tally.add(arm.game(), results[index])
+            if plan.baseline is not None and index != plan.baseline:
+                base = plan.arms[plan.baseline].game(), results[plan.baseline]
+                tally.set_against(arm.game(), results[index], *base)
+        if plan.rows:
+            written.append(rows.rows(plan.arms, results))
+    return Played(tallies, "".join(written), time.perf_counter() - start)
+
+
+def _games(plan: Plan, arm: Arm, seeds: range, tally: Tally) -> Iterator[Results]:
+    machines = _machines(plan, arm)
+    if arm.all_random and not plan.watched:
+        yield from _random_games(plan, arm, seeds, machines[0])
+        return
+    if plan.watched:
+        watcher.take_counts(machines[-1])
+    outcomes = [_step_through(plan, arm, machines, seed) for seed in seeds]
+    if plan.watched:
+        tally.details.update(watcher.take_counts(machines[-1]))
+    table = np.array([numbers for numbers, _ in outcomes], np.int64)
+    met = [fault for _, fault in outcomes if fault]
+    yield Results(seeds, *table.T[:5], table[:, 5:], met)  # type: ignore[call-arg]
+
+
+def _random_games(plan: Plan, arm: Arm, seeds: range, machine: Machine) -> Iterator[Results]:
+    parts: list[Results] = []
+    for batch in random_games(arm.game(), seeds, plan.engine):
+        columns: list[Any] = [np.frombuffer(column, np.int32) for column in batch[1:]]
+        columns[-1] = columns[-1].reshape(len(batch.seeds), -1)
+        # A fault ends its batch, so the machine still stands where it went wrong.
+        faulted = batch.endings[-1] == FAULTED
+        columns.append([_fault(batch.seeds[-1], faults.fault(machine))] if faulted else [])
+        parts.append(Results(batch.seeds, *columns))
+        if batch.seeds.stop >= min(seeds.stop, parts[0].seeds.start + _GAMES_AT_A_TIME):
+            yield Results.joined(parts)
+            parts = []
+
+
+def _step_through(
+    plan: Plan, arm: Arm, machines: list[Machine], seed: int
+) -> tuple[list[int], Fault | None]:
+    last = machines[-1]
+    t: Any = last.table
+    try:
+        status = _play_to_the_end(plan, arm, machines, seed)
+        problem = faults.fault(last) if status != OVER or t.measure_scores() == FAULT else None
+    except RulesError as error:
+        problem = error.problems[0]
+    length = [t.turns[0], t.decisions[0]]
+    if problem:
+        return [FAULTED, 0, 0, *length] + [0] * t.seats, _fault(seed, problem)
+    if plan.watched and t.ending[0] < len(arm.game().rules.endings):
+        last.call(watcher.note_end)
+    return [t.ending[0], t.winners[0], t.tied[0], *length, *t.measures], None
+
+
+def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int) -> int:
+    table, counter = machines[0], machines[-1]
+    if plan.watched:
+        status = counter.call(watcher.begin, seed & WORD)
+    if plan.watched and arm.all_random:
+        while status == WAITING:
+            status = counter.call(watcher.play_at_random, _MOVES_AT_A_TIME)
+        return status
+    t = table.table
+    table.load(table.first_state)
+    t.generator[0] = seed & WORD
+    status = t.run(PLAY)
+    while status == WAITING:
+        decide(table, arm.seats[t.asked[0]], seed)
+        # Counting would slow the bots down, so the watcher follows the game on its own machine.
+        if plan.watched:
+            counter.table.answer[:] = t.answer  # type: ignore[index, assignment]
+            counter.call(watcher.play_answer)
+        status = t.run(PLAY)
+    return status
+
+
+def _fault(seed: int, problem: Problem) -> Fault:
+    return Fault(seed, problem.file, problem.line, problem.column, problem.message, str(problem))

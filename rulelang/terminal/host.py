@@ -1,0 +1,92 @@
+"""See a sitting through: however it stops, the game is not lost."""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import threading
+from typing import Any
+
+from rulelang.play.records import Record
+from rulelang.problems import RulesError
+from rulelang.terminal.prompt import Quit
+from rulelang.terminal.saves import Keeper, command_for
+from rulelang.terminal.screen import Screen
+from rulelang.terminal.sitting import Sitting
+
+INTERRUPTED = 130
+
+
+def host(sitting: Sitting, silent: bool = False) -> int:
+    """Play, and give the exit status. With `silent`, a game of bots alone shows nothing."""
+    with _Interruptions() as interruptions:
+        return _host(sitting, silent and not sitting.people, interruptions)
+
+
+def _host(sitting: Sitting, unseen: bool, interruptions: _Interruptions) -> int:
+    match, screen = sitting.match, sitting.screen
+    try:
+        try:
+            if unseen:
+                sitting.watch_nothing()
+            else:
+                sitting.play()
+        finally:
+            interruptions.heeded = False
+    except RulesError as error:
+        if not unseen:
+            sitting.catch_up()
+        return report_fault(error, match.record(), sitting.keeper)
+    except (Quit, EOFError, KeyboardInterrupt) as stop:
+        path = sitting.keeper.keep_anywhere(match.record())
+        with contextlib.suppress(OSError):
+            _last_words(screen, f"The game is saved. To go on: {command_for('resume', path)}")
+        return INTERRUPTED if isinstance(stop, KeyboardInterrupt) else 0
+    except BaseException:
+        # The screen itself may be gone, so there is nowhere to say so.
+        if sitting.people:
+            sitting.keeper.keep_anywhere(match.record())
+        raise
+    if not unseen:
+        path = sitting.keeper.path or ""
+        again = f" To see it again: {command_for('replay', path)}" if path else ""
+        screen.show([screen.text(f"The seed was {match.seed}.{again}", "dim")])
+    return 0
+
+
+def report_fault(error: RulesError, record: Record, keeper: Keeper) -> int:
+    screen = Screen.open(stderr=True)
+    screen.show(screen.text(line) for line in str(error).split("\n"))
+    path = keeper.keep_anywhere(record)
+    _last_words(screen, f"The game is saved. To see the fault again: {command_for('replay', path)}")
+    return 1
+
+
+def _last_words(screen: Screen, words: str) -> None:
+    """Never broken across lines, since they end in a command to copy."""
+    screen.show([screen.text(""), screen.text(words)])
+
+
+class _Interruptions:
+    """Ctrl-C, a closed window or a `kill` stops play. A second one must not stop the saving."""
+
+    def __init__(self) -> None:
+        self.heeded = True
+        self._before: dict[int, Any] = {}
+
+    def __enter__(self) -> _Interruptions:
+        if threading.current_thread() is threading.main_thread():
+            for name in ("SIGINT", "SIGHUP", "SIGTERM"):
+                number = getattr(signal, name, None)
+                if number and signal.getsignal(number) not in (signal.SIG_IGN, None):
+                    self._before[number] = signal.signal(number, self._interrupt)
+        return self
+
+    def _interrupt(self, *_: object) -> None:
+        if self.heeded:
+            self.heeded = False
+            raise KeyboardInterrupt
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._before.items():
+            signal.signal(number, handler)

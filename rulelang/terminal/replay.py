@@ -1,0 +1,47 @@
+"""Show a saved game."""
+
+from __future__ import annotations
+
+from rich.text import Text
+
+from rulelang.play.records import Match, RecordError
+from rulelang.play.state import State
+from rulelang.problems import IllegalMove
+from rulelang.terminal import story
+from rulelang.terminal.looks import Looks
+from rulelang.terminal.saves import command_for
+from rulelang.terminal.screen import Screen
+from rulelang.terminal.table import draw_table
+
+
+def replay(match: Match, screen: Screen, seat: int | None, tables: bool, path: str) -> None:
+    """Raises RulesError if the game ran into a fault."""
+    looks = Looks(screen, match.game)
+
+    def show_table(state: State) -> None:
+        screen.show([Text(), *draw_table(looks, state.view(seat), match.seats), Text()])
+
+    screen.show(story.heading(looks, match))
+    turn = None
+    for state in match.states:
+        screen.show(story.story(looks, state.story(seat, all_knowing=seat is None)))
+        if state is match.state or (tables and state.turns != turn):
+            show_table(state)
+        turn = state.turns
+    meet_fault(match)
+    if match.state.over:
+        screen.show(story.outcome(looks, match.state))
+    else:
+        screen.show([screen.text(f"The game is not over. To go on: {command_for('resume', path)}")])
+
+
+def meet_fault(match: Match) -> None:
+    """Raise the fault that stopped this match, if one did."""
+    match.state.moves()
+    if match.failed_move is not None:
+        try:
+            match.state.copy().play(match.failed_move)
+        except IllegalMove as refusal:
+            raise RecordError(
+                f"This record is damaged: its last move is not legal. {refusal}"
+            ) from None

@@ -1,0 +1,118 @@
+"""Hunt for faults and stuck games, and keep the shortest game that shows each."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rulelang.play.engines import machine_for
+from rulelang.play.faults import fault
+from rulelang.play.game import Game
+from rulelang.play.playouts import FAULTED, PLAYOUTS, begin_game, play_on, random_games
+from rulelang.play.records import Record
+from rulelang.play.state import State
+from rulelang.problems import Problem, RulesError
+from rulelang.runtime.ir import FAULT, WAITING
+from rulelang.tools import shrinker
+from rulelang.tools.settings import Setting
+
+_ENOUGH_BAD_GAMES = 200
+_ENOUGH_SLOW_GAMES = 3
+"""A game that runs into a limit takes as long as thousands of others."""
+_INSPECTED_MOVES = 40
+"""For each setting: how many positions are also worked out in full, as for a person or a bot."""
+_MOVES_AT_A_TIME = 256
+
+
+class Finding(NamedTuple):
+    problem: Problem
+    setting: Setting
+    record: Record | None
+    """None if the rules do not even load with this setting."""
+
+    @property
+    def moves(self) -> int:
+        return len(self.record.entries) + bool(self.record.failed_move) if self.record else 0
+
+
+class _Lead(NamedTuple):
+    """A game that went wrong, not yet written down move by move."""
+
+    problem: Problem
+    setting: Setting
+    game: Game | None = None
+    seed: int = 0
+    moves: int = 0
+
+    def followed(self, engine: str | None) -> Finding:
+        if self.game is None:
+            return Finding(self.problem, self.setting, None)
+        if self.problem.code == shrinker.STUCK:
+            problem, record = shrinker.stuck_game(self.game, self.seed, engine)
+        else:
+            problem, record = shrinker.faulty_game(self.game, self.seed, self.moves, self.problem)
+        return Finding(problem, self.setting, record)
+
+
+class Hunt:
+    def __init__(self, game: Game, engine: str | None = None) -> None:
+        self.game = game
+        self.engine = engine
+        self.games = 0
+        self.bad_games = 0
+        self._leads: dict[tuple[str, str], _Lead] = {}
+
+    def search(self, setting: Setting, seeds: range) -> None:
+        """Play the random games of these seeds; fewer, if many of them go wrong."""
+        try:
+            game = self.game.with_settings(setting.players, setting.options)
+        except RulesError as error:
+            for problem in error.problems:
+                self._keep(_Lead(problem, setting))
+            return
+        bad = slow = 0
+        unfinished = len(game.endings) - 1
+        for batch in random_games(game, seeds, self.engine):
+            for seed, ending, moves in zip(batch.seeds, batch.endings, batch.moves, strict=True):
+                self.games += 1
+                if ending not in (FAULTED, unfinished):
+                    continue
+                problem = self._fault(game, seed) if ending == FAULTED else shrinker.endless(game)
+                self._keep(_Lead(problem, setting, game, seed, moves))
+                self.bad_games += 1
+                bad, slow = bad + 1, slow + (problem.code in shrinker.SLOW)
+                if bad == _ENOUGH_BAD_GAMES or slow == _ENOUGH_SLOW_GAMES:
+                    return
+        if not slow:
+            self._inspect(game, setting, seeds[0])
+
+    def _fault(self, game: Game, seed: int) -> Problem:
+        # A machine that `random_games` is using keeps the first state in slot 0 between batches.
+        machine = machine_for(game, PLAYOUTS, self.engine)
+        begin_game(machine.table, seed)
+        while (status := machine.call(play_on, _MOVES_AT_A_TIME)) == WAITING:
+            pass
+        if status != FAULT:
+            try:
+                shrinker.inspect(State(game, machine.state()))
+            except RulesError as error:
+                return error.problems[0]
+        return fault(machine)
+
+    def _inspect(self, game: Game, setting: Setting, seed: int) -> None:
+        """Random play never lists all moves, draws the table or asks for a hint. This does."""
+        if failure := shrinker.random_game(game, seed, _INSPECTED_MOVES, inspecting=True):
+            self._keep(_Lead(failure.problem, setting, game, seed, len(failure.moves)))
+
+    def _keep(self, lead: _Lead) -> None:
+        known = self._leads.setdefault(shrinker.kind(lead.problem), lead)
+        if lead.moves < known.moves:
+            self._leads[shrinker.kind(lead.problem)] = lead
+
+    def findings(self) -> list[Finding]:
+        """One of each kind, shrunk, the shortest record first."""
+        found = [lead.followed(self.engine) for lead in self._leads.values()]
+        # Two leads can come to one fault, since playing move by move tests more of the moves.
+        shortest: dict[tuple[str, str], Finding] = {}
+        for finding in sorted(found, key=lambda finding: (finding.record is None, finding.moves)):
+            shortest.setdefault(shrinker.kind(finding.problem), finding)
+        return list(shortest.values())
