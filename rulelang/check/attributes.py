@@ -3,22 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rulelang.check import coercion, names
-from rulelang.check.scopes import Scope, constant, unknown
-from rulelang.model import types
-from rulelang.model.components import (
-    DIRECTION,
-    DIRECTIONS,
-    NOTHING,
-    Board,
-    PieceKind,
-    Tracker,
-    ZoneFamily,
-)
-from rulelang.model.rules import Term
-from rulelang.model.types import Type
+from rulelang.check.scopes import Scope, unknown
+from rulelang.model import terms, types
+from rulelang.model.components import HOLDER_TYPES, NOTHING, Tracker, ZoneFamily
+from rulelang.model.terms import Constant, Term
+from rulelang.model.types import DIRECTION, DIRECTIONS, Board, PieceKind, Type, ZoneType
 from rulelang.problems import Span, did_you_mean, listing
 from rulelang.syntax.tree import Name
 
@@ -34,110 +25,118 @@ _BUILT_IN = {
 }
 
 
-class Printed(NamedTuple):
-    """Something printed on pieces: its value for each piece, or None where it is not printed."""
-
-    name: str
-    values: tuple[int | None, ...]
-
-
 def attribute(scope: Scope, base: Term, name: Name, span: Span) -> Term:
     if base.type == types.UNKNOWN:
-        scope.find(name.text)
+        scope.find(name)
         return unknown(span)
-    if base.type.form in ("square", "edge", "zone"):
+    if base.type.is_place or base.type == types.EDGE:
         scope.checking.spend(span, len(scope.components.squares) // 128)
-    found = _held(scope, base, name, span)
-    if found is None and base.type.form == "piece":
-        found = printed(scope, base, name.text, span) or _of_piece(scope, base, name.text, span)
-    elif found is None and base.type.form == "board":
-        found = _of_board(scope, base.type.of, name.text, span)
-    elif found is None:
-        found = _of_other(scope, base, name.text, span)
+    if scope.home.borrows(name.text):
+        found = _fact(scope, base, name, span) or _held(scope, base, name, span)
+    else:
+        found = _held(scope, base, name, span) or _fact(scope, base, name, span)
     return found or _no_such(scope, base, name)
 
 
-def lookup(values: Sequence[int], type: Type, key: Term, span: Span) -> Term:
+def _fact(scope: Scope, base: Term, name: Name, span: Span) -> Term | None:
+    if isinstance(base.type, PieceKind):
+        return printed(scope, base, name, span) or _of_piece(scope, base, name.text, span)
+    if isinstance(base.type, Board):
+        return _of_board(scope, base.type, name, span)
+    return _of_space(scope, base, name, span) or _of_other(scope, base, name.text, span)
+
+
+def lookup(name: str, values: Sequence[int], type: Type, key: Term, span: Span) -> Term:
     if type.is_many:
-        return Term("members", type, span, (lookup(values, types.NUMBER, key, span),))
-    return Term("lookup", type, span, (key,), tuple(values))
+        return terms.Members(type, span, lookup(name, values, types.NUMBER, key, span))
+    return terms.Lookup(type, span, name, key, tuple(values))
 
 
 def _holds(component: ZoneFamily | Tracker, type: Type) -> bool:
-    if isinstance(component.per, PieceKind):
-        return type.form == "piece" and (
-            component.per.covers(type.of) or type.of.covers(component.per)
-        )
-    return component.per == type.form
+    per = component.per
+    if isinstance(per, PieceKind):
+        return isinstance(type, PieceKind) and (per.covers(type) or type.covers(per))
+    return HOLDER_TYPES.get(per) == type
 
 
 def _held(scope: Scope, base: Term, name: Name, span: Span) -> Term | None:
-    symbol = scope.home.find(name.text)
-    component = scope.checking.meanings.get(symbol) if symbol else None
-    if not symbol or not isinstance(component, ZoneFamily | Tracker):
+    component = scope.meaning(name.text)
+    if not isinstance(component, ZoneFamily | Tracker):
         return None
     if component.per == "team" and base.type == types.PLAYER:
         base = _of_other(scope, base, "team", base.span) or base
     if not _holds(component, base.type):
         return None
-    symbol.used = True
+    scope.find(name)
     return names.held(component, base, span)
 
 
-def printed(scope: Scope, piece: Term, column: str, span: Span) -> Term | None:
-    kinds = [kind for kind in piece.type.of.family() if column in kind.columns]
-    if not kinds:
+def printed(scope: Scope, piece: Term, name: Name, span: Span) -> Term | None:
+    family = types.kind_of_pieces(piece.type).family()
+    columns = {k: c for k in family if (c := scope.home.column(k.name, k.columns, name.text))}
+    if not columns:
         return None
     scope.checking.spend(span, len(scope.components.pieces) // 32)
-    type = kinds[0].columns[column]
-    for kind in kinds:
+    first = next(iter(columns))
+    type = first.columns[columns[first]]
+    for kind, column in columns.items():
+        scope.checking.uses.add(name.span, scope.checking.headings[kind, column])
         if kind.columns[column] != type:
-            message = f"`{column}` means different things for {kinds[0].name} and {kind.name}."
+            message = f"`{name.text}` means different things for {first.name} and {kind.name}."
             advice = f"Say which this is first, as in `if {piece.span.text} is {kind.name}:`."
             return scope.report("ambiguous-attribute", span, message, advice)
-    values = [d.values[column] if d.kind in kinds else None for d in scope.components.pieces]
-    return on_piece(piece, Printed(column, tuple(values)), type, span)
+    values = [
+        d.values[columns[d.kind]] if d.kind in columns else None for d in scope.components.pieces
+    ]
+    return on_piece(piece, columns[first], values, type, span)
 
 
-def on_piece(piece: Term, what: Printed, type: Type, span: Span) -> Term:
+def on_piece(
+    piece: Term, column: str, values: Sequence[int | None], type: Type, span: Span
+) -> Term:
     if type.is_many:
-        return Term("members", type, span, (on_piece(piece, what, types.NUMBER, span),))
-    return Term("printed", type, span, (piece,), what)
+        return terms.Members(type, span, on_piece(piece, column, values, types.NUMBER, span))
+    return terms.Printed(type, span, piece, column, tuple(values))
 
 
 def _of_piece(scope: Scope, piece: Term, name: str, span: Span) -> Term | None:
     components = scope.components
-    if name == "name":
-        titles = tuple(components.text(design.name) for design in components.pieces)
-        return on_piece(piece, Printed(name, titles), types.TEXT, span)
-    if name == "face":
-        face_types = {kind.face_type for kind in piece.type.of.family() if kind.face_type}
-        if len(face_types) > 1:
-            message = "This game's dice show different kinds of thing. Which die is this?"
-            return scope.report("ambiguous-attribute", span, message)
-        return Term("face", face_types.pop(), span, (piece,)) if face_types else None
-    scope.checking.rules.has_facings |= name == "facing"
-    type = {
-        "owner": types.PLAYER,
-        "zone": Type("zone", components.any_piece),
-        "square": types.SQUARE,
-        "facing": types.DIRECTION,
-    }.get(name)
-    return type and Term(f"{name} of", type, span, (piece,))
+    match name:
+        case "name":
+            titles = [components.text(design.name) for design in components.pieces]
+            return on_piece(piece, name, titles, types.TEXT, span)
+        case "face":
+            family = types.kind_of_pieces(piece.type).family()
+            face_types = {kind.face_type for kind in family if kind.face_type}
+            if len(face_types) > 1:
+                message = "This game's dice show different kinds of thing. Which die is this?"
+                return scope.report("ambiguous-attribute", span, message)
+            return terms.Face(face_types.pop(), span, piece) if face_types else None
+        case "owner":
+            return terms.Whereabouts(types.PLAYER, span, piece, name)
+        case "zone":
+            return terms.Whereabouts(ZoneType(components.any_piece), span, piece, name)
+        case "square":
+            return terms.Whereabouts(types.SQUARE, span, piece, name)
+        case "facing":
+            scope.checking.rules.has_facings = True
+            return terms.Whereabouts(DIRECTION, span, piece, name)
+    return None
 
 
-def _of_board(scope: Scope, board: Board, name: str, span: Span) -> Term | None:
+def _of_board(scope: Scope, board: Board, written: Name, span: Span) -> Term | None:
+    name = written.text
     for square in scope.checking.squares.get(name, ()):
         if square in board.squares:
-            return constant(square, types.SQUARE, span)
+            return terms.placed(names.square(scope, square, written.span), span)
     if not board.sides:
         return None
     if name in _CORNERS:
         offsets = (0, board.width - 1, -board.width, -1)
-        return constant(board.squares[offsets[_CORNERS.index(name)]], types.SQUARE, span)
+        return Constant(types.SQUARE, span, board.squares[offsets[_CORNERS.index(name)]])
     if name == "rows":
-        ends = tuple(constant(end, types.NUMBER, span) for end in (1, board.height))
-        return Term("range", types.list_of(types.NUMBER), span, ends)
+        ends = tuple(Constant(types.NUMBER, span, end) for end in (1, board.height))
+        return terms.Range(types.list_of(types.NUMBER), span, *ends)
     if name == "columns":
         return names.all_values(scope.components.column_kind, range(board.width), span)
     diagonals = (1, 3, 5, 7) if board.shape == "squares" else ()
@@ -145,66 +144,79 @@ def _of_board(scope: Scope, board: Board, name: str, span: Span) -> Term | None:
     return None if directions is None else names.all_values(DIRECTION, directions, span)
 
 
+def _of_space(scope: Scope, base: Term, name: Name, span: Span) -> Term | None:
+    """A column of a board's table."""
+    boards = scope.components.boards if base.type == types.SQUARE else []
+    columns = {b: c for b in boards if (c := scope.home.column(b.name, b.columns, name.text))}
+    if not columns:
+        return None
+    type = next(board.columns[column] for board, column in columns.items())
+    columns = {board: c for board, c in columns.items() if board.columns[c] == type}
+    for heading in columns.items():
+        scope.checking.uses.add(name.span, scope.checking.headings[heading])
+    blank, squares = NOTHING if type.may_be_nothing else 0, scope.components.squares
+    values = [s.values[columns[s.board]] if s.board in columns else blank for s in squares]
+    return lookup(name.text, values, type, base, span)
+
+
 def _of_other(scope: Scope, base: Term, name: str, span: Span) -> Term | None:
-    components, form = scope.components, base.type.form
-    squares = components.squares
-    if form == "square":
-        for board in components.boards:
-            if type := board.columns.get(name):
-                blank = NOTHING if type.may_be_nothing else 0
-                values = [
-                    s.values[name] if s.board.columns.get(name) == type else blank for s in squares
-                ]
-                return lookup(values, type, base, span)
-    match form, name:
+    components, squares = scope.components, scope.components.squares
+    match base.type.word, name:
         case "square", "number":
             numbers = [n + 1 for board in components.boards for n in range(len(board.squares))]
-            return lookup(numbers, types.NUMBER, base, span)
+            return lookup(name, numbers, types.NUMBER, base, span)
         case "square", "row":
-            return lookup([square.y + 1 for square in squares], types.NUMBER, base, span)
+            return lookup(name, [square.y + 1 for square in squares], types.NUMBER, base, span)
         case "square", "column":
             columns = [square.x if square.board.sides else NOTHING for square in squares]
-            return lookup(columns, types.value_of(components.column_kind), base, span)
+            return lookup(name, columns, components.column_kind, base, span)
         case "square", "exits":
-            return Term("exits", types.list_of(types.DIRECTION), span, (base,))
+            return terms.Exits(types.list_of(DIRECTION), span, base)
         case "zone", "owner":
             owners = [NOTHING] * len(squares)
             for family in components.families:
                 owners += [h if family.per == "player" else NOTHING for h in family.holders]
-            return lookup(owners, types.PLAYER, base, span)
+            return lookup(name, owners, types.PLAYER, base, span)
         case "player", "team" if components.teams:
             return lookup(
-                [components.team_of(s) for s in range(components.seats)], types.TEAM, base, span
+                name,
+                [components.team_of(s) for s in range(components.seats)],
+                types.TEAM,
+                base,
+                span,
             )
         case "team", "players":
             masks = [components.team_mask(team) for team in range(components.teams)]
-            return lookup(masks, types.list_of(types.PLAYER), base, span)
+            return lookup(name, masks, types.list_of(types.PLAYER), base, span)
         case "edge", "square":
             return lookup(
+                name,
                 [e // DIRECTIONS for e in range(len(squares) * DIRECTIONS)],
                 types.SQUARE,
                 base,
                 span,
             )
         case "edge", "side":
-            return lookup(list(range(DIRECTIONS)) * len(squares), types.DIRECTION, base, span)
+            return lookup(name, list(range(DIRECTIONS)) * len(squares), types.DIRECTION, base, span)
     return None
 
 
 def _no_such(scope: Scope, base: Term, name: Name) -> Term:
-    if scope.home.excuses(name.text) or (base.type.form == "piece" and coercion.lost_rows(scope)):
+    if scope.home.excuses(name.text) or (
+        isinstance(base.type, PieceKind) and coercion.lost_rows(scope)
+    ):
         return unknown(name.span)
     components, type = scope.components, base.type
     held: list[ZoneFamily | Tracker] = [*components.families, *components.trackers]
     own = [component.name for component in held if _holds(component, type)]
-    if type.form == "piece":
-        own += [column for kind in type.of.family() for column in kind.columns]
+    if isinstance(type, PieceKind):
+        own += [column for kind in type.family() for column in kind.columns]
     elif type == types.SQUARE:
         own += [column for board in components.boards for column in board.columns]
-    offered = list(dict.fromkeys([*own, *_BUILT_IN.get(type.form, ())]))
+    offered = list(dict.fromkeys([*own, *_BUILT_IN.get(type.word, ())]))
     offered = [option for option in offered if option != name.text]
     advice = did_you_mean(name.text, offered)
-    symbol = scope.find(name.text)
+    symbol = scope.find(name)
     if symbol and isinstance(shared := scope.checking.meanings.get(symbol), ZoneFamily | Tracker):
         advice = f"`{name.text}` is declared for each {names.holder_word(shared.per)}."
         if shared.per == "game":
@@ -213,10 +225,10 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
         advice = f"Perhaps you mean `{name.text}({base.span.text})`."
     elif symbol and symbol.word in ("piece", "die") and type == types.PLAYER:
         advice = f"Say where to look: `first({name.text} owned by {base.span.text} in ...)`."
-    elif type.is_many and type.item.form == "piece":
+    elif type.is_many and isinstance(type.item, PieceKind):
         advice = f"For one of them, write `first({base.span.text}).{name.text}`."
-    elif advice is None and type.form in ("player", "team"):
-        advice = f"If it is a number to keep, declare `track {name.text} for each {type.form}: 0`."
+    elif advice is None and type in (types.PLAYER, types.TEAM):
+        advice = f"If it is a number to keep, declare `track {name.text} for each {type.word}: 0`."
     elif advice is None and offered:
         advice = f"It has {listing(f'`{option}`' for option in offered)}."
     message = f"`{base.span.text}` is {type}, which has no `{name.text}`."

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 
 from rulelang.check import constants, tables
-from rulelang.check.expressions import typed
+from rulelang.check.operands import typed
 from rulelang.check.scopes import Scope, unknown
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
-from rulelang.model.components import HEX_SIDES, NOTHING, Board, Square
-from rulelang.problems import did_you_mean
+from rulelang.model.components import NOTHING, Square
+from rulelang.model.types import HEX_SIDES, Board
+from rulelang.problems import Span, did_you_mean
 from rulelang.syntax import tree
 
 _SQUARE_STEPS = dict(
@@ -28,7 +29,10 @@ def column_letters(x: int) -> str:
 def declare(scope: Scope, symbol: Symbol) -> None:
     declaration, components = symbol.declaration, scope.components
     grid = declaration.trait("squares") or declaration.trait("hexes")
-    table = tables.read(scope, declaration.table) if declaration.table else None
+    board = Board(symbol.name.text, "spaces", range(0), 0, 0)
+    if grid:
+        board.shape = "hexes" if grid.word == "hexes" else "squares"
+    table = tables.read(scope, declaration.table, board) if declaration.table else None
     length = declaration.operand("spaces")
     sizes = [_size(scope, node) for node in (grid.operands if grid else filter(None, [length]))]
     if (
@@ -50,18 +54,13 @@ def declare(scope: Scope, symbol: Symbol) -> None:
     first, count = len(components.squares), len(table.names) if table else math.prod(sizes)
     if first + count > scope.checking.rules.limits.squares:
         scope.checking.rules.limits.refuse("squares", declaration.span)
-    board = Board(
-        symbol.name.text, grid.word if grid else "spaces", range(first, first + count), 0, 0
-    )
+    board.squares = range(first, first + count)
     board.loop, board.hidden = bool(declaration.trait("loop")), bool(declaration.trait("face down"))
     if grid:
-        squares = _grid(board, *sizes)
+        squares = _grid(board, symbol.span, *sizes)
     else:
-        names = (
-            [name.text for name in table.names]
-            if table
-            else [f"space_{n + 1}" for n in range(count)]
-        )
+        numbered = (tree.Name(f"space_{n + 1}", span=symbol.span) for n in range(count))
+        names = table.names if table else list(numbered)
         squares = _spaces(scope, board, names, table)
     board.width, board.height = max(s.x for s in squares) + 1, max(s.y for s in squares) + 1
     for number, square in zip(board.squares, squares, strict=True):
@@ -81,11 +80,11 @@ def _size(scope: Scope, node: tree.Expression | None) -> int:
     return max(value, 0)
 
 
-def _grid(board: Board, width: int, height: int) -> list[Square]:
+def _grid(board: Board, span: Span, width: int, height: int) -> list[Square]:
     squares = []
     for y in range(height):
         for x in range(width):
-            square = Square(f"{column_letters(x)}{y + 1}", board, x, y)
+            square = Square(f"{column_letters(x)}{y + 1}", board, x, y, span)
             for direction, (dx, dy) in (
                 _HEX_STEPS if board.shape == "hexes" else _SQUARE_STEPS
             ).items():
@@ -97,11 +96,11 @@ def _grid(board: Board, width: int, height: int) -> list[Square]:
 
 
 def _spaces(
-    scope: Scope, board: Board, names: list[str], table: tables.Sheet | None
+    scope: Scope, board: Board, names: list[tree.Name], table: tables.Sheet | None
 ) -> list[Square]:
     places = _ring(len(names)) if board.loop else _winding(len(names))
-    squares = [Square(name, board, x, y) for name, (x, y) in zip(names, places, strict=True)]
-    numbers = dict(zip(names, board.squares, strict=True))
+    squares = [Square(n.text, board, x, y, n.span) for n, (x, y) in zip(names, places, strict=True)]
+    numbers = {n.text: number for n, number in zip(names, board.squares, strict=True)}
     cells = dict(table.cells) if table else {}
     if "x" in cells and "y" in cells:
         _position(scope, squares, cells.pop("x"), cells.pop("y"))

@@ -7,12 +7,21 @@ from typing import NamedTuple, TypeAlias
 
 from rulelang.check import attributes, operators
 from rulelang.check.coercion import fit, many, mismatch
-from rulelang.check.expressions import listed, term, typed
-from rulelang.check.scopes import Scope, constant, reading, unknown
-from rulelang.model import types
-from rulelang.model.components import DIRECTIONS
-from rulelang.model.rules import Local, Term
-from rulelang.model.types import DIRECTION, NUMBER, SQUARE, SQUARES, UNKNOWN, YES_NO, Type
+from rulelang.check.operands import listed, typed
+from rulelang.check.scopes import Scope, reading, unknown
+from rulelang.model import terms, types
+from rulelang.model.terms import Constant, Local, Term
+from rulelang.model.types import (
+    DIRECTION,
+    DIRECTIONS,
+    NUMBER,
+    SQUARE,
+    SQUARES,
+    UNKNOWN,
+    YES_NO,
+    Type,
+    ValueKind,
+)
 from rulelang.problems import Span
 from rulelang.syntax import tree
 
@@ -20,48 +29,31 @@ Given: TypeAlias = dict[str, tree.Expression]
 
 
 class Builtin(NamedTuple):
-    parameters: tuple[str, ...]
-    optional: tuple[str, ...]
     check: Callable[[Scope, str, Given, Span], Term]
-
-
-BUILTINS: dict[str, Builtin] = {}
-Check: TypeAlias = Callable[[Scope, str, Given, Span], Term]
-
-
-def _builtin(names: str, required: str, optional: str = "") -> Callable[[Check], Check]:
-    def register(check: Check) -> Check:
-        extra = tuple(optional.split())
-        for name in names.split():
-            BUILTINS[name] = Builtin((*required.split(), *extra), extra, check)
-        return check
-
-    return register
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
 
 
 def _items(scope: Scope, given: Given) -> Term:
-    return many(scope, term(scope, given["items"]))
+    return many(scope, scope.term(given["items"]))
 
 
-@_builtin("count", "items")
 def _count(scope: Scope, name: str, given: Given, span: Span) -> Term:
     items = _items(scope, given)
     if items.type.item == YES_NO:
         advice = "To count those that pass a test, write `count(x in ... where ...)`."
         return scope.report("wrong-type", items.span, "This would count the noes too.", advice)
-    return Term("count", NUMBER, span, (items,))
+    return terms.Count(NUMBER, span, items)
 
 
-@_builtin("sum", "items")
 def _sum(scope: Scope, name: str, given: Given, span: Span) -> Term:
     items = _items(scope, given)
     if items.type.item != NUMBER:
         advice = "Say what to add up, as in `sum(card.value for each card in hand)`."
         return mismatch(scope, items, "a list of numbers", advice)
-    return Term("sum", NUMBER, span, (items,))
+    return terms.Sum(NUMBER, span, items)
 
 
-@_builtin("any all", "items")
 def _any(scope: Scope, name: str, given: Given, span: Span) -> Term:
     items = _items(scope, given)
     if items.type.item != YES_NO:
@@ -69,119 +61,109 @@ def _any(scope: Scope, name: str, given: Given, span: Span) -> Term:
             return operators.not_empty(items, span)
         advice = "Say what must hold, as in `all(card.value > 2 for each card in hand)`."
         return mismatch(scope, items, "a test for each item", advice)
-    if items.op == "map":
-        source, test, item = *items.args, items.detail
+    if isinstance(items, terms.Map):
+        source, test, item = items.source, items.value, items.item
     else:
         item = Local("", YES_NO, span)
         source, test = items, reading(item)
     test = test if name == "any" else operators.negation(test, span)
-    found = operators.not_empty(Term("where", source.type, span, (source, test), item), span)
+    found = operators.not_empty(terms.Where(source.type, span, source, item, test), span)
     return found if name == "any" else operators.negation(found, span)
 
 
 def _is_ordered(type: Type) -> bool:
-    return type == NUMBER or type.form == "value"
+    return type == NUMBER or isinstance(type, ValueKind)
 
 
-@_builtin("highest lowest", "items", "other")
 def _extreme(scope: Scope, name: str, given: Given, span: Span) -> Term:
     items = listed(scope, tuple(given.values()), span) if "other" in given else _items(scope, given)
     if not _is_ordered(items.type.item):
         advice = f"Say what to compare, as in `{name}(card.value for each card in hand)`."
         return mismatch(scope, items, "a list of numbers", advice)
-    return Term(name, items.type.item, span, (items,))
+    return terms.Extreme(items.type.item, span, "highest" if name == "highest" else "lowest", items)
 
 
-@_builtin("best", "items")
 def _best(scope: Scope, name: str, given: Given, span: Span) -> Term:
     items = _items(scope, given)
-    if items.op != "map" or not _is_ordered(items.type.item):
+    if not isinstance(items, terms.Map) or not _is_ordered(items.type.item):
         advice = "Write it like this: `best(card.value for each card in hand)`."
         return mismatch(scope, items, "a number for each item", advice)
-    return Term("best", items.args[0].type.item, span, items.args, items.detail)
+    return terms.Best(items.source.type.item, span, items.source, items.item, items.value)
 
 
-@_builtin("first last top bottom", "items", "how_many")
 def _end(scope: Scope, name: str, given: Given, span: Span) -> Term:
     items = _items(scope, given)
-    end = "first" if name in ("first", "top") else "last"
+    is_first = name in ("first", "top")
     if "how_many" not in given or items.type == UNKNOWN:
-        return Term(end, items.type.item, span, (items,))
-    amount = typed(scope, given["how_many"], NUMBER)
-    return Term(f"{end} few", types.list_of(items.type.item), span, (items, amount))
+        return (terms.First if is_first else terms.Last)(items.type.item, span, items)
+    amount, type = typed(scope, given["how_many"], NUMBER), types.list_of(items.type.item)
+    return terms.Few(type, span, "first" if is_first else "last", items, amount)
 
 
-@_builtin("subsets", "items size")
 def _subsets(scope: Scope, name: str, given: Given, span: Span) -> Term:
-    items, size = _items(scope, given), term(scope, given["size"])
-    ends = size.args if size.op == "range" else (fit(scope, size, NUMBER),) * 2
+    items, size = _items(scope, given), scope.term(given["size"])
+    ends = (
+        (size.first, size.last)
+        if isinstance(size, terms.Range)
+        else (fit(scope, size, NUMBER),) * 2
+    )
     if items.type == UNKNOWN:
         return items
-    return Term("subsets", Type("subsets", items.type.item), span, (items, *ends))
+    return terms.Subsets(types.SubsetsType(items.type.item), span, items, *ends)
 
 
-@_builtin("seat", "number")
 def _seat(scope: Scope, name: str, given: Given, span: Span) -> Term:
-    return Term("seat", types.PLAYER, span, (typed(scope, given["number"], NUMBER),))
+    return terms.Seat(types.PLAYER, span, typed(scope, given["number"], NUMBER))
 
 
-@_builtin("next previous", "start", "direction steps")
 def _next(scope: Scope, name: str, given: Given, span: Span) -> Term:
-    start, way = term(scope, given["start"]), 1 if name == "next" else -1
+    start, way = scope.term(given["start"]), 1 if name == "next" else -1
     if start.type == types.PLAYER and len(given) == 1:
-        return Term("next player", types.PLAYER, span, (start,), way)
+        return terms.NextPlayer(types.PLAYER, span, start, way)
     if start.type != SQUARE:
         return mismatch(scope, start, "a square" if len(given) > 1 else "a player or a square")
-    direction = term(scope, given["direction"], DIRECTION) if "direction" in given else None
-    steps = typed(scope, given["steps"], NUMBER) if "steps" in given else constant(1, NUMBER, span)
+    direction = scope.term(given["direction"], DIRECTION) if "direction" in given else None
+    steps = typed(scope, given["steps"], NUMBER) if "steps" in given else Constant(NUMBER, span, 1)
     if direction is None or (direction.type == NUMBER and "steps" not in given):
-        return Term("along", SQUARE, span, (start, direction or steps), way)
+        return terms.Along(SQUARE, span, start, direction or steps, way)
     if name != "next":
         return scope.report("too-many-arguments", span, "Only `next` goes in a direction.")
-    return Term("step", SQUARE, span, (start, fit(scope, direction, DIRECTION), steps))
+    return terms.Step(SQUARE, span, start, fit(scope, direction, DIRECTION), steps)
 
 
-@_builtin("neighbours", "square")
 def _neighbours(scope: Scope, name: str, given: Given, span: Span) -> Term:
-    return Term("neighbours", SQUARES, span, (typed(scope, given["square"], SQUARE),))
+    return terms.Neighbours(SQUARES, span, typed(scope, given["square"], SQUARE))
 
 
-@_builtin("opposite", "direction")
 def _opposite(scope: Scope, name: str, given: Given, span: Span) -> Term:
     opposites = [(d + DIRECTIONS // 2) % DIRECTIONS for d in range(DIRECTIONS)]
     return attributes.lookup(
-        opposites, DIRECTION, typed(scope, given["direction"], DIRECTION), span
+        name, opposites, DIRECTION, typed(scope, given["direction"], DIRECTION), span
     )
 
 
-@_builtin("edge", "square side")
 def _edge(scope: Scope, name: str, given: Given, span: Span) -> Term:
     args = typed(scope, given["square"], SQUARE), typed(scope, given["side"], DIRECTION)
-    return Term("edge", types.EDGE, span, args)
+    return terms.Edge(types.EDGE, span, *args)
 
 
-@_builtin("turned", "directions facing")
 def _turned(scope: Scope, name: str, given: Given, span: Span) -> Term:
     directions = typed(scope, given["directions"], types.list_of(DIRECTION))
     facing = typed(scope, given["facing"], DIRECTION)
-    return Term("turned", types.list_of(DIRECTION), span, (directions, facing))
+    return terms.Turned(types.list_of(DIRECTION), span, directions, facing)
 
 
-@_builtin("facings", "tile")
 def _facings(scope: Scope, name: str, given: Given, span: Span) -> Term:
     components = scope.components
-    tile = typed(scope, given["tile"], types.piece_of(components.any_piece))
+    tile = typed(scope, given["tile"], components.any_piece)
     masks: dict[int | None, int] = {None: sum(1 << side for side in components.sides)}
     for exits in {design.values.get("exits") for design in components.pieces} - {None}:
         ways = {components.turned(exits or 0, side): side for side in reversed(components.sides)}
         masks[exits] = sum(1 << side for side in ways.values())
     values = tuple(masks[design.values.get("exits")] for design in components.pieces)
-    printed = attributes.Printed("exits", values)
-    return attributes.on_piece(tile, printed, types.list_of(DIRECTION), span)
+    return attributes.on_piece(tile, "exits", values, types.list_of(DIRECTION), span)
 
 
-@_builtin("spread", "from adding")
-@_builtin("distance", "from to adding")
 def _spread(scope: Scope, name: str, given: Given, span: Span) -> Term:
     ends = [typed(scope, given[end], SQUARES) for end in ("from", "to") if end in given]
     inner = scope.inner()
@@ -189,4 +171,26 @@ def _spread(scope: Scope, name: str, given: Given, span: Span) -> Term:
     adding = typed(inner, given["adding"], SQUARES)
     if any(part.type == UNKNOWN for part in (adding, *ends)):
         return unknown(span)
-    return Term(name, SQUARES if name == "spread" else NUMBER, span, (adding, *ends), reached)
+    if name == "spread":
+        return terms.Spread(SQUARES, span, ends[0], None, reached, adding)
+    return terms.Spread(NUMBER, span, ends[0], ends[1], reached, adding)
+
+
+BUILTINS = {
+    "count": Builtin(_count, ("items",)),
+    "sum": Builtin(_sum, ("items",)),
+    **dict.fromkeys(("any", "all"), Builtin(_any, ("items",))),
+    **dict.fromkeys(("highest", "lowest"), Builtin(_extreme, ("items",), ("other",))),
+    "best": Builtin(_best, ("items",)),
+    **dict.fromkeys(("first", "last", "top", "bottom"), Builtin(_end, ("items",), ("how_many",))),
+    "subsets": Builtin(_subsets, ("items", "size")),
+    "seat": Builtin(_seat, ("number",)),
+    **dict.fromkeys(("next", "previous"), Builtin(_next, ("start",), ("direction", "steps"))),
+    "neighbours": Builtin(_neighbours, ("square",)),
+    "opposite": Builtin(_opposite, ("direction",)),
+    "edge": Builtin(_edge, ("square", "side")),
+    "turned": Builtin(_turned, ("directions", "facing")),
+    "facings": Builtin(_facings, ("tile",)),
+    "distance": Builtin(_spread, ("from", "to", "adding")),
+    "spread": Builtin(_spread, ("from", "adding")),
+}

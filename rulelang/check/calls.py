@@ -4,47 +4,51 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from rulelang.check import coercion, names, operators
+from rulelang.check import coercion, names, operators, options
 from rulelang.check.builtins import BUILTINS
-from rulelang.check.expressions import condition, term
+from rulelang.check.operands import condition
 from rulelang.check.scopes import Scope, reading, unknown
-from rulelang.link.arguments import match_arguments
+from rulelang.link.arguments import link_names, match_arguments
 from rulelang.link.namespaces import WHAT, Symbol
-from rulelang.model import types
-from rulelang.model.rules import Definition, Local, Offer, Term
-from rulelang.model.types import Type
+from rulelang.model import terms, types
+from rulelang.model.terms import Definition, Local, Term
+from rulelang.model.types import SubsetsType, Type
 from rulelang.problems import Span, did_you_mean
 from rulelang.syntax import tree
 
+_NO_VALUE = ("to", "action", "rule", "ending", "phase")
 _ELSEWHERE = {"max": "highest", "min": "lowest", "len": "count", "length": "count", "size": "count"}
 
 
 def named(scope: Scope, name: tree.Name, wanted: Type | None) -> Term:
     """A name that is neither a local nor a value of the expected kind."""
-    symbol = scope.find(name.text)
+    if scope.home.borrows(name.text) and (own := names.value_or_square(scope, name)):
+        return own
+    symbol = scope.home.find(name.text)
+    if symbol and symbol.word not in _NO_VALUE:
+        scope.find(name)
     if symbol and symbol.word in ("define", "argument"):
         return defined(scope, symbol, tree.Call(name, (), span=name.span))
     if symbol and symbol.word == "option":
-        from rulelang.check.options import settle
-
-        settle(scope.checking, symbol)
-    if symbol and (symbol.word not in ("to", "action", "rule", "ending", "phase")):
+        options.settle(scope.checking, symbol)
+    if symbol and symbol.word not in _NO_VALUE:
         return names.declared(scope, symbol, name.span)
     found = names.built_in(scope, name) or names.value_or_square(scope, name)
-    if found is None and symbol and not scope.home.excuses(name.text):
+    if found is None and symbol and scope.find(name) and not scope.home.excuses(name.text):
         return names.declared(scope, symbol, name.span)
     return found or names.unknown_value(scope, name, wanted)
 
 
 def call(scope: Scope, node: tree.Call, wanted: Type | None) -> Term:
-    name, symbol = node.name, scope.find(node.name.text)
+    name, builtin = node.name, BUILTINS.get(node.name.text)
+    symbol = scope.home.find(name.text)
+    if symbol and (symbol.word == "define" or not builtin):
+        scope.find(name)
     if symbol and symbol.word == "define":
         return defined(scope, symbol, node)
-    if builtin := BUILTINS.get(name.text):
-        problems = scope.checking.problems
-        given = match_arguments(
-            name, builtin.parameters, node.arguments, problems, builtin.optional
-        )
+    if builtin:
+        problems, parameters = scope.checking.problems, (*builtin.required, *builtin.optional)
+        given = match_arguments(name, parameters, node.arguments, problems, builtin.optional)
         return (
             unknown(node.span)
             if given is None
@@ -76,27 +80,24 @@ def wrong_use(scope: Scope, name: tree.Name, symbol: Symbol, wanted: str) -> Ter
     return scope.report("wrong-use", name.span, message, advice)
 
 
-def parameter_names(declaration: tree.Declaration) -> list[tree.Name]:
-    return [p.target for p in declaration.parameters if isinstance(p.target, tree.Name)]
-
-
 def arguments(
     scope: Scope, symbol: Symbol, node: tree.Call, optional: Collection[str] = ()
 ) -> dict[str, Term] | None:
-    wanted = [name.text for name in parameter_names(symbol.declaration)]
+    wanted = [name.text for name in symbol.declaration.parameter_names]
     given = match_arguments(node.name, wanted, node.arguments, scope.checking.problems, optional)
+    link_names(node.arguments, symbol.declaration, scope.checking.uses)
     if given is None:
         return None
-    return {name: passable(scope, term(scope, value)) for name, value in given.items()}
+    return {name: passable(scope, scope.term(value)) for name, value in given.items()}
 
 
 def passable(scope: Scope, value: Term) -> Term:
     """A term that can be given a name."""
-    if value.type.form == "sort" and value.args:
+    if isinstance(value, terms.OwnedBy):
         message = "`owned by` goes straight after `has`, `is` or `move`, or before `in`."
         advice = f"For one such piece, say where it is: `first({value.span.text} in ...)`."
         return scope.report("misplaced-owner", value.span, message, advice)
-    return coercion.many(scope, value) if value.type.form == "subsets" else value
+    return coercion.many(scope, value) if isinstance(value.type, SubsetsType) else value
 
 
 def defined(scope: Scope, symbol: Symbol, node: tree.Call) -> Term:
@@ -110,24 +111,26 @@ def applied(
     scope: Scope, symbol: Symbol, name: tree.Name, args: tuple[Term, ...], span: Span
 ) -> Term:
     checking = scope.checking
-    key = (symbol, tuple(arg.type for arg in args))
+    given = tuple(arg.type for arg in args)
+    key = (symbol, tuple(("", type) for type in given))
     if symbol in checking.unfinished:
         message = f"`{name.text}` is defined in terms of itself."
         advice = "A `define` never changes. What goes up and down is kept in a `track`."
         return scope.report("circular-define", name.span, message, advice)
     if key not in checking.instances:
         with checking.entering(name, symbol):
-            checking.instances[key] = _definition(Scope(checking, symbol.home), symbol, key[1])
-    definition: Definition = checking.instances[key]
+            checking.instances[key] = _definition(Scope(checking, symbol.home), symbol, given)
+    definition = checking.instances[key]
+    assert isinstance(definition, Definition)
     if definition.body.type.is_static or definition.body.type == types.UNKNOWN:
-        return definition.body._replace(span=span)
-    return Term("define", definition.body.type, span, args, definition)
+        return terms.placed(definition.body, span)
+    return terms.Defined(definition.body.type, span, definition, args)
 
 
 def _definition(scope: Scope, symbol: Symbol, given: tuple[Type, ...]) -> Definition:
     declaration = symbol.declaration
     parameters = bind_parameters(scope, declaration, given)
-    body = passable(scope, term(scope, declaration.value))
+    body = passable(scope, scope.term(declaration.value))
     if symbol.word == "define" and not body.type.is_static:
         body = _marked(scope, symbol, "define", body)
     for hook in scope.checking.hooks.get(symbol, ()):
@@ -136,14 +139,14 @@ def _definition(scope: Scope, symbol: Symbol, given: tuple[Type, ...]) -> Defini
         guard = hook.declaration.condition and condition(inner, hook.declaration.condition)
         inner = coercion.narrowed(inner, guard) if guard else inner
         match hook.declaration.body:
-            case (tree.Phrase("give", (value,)),) if hook.declaration.trait("instead of"):
+            case (tree.Give(value),) if hook.declaration.trait("instead of"):
                 changed = _marked(
-                    scope, hook, "rule", passable(inner, term(inner, value, body.type))
+                    scope, hook, "rule", passable(inner, inner.term(value, body.type))
                 )
                 body = (
                     operators.either(inner, guard, changed, body, hook.span) if guard else changed
                 )
-            case (tree.Phrase("broken"),) | ():
+            case (tree.Broken(),) | ():
                 pass
             case _:
                 message = (
@@ -158,7 +161,7 @@ def _marked(scope: Scope, symbol: Symbol, word: str, body: Term) -> Term:
     if symbol.declaration.trait("measure") or body.type.is_static:
         return body
     point = scope.checking.point(symbol.span, f"{word} {symbol.name.text}")
-    return Term("marked", body.type, body.span, (body,), point)
+    return terms.Marked(body.type, body.span, point, body)
 
 
 def bind_parameters(
@@ -170,7 +173,7 @@ def bind_parameters(
             scope.report("misplaced-domain", parameter.source.span, message)
     return tuple(
         scope.bind(new_parameter(scope, name), type)
-        for name, type in zip(parameter_names(declaration), given, strict=True)
+        for name, type in zip(declaration.parameter_names, given, strict=True)
     )
 
 
@@ -185,8 +188,9 @@ def borrowing(scope: Scope, hook: Symbol, target: Symbol, parameters: tuple[Loca
     inner = Scope(scope.checking, hook.home, procedure=scope.procedure)
     lent = {local.name: local for local in parameters}
     inner.lender = target.name.text, tuple(lent)
-    for name in parameter_names(hook.declaration):
+    for name in hook.declaration.parameter_names:
         if name.text in lent:
+            scope.checking.uses.mention(name.span, lent[name.text].span)
             inner.names[name.text] = scope.names.get(name.text) or reading(lent[name.text])
             continue
         offered = f"It has `{'`, `'.join(lent)}`." if lent else "It has none."
@@ -194,39 +198,3 @@ def borrowing(scope: Scope, hook: Symbol, target: Symbol, parameters: tuple[Loca
         advice = did_you_mean(name.text, lent) or offered
         inner.names[name.text] = scope.report("unknown-parameter", name.span, message, advice)
     return inner
-
-
-def offer(scope: Scope, node: tree.Call) -> Offer | None:
-    from rulelang.check.procedures import instance
-
-    symbol = scope.find(node.name.text)
-    if symbol is None:
-        names.not_found(
-            scope,
-            node.name,
-            "no action",
-            scope.home.visible("action"),
-            f"Say what it does under a line `action {node.name.text}:`.",
-        )
-        return None
-    if symbol.word != "action":
-        wrong_use(scope, node.name, symbol, "an action")
-        return None
-    parameters = symbol.declaration.parameters
-    open_ = [p.target.text for p in parameters if p.source and isinstance(p.target, tree.Name)]
-    unfixed = [name.text for name in parameter_names(symbol.declaration) if name.text not in open_]
-    if unfixed and not node.arguments:
-        message = f"Nothing says what `{unfixed[0]}` is when `{node.name.text}` is taken here."
-        advice = (
-            f"To let the player pick, write `{unfixed[0]} in ...` on line {symbol.span.line}.\n"
-            f"To decide it for them, write `{node.name.text}(...)` here."
-        )
-        scope.report("missing-argument", node.span, message, advice)
-        return None
-    given = arguments(scope, symbol, node, open_)
-    action = None if given is None else instance(scope, symbol, node.name, given)
-    if action is None or given is None:
-        return None
-    return Offer(
-        action, {p: given[p.name] for p in action.parameters if p.name in given}, node.span
-    )

@@ -3,29 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from rulelang.check import (
     boards,
     calls,
     constants,
     endings,
+    expressions,
     looks,
     options,
     pieces,
     scenarios,
+    statements,
     zones,
 )
-from rulelang.check.expressions import condition
+from rulelang.check.operands import condition
 from rulelang.check.procedures import attach_hooks, instance
 from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.limits import allow_deep_rules
 from rulelang.link.linker import Linked
 from rulelang.link.namespaces import WHAT, Symbol
+from rulelang.link.uses import Uses
 from rulelang.model import types
-from rulelang.model.components import ValueKind
 from rulelang.model.rules import OptionValue, Rules
-from rulelang.problems import MOST_PROBLEMS, NOWHERE, Problem, RulesError, did_you_mean
+from rulelang.model.statements import Body
+from rulelang.model.terms import Term
+from rulelang.model.types import Type, ValueKind
+from rulelang.problems import MOST_PROBLEMS, NOWHERE, Problem, RulesError, Span, did_you_mean
 from rulelang.syntax import tree
+
+
+class Checked(NamedTuple):
+    rules: Rules
+    """With problems, only as much as could be made out: it can be read, but never played."""
+    problems: list[Problem]
+    uses: Uses
+
+
+class _Checking(Checking):
+    def term(self, scope: Scope, node: tree.Expression, wanted: Type | None) -> Term:
+        return expressions.term(scope, node, wanted)
+
+    def block(self, scope: Scope, lines: Iterable[tree.Statement]) -> Body:
+        return statements.block(scope, lines)
 
 
 def check(
@@ -35,27 +56,37 @@ def check(
     with_scenarios: Sequence[tree.Declaration] = (),
 ) -> Rules:
     """The checked rules, or a RulesError with every problem that they have."""
+    rules, problems, _ = examine(linked, players, chosen, with_scenarios)
+    if problems:
+        raise RulesError(problems)
+    return rules
+
+
+def examine(
+    linked: Linked,
+    players: int | None = None,
+    chosen: Mapping[str, OptionValue] | None = None,
+    with_scenarios: Sequence[tree.Declaration] = (),
+) -> Checked:
     allow_deep_rules()
     rules = Rules(linked.title, linked.start or NOWHERE, linked.limits)
-    checking = Checking(linked, rules, list(linked.problems))
+    checking = _Checking(linked, rules, list(linked.problems), linked.uses.copy())
     if linked.heading == "library":
         message = "This file is a library, so it cannot be played by itself."
         checking.report("wrong-file", rules.span, message, "Check a game that uses it.")
-        raise RulesError(_tidy(checking.problems))
+        return Checked(rules, _tidy(checking.problems), checking.uses)
     try:
         _components(checking, players, chosen or {})
         _play(checking, with_scenarios)
     except RulesError as refusal:
         if refusal.problems[-1].code == "too-many-problems":
-            raise
+            return Checked(rules, list(refusal.problems), checking.uses)
         checking.problems += refusal.problems
-    if checking.problems:
-        # What a badly written line means is only a guess, so nothing more is said about it.
-        guessed = {(problem.file, problem.line) for problem in linked.problems}
-        further = [p for p in checking.problems if (p.file, p.line) not in guessed or p.line == 1]
-        raise RulesError(_tidy([*linked.problems, *further]))
+    # What a badly written line means is only a guess, so nothing more is said about it.
+    guessed = {(problem.file, problem.line) for problem in linked.problems}
+    further = [p for p in checking.problems if (p.file, p.line) not in guessed or p.line == 1]
     rules.warnings = _tidy(rules.warnings)[:MOST_PROBLEMS]
-    return rules
+    return Checked(rules, _tidy([*linked.problems, *further]), checking.uses)
 
 
 def _tidy(problems: Iterable[Problem]) -> list[Problem]:
@@ -68,7 +99,7 @@ def _components(checking: Checking, players: int | None, chosen: Mapping[str, Op
     linked, components = checking.linked, checking.components
     options.seat_players(checking, players)
     attach_hooks(checking)
-    _offer_values(checking, types.DIRECTION.of)
+    _offer_values(checking, types.DIRECTION)
     for symbol in linked.declared("kind"):
         _kind(checking, symbol)
     options.settle_all(checking, chosen)
@@ -82,21 +113,23 @@ def _components(checking: Checking, players: int | None, chosen: Mapping[str, Op
 
 
 def _kind(checking: Checking, symbol: Symbol) -> None:
-    values: dict[str, None] = {}
+    values: dict[str, Span] = {}
     for name in symbol.declaration.traits[0].operands:
         assert isinstance(name, tree.Name)
         if name.text in values:
             checking.report("declared-twice", name.span, f"`{name.text}` is in this list twice.")
-        values[name.text] = None
-    kind = checking.meanings[symbol] = ValueKind(symbol.name.text, tuple(values))
+        values.setdefault(name.text, name.span)
+    kind = checking.meanings[symbol] = ValueKind(
+        symbol.name.text, tuple(values), tuple(values.values())
+    )
     checking.components.value_kinds.append(kind)
-    checking.homes[kind] = symbol.home
+    checking.kinds[kind] = symbol
     _offer_values(checking, kind)
 
 
 def _offer_values(checking: Checking, kind: ValueKind) -> None:
     for value in kind.values:
-        checking.values.setdefault(value, []).append(types.value_of(kind))
+        checking.values.setdefault(value, []).append(kind)
 
 
 def _play(checking: Checking, with_scenarios: Sequence[tree.Declaration]) -> None:
@@ -105,7 +138,7 @@ def _play(checking: Checking, with_scenarios: Sequence[tree.Declaration]) -> Non
     for name in ("setup", "round", "turn"):
         symbol = linked.game.find(name)
         if symbol and symbol.word == "phase":
-            symbol.used = True
+            checking.uses.needed.add(symbol.span)
             if phase := instance(Scope(checking, symbol.home), symbol, symbol.name, {}):
                 rules.phases[name] = phase
     if "turn" not in rules.phases and not linked.game.excuses("turn"):
@@ -136,9 +169,7 @@ def _check_unreached(checking: Checking) -> None:
         if symbol in reached or symbol.span.source.in_library:
             continue
         scope = Scope(checking, symbol.home)
-        pairs = zip(
-            calls.parameter_names(symbol.declaration), symbol.declaration.parameters, strict=True
-        )
+        pairs = zip(symbol.declaration.parameter_names, symbol.declaration.parameters, strict=True)
         given = [
             (n.text, unknown(n.span)) for n, p in pairs if symbol.word != "action" or not p.source
         ]
@@ -175,7 +206,9 @@ def _warn(checking: Checking) -> None:
 
 def _is_unused(checking: Checking, symbol: Symbol) -> bool:
     linked = checking.linked
-    if symbol.used or symbol.word in ("rule", "piece") or symbol.home is not linked.game:
+    meaning = checking.meanings.get(symbol)
+    spans = {symbol.span, *(meaning.spans if isinstance(meaning, ValueKind) else ())}
+    if spans & checking.uses.needed or symbol.word in ("rule", "piece"):
         return False
     # What a variant leaves unused in its base, or only scenarios use, is no mistake.
     in_this_file = symbol.span.source.name == linked.name and linked.heading != "scenarios"

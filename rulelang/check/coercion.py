@@ -2,33 +2,38 @@
 
 from __future__ import annotations
 
-from rulelang.check.scopes import Scope, constant, reading, unknown
-from rulelang.model import types
-from rulelang.model.components import Sort
-from rulelang.model.rules import Local, Term
-from rulelang.model.types import UNKNOWN, Type
+from rulelang.check.scopes import Scope, reading, unknown
+from rulelang.model import terms, types
+from rulelang.model.terms import Constant, Contents, Local, Term, Variable
+from rulelang.model.types import UNKNOWN, Board, PieceKind, Quoted, Sort, Type, ZoneType
 from rulelang.problems import Span, did_you_mean, listing
 
 
-def mismatch(scope: Scope, term: Term, wanted: object, advice: str | None = None) -> Term:
+def mismatch(
+    scope: Scope, term: Term, wanted: Type | str | None, advice: str | None = None
+) -> Term:
     if term.type == UNKNOWN:
         return term
     text = term.span.text
     subject = f"`{text}`" if 0 < len(text) <= 40 else "This"
-    found = "a die" if term.type.form == "piece" and term.type.of.faces else term.type
+    found = "a die" if is_die(term) else term.type
     message = f"{subject} is {found}, but {wanted} belongs here."
     if text == "player":
         message = f"This needs {wanted}, not a player."
     return scope.report("wrong-type", term.span, message, advice or _advice(term, wanted))
 
 
-def _advice(term: Term, wanted: object) -> str | None:
+def is_die(term: Term) -> bool:
+    return isinstance(term.type, PieceKind) and bool(term.type.faces)
+
+
+def _advice(term: Term, wanted: Type | str | None) -> str | None:
     text, found = term.span.text, term.type
     if wanted == types.NUMBER and found == types.SQUARE:
         return f"Its number is `{text}.number`, and `next({text}, 3)` is three spaces on."
     if wanted == types.NUMBER and (found.is_many or found.is_place):
         return f"For how many there are, write `count({text})`."
-    if wanted == types.NUMBER and found.form == "piece" and found.of.faces:
+    if wanted == types.NUMBER and is_die(term):
         return f"For what it shows, write `{text}.face`."
     if wanted == types.YES_NO and found == types.NUMBER:
         return f"Compare it with something, as in `{text} > 0`."
@@ -45,19 +50,21 @@ def fit(scope: Scope, term: Term, wanted: Type) -> Term:
     if wanted == types.TEXT or wanted.is_many:
         term = plain(scope, term) if wanted == types.TEXT else many(scope, term)
     if wanted == types.SQUARES and term.type in map(types.list_of, (types.SQUARE, types.NOTHING)):
-        return Term("as set", wanted, term.span, (term,))
+        return terms.AsSet(wanted, term.span, term)
     joined = types.join(term.type, wanted)
-    if joined == wanted or (joined and wanted.form == "piece" and term.type.of.covers(wanted.of)):
+    if joined == wanted:
         return term
+    if isinstance(wanted, PieceKind) and joined == term.type:
+        return terms.Cast(wanted, term.span, term)
     return mismatch(scope, term, wanted)
 
 
 def plain(scope: Scope, term: Term) -> Term:
     """Words in quotes as a value, and a board as its squares."""
-    if term.type.form == "quoted":
-        return constant(scope.components.text(term.type.of), types.TEXT, term.span)
-    if term.type.form == "board":
-        return Term("board", types.SQUARES, term.span, detail=term.type.of)
+    if isinstance(term.type, Quoted):
+        return Constant(types.TEXT, term.span, scope.components.text(term.type.text))
+    if isinstance(term.type, Board):
+        return terms.SquaresOf(types.SQUARES, term.span, term.type)
     return term
 
 
@@ -69,34 +76,34 @@ def simple(scope: Scope, term: Term) -> Term:
 def many(scope: Scope, term: Term) -> Term:
     """As a collection: a zone stands for the pieces in it, and a board for its squares."""
     if term.type.is_place:
-        kind = term.type.of or scope.components.any_piece
-        return Term("contents", types.list_of(types.piece_of(kind)), term.span, (term,))
-    if term.type.form == "subsets":
+        kind = term.type.holds if isinstance(term.type, ZoneType) else scope.components.any_piece
+        return Contents(types.list_of(kind), term.span, term)
+    if isinstance(term.type, types.SubsetsType):
         message = "`subsets` only says what a player may pick."
         return scope.report(
             "misplaced-subsets", term.span, message, "Use it in `action` or `chooses`."
         )
-    if term.type.is_many or term.type.form == "board":
+    if term.type.is_many or isinstance(term.type, Board):
         return plain(scope, term)
     advice = None
-    if term.type.form in ("sort", "quoted"):
+    if is_pattern(term):
         advice = f"Say where they are, as in `({term.span.text} in supply)`."
     return mismatch(scope, term, "a zone or a list", advice)
 
 
 def pieces(scope: Scope, term: Term) -> Term:
     """As a list of pieces: one piece, a zone, or all that lies on some squares or in some zones."""
-    if term.type.form == "piece":
-        return Term("one", types.list_of(term.type), term.span, (term,))
-    if not (term.type.is_many or term.type.is_place or term.type.form == "board"):
+    if isinstance(term.type, PieceKind):
+        return terms.One(types.list_of(term.type), term.span, term)
+    if not (term.type.is_many or term.type.is_place or isinstance(term.type, Board)):
         advice = f"Say where they are, as in `{term.span.text} in supply`."
         return mismatch(scope, term, "a piece or a zone", advice if term.type.is_static else None)
     term = many(scope, term)
     if term.type.item.is_place:
         place = Local("", term.type.item, term.span)
-        inside = many(scope, reading(place)._replace(span=term.span))
-        return Term("flatten", inside.type, term.span, (term, inside), place)
-    if term.type.item.form == "piece":
+        inside = many(scope, reading(place))
+        return terms.Flatten(inside.type, term.span, term, place, inside)
+    if isinstance(term.type.item, PieceKind):
         return term
     return mismatch(scope, term, "a piece or a zone")
 
@@ -105,12 +112,12 @@ def place(scope: Scope, term: Term) -> Term:
     if term.type.is_place:
         return term
     advice = None
-    if term.type.form == "board":
-        first = scope.components.squares[term.type.of.squares[0]].name
+    if isinstance(term.type, Board):
+        first = scope.components.squares[term.type.squares[0]].name
         advice = f"Name one of its squares, such as `{first}`."
-    elif term.op in ("first", "last") and term.args[0].op == "contents":
-        where = "to" if term.op == "first" else "under"
-        advice = f"Write `move ... {where} {term.args[0].span.text}`."
+    elif isinstance(term, terms.First | terms.Last) and isinstance(term.source, Contents):
+        where = "to" if isinstance(term, terms.First) else "under"
+        advice = f"Write `move ... {where} {term.source.span.text}`."
     if term.type == types.PLAYER:
         own = [family.name for family in scope.components.families if family.per == "player"]
         advice = "Give players a zone: `zone hand for each player: seen by owner`."
@@ -122,6 +129,8 @@ def named(scope: Scope, name: str, span: Span) -> Sort | None:
     """The pieces of this name."""
     designs = scope.checking.designs.get(name)
     if designs:
+        for design in designs:
+            scope.checking.uses.add(span, design.span)
         return merged([Sort(design.kind, frozenset({design})) for design in designs])
     if not (scope.home.excuses(name) or scope.home.excuses("piece") or lost_rows(scope)):
         known = listing(f'"{design}"' for design in scope.checking.designs) or "none"
@@ -149,17 +158,20 @@ def merged(sorts: list[Sort]) -> Sort:
 
 
 def is_pattern(term: Term) -> bool:
-    return term.type.form in ("sort", "quoted")
+    return isinstance(term.type, Sort | Quoted)
 
 
 def sort_of(scope: Scope, term: Term) -> Sort | None:
-    if term.type.form == "quoted":
-        return named(scope, term.type.of, term.span)
-    if term.type.form == "sort":
-        sort: Sort = term.type.of
-        return sort
+    if isinstance(term.type, Quoted):
+        return named(scope, term.type.text, term.span)
+    if isinstance(term.type, Sort):
+        return term.type
     mismatch(scope, term, "a kind of piece")
     return None
+
+
+def owner_in(pattern: Term) -> Term | None:
+    return pattern.owner if isinstance(pattern, terms.OwnedBy) else None
 
 
 def matching(scope: Scope, piece: Term, pattern: Term, span: Span) -> Term:
@@ -167,9 +179,9 @@ def matching(scope: Scope, piece: Term, pattern: Term, span: Span) -> Term:
     sort = sort_of(scope, pattern)
     if sort is None or piece.type == UNKNOWN:
         return unknown(span)
-    if piece.type.form != "piece":
+    if not isinstance(piece.type, PieceKind):
         return mismatch(scope, piece, "a piece")
-    return Term("matches", types.YES_NO, span, (piece, *pattern.args), sort)
+    return terms.Matches(types.YES_NO, span, piece, sort, owner_in(pattern))
 
 
 def selection(scope: Scope, pattern: Term, source: Term, span: Span) -> Term:
@@ -177,10 +189,11 @@ def selection(scope: Scope, pattern: Term, source: Term, span: Span) -> Term:
     source = pieces(scope, source)
     piece = Local("", source.type.item, source.span)
     test = matching(scope, reading(piece), pattern, span)
-    if test.type == UNKNOWN:
+    if not isinstance(test, terms.Matches):
         return test
-    kind = test.detail.kind if piece.type.of.covers(test.detail.kind) else piece.type.of
-    return Term("where", types.list_of(types.piece_of(kind)), span, (source, test), piece)
+    found = types.kind_of_pieces(piece.type)
+    kind = test.sort.kind if found.covers(test.sort.kind) else found
+    return terms.Where(types.list_of(kind), span, source, piece, test)
 
 
 def narrowed(scope: Scope, condition: Term) -> Scope:
@@ -188,12 +201,12 @@ def narrowed(scope: Scope, condition: Term) -> Scope:
     inner = scope.inner()
     waiting = [condition]
     while waiting:
-        term = waiting.pop()
-        if term.op == "and":
-            waiting += term.args
-        elif term.op == "matches" and term.args[0].op == "local":
-            local, kind = term.args[0].detail, term.detail.kind
-            for name, bound in inner.names.items():
-                if bound.detail is local and bound.type.of.covers(kind):
-                    inner.names[name] = bound._replace(type=types.piece_of(kind))
+        match waiting.pop():
+            case terms.And(left=left, right=right):
+                waiting += (left, right)
+            case terms.Matches(piece=Variable(local=local), sort=Sort(kind=kind)):
+                for name, bound in inner.names.items():
+                    is_it = isinstance(bound, Variable) and bound.local is local
+                    if is_it and types.kind_of_pieces(bound.type).covers(kind):
+                        inner.names[name] = Variable(kind, bound.span, local)
     return inner

@@ -1,105 +1,100 @@
-"""Work out, at load time, the values that size the game: copies, board sizes, faces, ranges."""
+"""Work out the values that size the game: copies, board sizes, faces, ranges.
+
+They are lowered and run like any other, so a value means at load what it means in play.
+"""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Sequence
-from typing import Any
+from attrs import evolve
 
 from rulelang.check.scopes import Scope
-from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
-from rulelang.model import types
-from rulelang.model.rules import Local, Term
-from rulelang.problems import Span
+from rulelang.interpreter import Interpreter
+from rulelang.lower.routines import NotSettled, lower_constant
+from rulelang.model import terms, types
+from rulelang.model.components import Components
+from rulelang.model.rules import Rules
+from rulelang.model.terms import Constant, Term
+from rulelang.runtime.ir import FAULT
+from rulelang.runtime.notes import Note
 
-_MOST_TERMS = 100_000
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "mod": operator.mod,
-    "rounded down": operator.floordiv,
-    "rounded up": lambda a, b: -(-a // b),
-    "is": operator.eq,
-    "<": operator.lt,
-    "<=": operator.le,
-    "not": operator.not_,
-    "and": lambda a, b: a and b,
-    "or": lambda a, b: a or b,
-    "list": lambda *items: items,
-    "range": lambda first, last: range(first, last + 1),
-    "count": len,
-    "highest": lambda items: max(items, default=0),
-    "lowest": lambda items: min(items, default=0),
-}
-
-
-class _Unsettled(Exception):
-    def __init__(self, span: Span | None, why: str = "") -> None:
-        self.span = span
-        self.why = why
+_MOST_STEPS = 1_000_000
+_STEPS_LIKE_AN_OPERATION = 100
 
 
 def number(scope: Scope, term: Term, default: int = 0) -> int:
     """The value of a simple term; `default` after reporting that it has none yet."""
-    value = _settled(scope, term)
-    return int(value) if isinstance(value, int) else default
+    found = _settled(scope, term)
+    return default if found is None else found[0]
 
 
-def sequence(scope: Scope, term: Term) -> Sequence[int]:
-    value = _settled(scope, term)
-    return value if isinstance(value, tuple | range) else ()
+def numbers_in(scope: Scope, term: Term) -> range | None:
+    """`first to last`, which may be far too long to list."""
+    assert isinstance(term, terms.Range)
+    first, last = _settled(scope, term.first, term), _settled(scope, term.last, term)
+    return range(first[0], last[0] + 1) if first and last else None
 
 
-def _settled(scope: Scope, term: Term) -> Any:
-    try:
-        return _Evaluator(scope).value(term, {})
-    except _Unsettled as unsettled:
-        if unsettled.why:
-            scope.report("bad-constant", unsettled.span or term.span, unsettled.why)
-        elif unsettled.span:
-            message = "This must be settled before play, but it can change during the game."
-            advice = "Use only numbers, options and `count(players)` here."
-            scope.report("not-constant", term.span, message, advice)
+def sequence(scope: Scope, term: Term) -> list[int]:
+    """The items of a list, each of which makes a piece or a face."""
+    limits = scope.checking.rules.limits
+    if number(scope, terms.Count(types.NUMBER, term.span, term)) > limits.pieces:
+        limits.refuse("pieces", term.span)
+    return _settled(scope, term) or []
+
+
+def _settled(scope: Scope, term: Term, whole: Term | None = None) -> list[int] | None:
+    if _rests_on_a_mistake(term):
         return None
+    if isinstance(term, Constant):
+        return [term.value]
+    try:
+        program, operations = lower_constant(_before_play(scope), term)
+    except NotSettled:
+        message = "This must be settled before play, but it can change during the game."
+        advice = "Use only numbers, options and `count(players)` here."
+        scope.report("not-constant", (whole or term).span, message, advice)
+        return None
+    machine, found = Interpreter(program), list[int]()
+    t = machine.table
+
+    def hear(note: Note, words: list[int]) -> None:
+        listed = range(words[0], sum(words))
+        found.extend([t.lists[at] for at in listed] if term.type.is_many else words)
+
+    machine.observer = hear
+    status = machine.run(program.routines["constant"])
+    steps = program.rules.limits.steps - t.fuel[0] + 20 * len(scope.components.squares)
+    scope.checking.spend(
+        term.span, operations + min(steps, _MOST_STEPS) // _STEPS_LIKE_AN_OPERATION
+    )
+    if status != FAULT:
+        return found
+    site = program.sites[t.fault[0]]
+    message = site.message.format(t.fault[1], t.fault[2])
+    if site.code == "limit-steps":
+        message = "This takes too long to work out."
+    scope.report("bad-constant", site.span, message)
+    return None
 
 
-class _Evaluator:
-    def __init__(self, scope: Scope) -> None:
-        self.seats = scope.components.seats
-        self.terms = 0
+def _before_play(scope: Scope) -> Rules:
+    """The seats and the boards, with nothing on them."""
+    rules, known = scope.checking.rules, scope.components
+    bare = Components(known.seats, known.teams, boards=known.boards, squares=known.squares)
+    bare.families = bare.usual_zones()
+    longest = max(rules.limits.list_length, rules.limits.pieces)
+    limits = evolve(rules.limits, steps=_MOST_STEPS, list_length=longest)
+    return Rules(rules.title, rules.span, limits, bare)
 
-    def value(self, term: Term, bound: dict[Local, Any]) -> Any:
-        self.terms += 1
-        if self.terms > _MOST_TERMS:
-            raise _Unsettled(None, "This takes too long to work out.")
-        if term.type == types.UNKNOWN:
-            raise _Unsettled(None)
-        if term.op == "constant":
-            return term.detail
-        if term.op == "local" and term.detail in bound:
-            return bound[term.detail]
-        if term.op in ("players", "everyone"):
-            return range(self.seats)
-        if term.op == "if":
-            return self.value(term.args[1 if self.value(term.args[0], bound) else 2], bound)
-        if term.op not in (*_ARITHMETIC, "define", "marked", "seat"):
-            raise _Unsettled(term.span)
-        args = [self.value(arg, bound) for arg in term.args]
-        if term.op == "define":
-            return self.value(
-                term.detail.body, dict(zip(term.detail.parameters, args, strict=True))
-            )
-        if term.op == "marked":
-            return args[0]
-        if term.op == "seat":
-            if not 1 <= args[0] <= self.seats:
-                raise _Unsettled(term.span, f"There is no seat {args[0]} in this game.")
-            return args[0] - 1
-        try:
-            result = _ARITHMETIC[term.op](*args)
-        except ZeroDivisionError:
-            raise _Unsettled(term.span, "This divides by zero.") from None
-        if isinstance(result, int) and not SMALLEST_NUMBER <= result <= LARGEST_NUMBER:
-            raise _Unsettled(term.span, "This number is too large.")
-        return result
+
+def _rests_on_a_mistake(term: Term) -> bool:
+    seen, waiting = {term}, [term]
+    while waiting:
+        part = waiting.pop()
+        if part.type == types.UNKNOWN:
+            return True
+        body = [part.definition.body] if isinstance(part, terms.Defined) else []
+        fresh = {*terms.parts(part), *body} - seen
+        seen |= fresh
+        waiting += fresh
+    return False

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from rulelang.check import attributes, calls, names, statements
+from rulelang.check import attributes, calls, names
 from rulelang.check.coercion import fit
-from rulelang.check.expressions import condition, message
+from rulelang.check.operands import condition, message, players
 from rulelang.check.scopes import Checking, Scope, reading
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
-from rulelang.model.rules import Ending, Local, Measure
+from rulelang.model.statements import Ending, Measure, Named, Ranking, Say
+from rulelang.model.terms import Local
 from rulelang.syntax import tree
 
 
@@ -26,9 +27,10 @@ def declare_all(checking: Checking) -> None:
 
 def fill_all(checking: Checking) -> None:
     rules, game = checking.rules, checking.linked.game
-    for symbol in checking.linked.declared("ending"):
-        _fill(Scope(checking, symbol.home), symbol, checking.meanings[symbol])
-    ranked = next((ending.measures[0] for ending in rules.endings if ending.measures), None)
+    for symbol, ending in zip(checking.linked.declared("ending"), rules.endings, strict=True):
+        _fill(Scope(checking, symbol.home), symbol, ending)
+    outcomes = (ending.outcome for ending in rules.endings)
+    ranked = next((each.measures[0] for each in outcomes if isinstance(each, Ranking)), None)
     score, hint = (game.find(f"{word}:") for word in ("score", "hint"))
     rules.score = _measure(Scope(checking, game), score.name, score) if score else ranked
     rules.hint = _measure(Scope(checking, game), hint.name, hint) if hint else None
@@ -39,21 +41,21 @@ def fill_all(checking: Checking) -> None:
 def _fill(scope: Scope, symbol: Symbol, ending: Ending) -> None:
     declaration = symbol.declaration
     if declaration.condition:
-        ending.condition, symbol.used = condition(scope, declaration.condition), True
-    ending.message = message(scope, declaration.value)
+        ending.condition = condition(scope, declaration.condition)
+        scope.checking.uses.needed.add(symbol.span)
+    if words := message(scope, declaration.value):
+        ending.words = Say(ending.point.span, words)
     first = declaration.traits[0]
     if first.word in ("wins", "loses"):
-        ending.outcome, ending.who = first.word, statements.players(scope, first.operands[0])
+        ending.outcome = Named(players(scope, first.operands[0]), first.word == "wins")
     elif first.word != "tie":
-        ending.outcome, ending.ties_share = "ranking", bool(declaration.trait("ties share"))
-        ending.measures = tuple(
-            _measure(scope, name, scope.find(name.text))._replace(
-                lowest_wins=trait.word == "lowest"
-            )
+        measures = tuple(
+            _measure(scope, name, scope.find(name))._replace(lowest_wins=trait.word == "lowest")
             for trait in declaration.traits
             for name in trait.operands
             if isinstance(name, tree.Name)
         )
+        ending.outcome = Ranking(measures, bool(declaration.trait("ties share")))
 
 
 def _measure(scope: Scope, name: tree.Name, symbol: Symbol | None) -> Measure:
@@ -68,7 +70,7 @@ def _measure(scope: Scope, name: tree.Name, symbol: Symbol | None) -> Measure:
         text = f"To give a number for each player, `{name.text}` must take just that player."
         value = scope.report("bad-measure", name.span, text)
     else:
-        symbol.used = True
+        scope.checking.uses.needed.add(symbol.span)
         args = (reading(who),) * len(symbol.declaration.parameters)
         value = calls.applied(scope, symbol, name, args, name.span)
     return Measure(name.text, who, fit(scope, value, types.NUMBER))

@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from rulelang.check import coercion
-from rulelang.check.expressions import term
 from rulelang.check.scopes import Checking, Scope
-from rulelang.model import types
-from rulelang.model.components import Board, Look, PieceKind, Tracker, ZoneFamily
-from rulelang.model.rules import Marking, Term
+from rulelang.model import terms, types
+from rulelang.model.components import COLOURS, SHAPES, Look, Tracker, Visible, ZoneFamily
+from rulelang.model.rules import Marking
+from rulelang.model.terms import Constant, Term
+from rulelang.model.types import Board, PieceKind, ValueKind
 from rulelang.problems import did_you_mean, listing
 from rulelang.syntax import tree
 
-COLOURS = (
-    *("red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"),
-    *("brown", "black", "grey", "white", "gold"),
-)
-SHAPES = ("card", "tile", "round", "pawn", "die")
 _LONGEST_SYMBOL = 8
 
 
@@ -29,7 +25,7 @@ def check_all(checking: Checking) -> None:
             )
 
 
-def _look(scope: Scope, traits: tree.Phrase) -> Look:
+def _look(scope: Scope, traits: tree.Trait) -> Look:
     look = Look()
     for part in traits.operands:
         assert part
@@ -54,31 +50,30 @@ def _look(scope: Scope, traits: tree.Phrase) -> Look:
     return look
 
 
-def _targets(scope: Scope, node: tree.Expression | None, look: Look) -> list[object]:
+def _targets(scope: Scope, node: tree.Expression | None, look: Look) -> list[Visible]:
     assert node
     if isinstance(node, tree.Name):
         symbol = scope.home.find(node.text)
         meaning = scope.checking.meanings.get(symbol) if symbol else None
-        if isinstance(meaning, PieceKind | Board | ZoneFamily | Tracker):
+        if symbol and isinstance(meaning, PieceKind | Board | ZoneFamily | Tracker):
+            scope.checking.uses.mention(node.span, symbol.span)
             return [meaning]
     if node.span.text.strip('"') in scope.checking.linked.removed:
         return []
-    value = term(scope, node)
+    value = scope.term(node)
     if coercion.is_pattern(value):
-        sort = coercion.sort_of(scope, value)
-        if sort is None or not value.args:
+        sort, owner = coercion.sort_of(scope, value), coercion.owner_in(value)
+        if sort is None or owner is None:
             return [] if sort is None else [*sort.designs] if sort.designs else [sort.kind]
-        if (seat := _seat(value.args[0])) is not None:
+        if (seat := _seat(owner)) is not None:
             return [(sort.kind, seat)]
     elif (seat := _seat(value)) is not None:
         return [seat]
-    elif value.op == "constant" and value.type.form == "value":
-        return [(value.type.of, value.detail)]
-    elif (value.type.item if value.type.is_many else value.type) in (types.SQUARE, types.EDGE):
+    elif isinstance(value, Constant) and isinstance(value.type, ValueKind):
+        return [(value.type, value.value)]
+    elif types.single(value.type) in (types.SQUARE, types.EDGE):
         places = (
-            value
-            if value.type.is_many
-            else Term("one", types.list_of(value.type), value.span, (value,))
+            value if value.type.is_many else terms.One(types.list_of(value.type), value.span, value)
         )
         scope.checking.rules.markings.append(Marking(node.span.text, places, look))
         return []
@@ -87,6 +82,6 @@ def _targets(scope: Scope, node: tree.Expression | None, look: Look) -> list[obj
 
 
 def _seat(value: Term) -> int | None:
-    if value.op == "seat" and value.args[0].op == "constant":
-        return int(value.args[0].detail) - 1
+    if isinstance(value, terms.Seat) and isinstance(value.number, Constant):
+        return value.number.value - 1
     return None

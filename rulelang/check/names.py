@@ -4,21 +4,12 @@ from __future__ import annotations
 
 import re
 
-from rulelang.check.scopes import Scope, constant, unknown
+from rulelang.check.scopes import Scope, unknown
 from rulelang.link.namespaces import WHAT, Symbol
-from rulelang.model import types
-from rulelang.model.components import (
-    NOTHING,
-    Board,
-    Holder,
-    PieceKind,
-    Sort,
-    Tracker,
-    ValueKind,
-    ZoneFamily,
-)
-from rulelang.model.rules import Term
-from rulelang.model.types import Type
+from rulelang.model import terms, types
+from rulelang.model.components import NOTHING, Holder, Tracker, ZoneFamily
+from rulelang.model.terms import Constant, Term, placed
+from rulelang.model.types import Board, PieceKind, Sort, Type, ValueKind, ZoneType
 from rulelang.problems import Span, did_you_mean, listing
 from rulelang.syntax.tree import Name
 
@@ -27,61 +18,61 @@ _CONSTANTS = {
     "no": (0, types.YES_NO),
     "nothing": (NOTHING, types.NOTHING),
 }
-_OF_THE_GAME = {
-    "player": types.PLAYER,
-    "players": types.list_of(types.PLAYER),
-    "everyone": types.list_of(types.PLAYER),
-    "round_number": types.NUMBER,
-}
-_OF_SCENARIOS = {"deciding": types.PLAYER, "winners": types.list_of(types.PLAYER)}
-_NUMBER_WORDS = (
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-)
-_OTHER_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS)} | {
+_PLAYERS = types.list_of(types.PLAYER)
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten"
+_OTHER_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())} | {
     "true": "yes",
     "false": "no",
     "none": "nothing",
     "null": "nothing",
 }
-BUILT_IN_NAMES = (*_CONSTANTS, *_OF_THE_GAME, "teams", "supply", "box")
+BUILT_IN_NAMES = (
+    *_CONSTANTS,
+    "player",
+    "players",
+    "everyone",
+    "round_number",
+    "teams",
+    "supply",
+    "box",
+)
 
 
 def local(scope: Scope, name: Name) -> Term | None:
     term = scope.names.get(name.text)
-    if term and term.op == "local":
-        term.detail.uses += 1
-    return term and term._replace(span=name.span)
+    if isinstance(term, terms.Variable):
+        term.local.uses += 1
+        scope.checking.uses.add(name.span, term.local.span)
+    return term and placed(term, name.span)
 
 
-def expected_value(name: Name, wanted: Type | None) -> Term | None:
-    if wanted and wanted.form == "value" and name.text in wanted.of.values:
-        return constant(wanted.of.values.index(name.text), wanted, name.span)
-    return None
+def expected_value(scope: Scope, name: Name, wanted: Type | None) -> Term | None:
+    if not isinstance(wanted, ValueKind) or name.text not in wanted.values:
+        return None
+    value = wanted.values.index(name.text)
+    if wanted.spans:
+        scope.checking.uses.add(name.span, wanted.spans[value])
+    return Constant(wanted, name.span, value)
+
+
+def square(scope: Scope, number: int, span: Span) -> Term:
+    scope.checking.uses.mention(span, scope.components.squares[number].span)
+    return Constant(types.SQUARE, span, number)
 
 
 def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
     """The value of a declaration other than a `define`."""
     name, meaning = symbol.name.text, scope.checking.meanings.get(symbol)
-    if isinstance(meaning, Term):
-        return meaning._replace(span=span)
+    if isinstance(meaning, Constant):
+        return placed(meaning, span)
     if isinstance(meaning, ValueKind):
         return all_values(meaning, range(len(meaning.values)), span)
     if isinstance(meaning, Board):
-        return constant(0, Type("board", meaning), span)
+        return Constant(meaning, span, 0)
     if isinstance(meaning, PieceKind):
         if symbol.word == "die" and not symbol.declaration.traits and meaning.pieces:
-            return constant(meaning.pieces[0], types.piece_of(meaning), span)
-        return constant(0, Type("sort", Sort(meaning)), span)
+            return Constant(meaning, span, meaning.pieces[0])
+        return Constant(Sort(meaning), span, 0)
     if isinstance(meaning, ZoneFamily | Tracker):
         if meaning.per == "game":
             return held(meaning, None, span)
@@ -108,50 +99,54 @@ def holder_word(per: Holder) -> str:
 
 
 def held(meaning: ZoneFamily | Tracker, holder: Term | None, span: Span) -> Term:
-    args = (holder,) if holder else ()
     if isinstance(meaning, Tracker):
-        return Term("tracker", meaning.type, span, args, meaning)
-    type = Type("zone", meaning.holds)
-    return (
-        Term("zone", type, span, args, meaning) if holder else constant(meaning.first, type, span)
-    )
+        return terms.TrackerOf(meaning.type, span, meaning, holder)
+    if holder:
+        return terms.ZoneOf(ZoneType(meaning.holds), span, meaning, holder)
+    return Constant(ZoneType(meaning.holds), span, meaning.first)
 
 
-def all_values(kind: ValueKind, values: range | tuple[int, ...], span: Span) -> Term:
-    type = types.value_of(kind)
-    return Term("list", types.list_of(type), span, tuple(constant(v, type, span) for v in values))
+def all_values(type: Type, values: range | tuple[int, ...], span: Span) -> Term:
+    return terms.ListOf(types.list_of(type), span, tuple(Constant(type, span, v) for v in values))
 
 
 def built_in(scope: Scope, name: Name) -> Term | None:
     text, span, components = name.text, name.span, scope.components
-    if text in _CONSTANTS:
-        return constant(*_CONSTANTS[text], span)
-    if text in _OF_THE_GAME or (scope.in_scenario and text in _OF_SCENARIOS):
-        return Term(text, (_OF_THE_GAME | _OF_SCENARIOS)[text], span)
-    if text == "teams":
-        teams = tuple(constant(team, types.TEAM, span) for team in range(components.teams))
-        return Term("list", types.list_of(types.TEAM), span, teams)
-    if text in ("supply", "box"):
-        scope.checking.rules.has_secrets |= text == "box"
-        zone = components.supply if text == "supply" else components.box
-        return constant(zone, Type("zone", components.any_piece), span)
+    match text:
+        case "yes" | "no" | "nothing":
+            return Constant(_CONSTANTS[text][1], span, _CONSTANTS[text][0])
+        case "players" | "everyone":
+            return terms.Seats(_PLAYERS, span, text)
+        case "player":
+            return terms.Progress(types.PLAYER, span, text)
+        case "round_number":
+            return terms.Progress(types.NUMBER, span, text)
+        case "deciding" if scope.in_scenario:
+            return terms.Progress(types.PLAYER, span, text)
+        case "winners" if scope.in_scenario:
+            return terms.Progress(_PLAYERS, span, text)
+        case "teams":
+            return all_values(types.TEAM, range(components.teams), span)
+        case "supply" | "box":
+            scope.checking.rules.has_secrets |= text == "box"
+            zone = components.supply if text == "supply" else components.box
+            return Constant(ZoneType(components.any_piece), span, zone)
     return None
 
 
 def value_or_square(scope: Scope, name: Name) -> Term | None:
     kinds, squares = scope.checking.values.get(name.text), scope.checking.squares.get(name.text)
     if kinds:
-        nearest = min(scope.distance(kind.of) for kind in kinds)
-        kinds = [kind for kind in kinds if scope.distance(kind.of) == nearest]
+        nearest = min(scope.distance(kind) for kind in kinds)
+        kinds = [kind for kind in kinds if scope.distance(kind) == nearest]
     if kinds or name.span.source.in_library:
         squares = None
     if kinds and len(kinds) == 1:
-        scope.find(kinds[0].of.name)
-        return expected_value(name, kinds[0])
+        return expected_value(scope, name, kinds[0])
     if squares and len(squares) == 1 and not kinds:
-        return constant(squares[0], types.SQUARE, name.span)
-    owners = [kind.of.name for kind in kinds or ()]
-    owners += [scope.components.squares[square].board.name for square in squares or ()]
+        return square(scope, squares[0], name.span)
+    owners = [kind.name for kind in kinds or ()]
+    owners += [scope.components.squares[n].board.name for n in squares or ()]
     if not owners:
         return None
     message = f"`{name.text}` belongs to both {listing(owners)}. Which is meant?"
@@ -187,12 +182,12 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
     for piece in {name.text, spaced} & scope.checking.designs.keys():
         message = "A piece's name goes in quotes."
         return scope.report("unquoted-piece", name.span, message, f'Write `"{piece}"`.')
-    if wanted and wanted.form == "value":
-        values = wanted.of.values
-        offered = f"{wanted.of.name} has {listing(f'`{value}`' for value in values)}."
-        return not_found(scope, name, f"no {wanted.of.name}", [*values, *scope.names], offered)
+    if isinstance(wanted, ValueKind):
+        values = wanted.values
+        offered = f"{wanted.name} has {listing(f'`{value}`' for value in values)}."
+        return not_found(scope, name, f"no {wanted.name}", [*values, *scope.names], offered)
     candidates = [*scope.names, *scope.home.visible(), *BUILT_IN_NAMES, *scope.checking.values]
-    what = "no zone" if wanted and wanted.form == "zone" else "nothing"
+    what = "no zone" if isinstance(wanted, ZoneType) else "nothing"
     advice = (
         f"Declare it with `track {name.text}: 0`, or name it first with `let {name.text} = ...`."
     )

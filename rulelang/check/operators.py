@@ -5,30 +5,41 @@ from __future__ import annotations
 from rulelang.check import coercion
 from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.scopes import Scope, reading, unknown
-from rulelang.model import types
-from rulelang.model.components import Sort
-from rulelang.model.rules import Local, Term
-from rulelang.model.types import NUMBER, SQUARE, UNKNOWN, YES_NO
+from rulelang.model import terms, types
+from rulelang.model.terms import Local, Term
+from rulelang.model.types import (
+    NUMBER,
+    SQUARE,
+    UNKNOWN,
+    YES_NO,
+    Board,
+    PieceKind,
+    Quoted,
+    Sort,
+    SubsetsType,
+    ValueKind,
+    ZoneType,
+)
 from rulelang.problems import Span, did_you_mean, listing
 
 
 def negation(test: Term, span: Span) -> Term:
-    return Term("not", YES_NO, span, (test,))
+    return terms.Not(YES_NO, span, test)
 
 
 def not_empty(items: Term, span: Span) -> Term:
-    return Term("some", YES_NO, span, (items,))
+    return terms.Some(YES_NO, span, items)
 
 
 def state(scope: Scope, subject: Term, word: str, span: Span) -> Term:
     """`is empty`, `is out` and `is playing`"""
     if word != "empty":
-        out = Term("is out", YES_NO, span, (fit(scope, subject, types.PLAYER),))
+        out = terms.IsOut(YES_NO, span, fit(scope, subject, types.PLAYER))
         return out if word == "out" else negation(out, span)
     if subject.type.is_place:
-        return Term("is empty", YES_NO, span, (subject,))
+        return terms.IsEmpty(YES_NO, span, subject)
     items = (
-        coercion.pieces(scope, subject) if subject.type.form == "board" else many(scope, subject)
+        coercion.pieces(scope, subject) if isinstance(subject.type, Board) else many(scope, subject)
     )
     return negation(not_empty(items, span), span)
 
@@ -36,50 +47,56 @@ def state(scope: Scope, subject: Term, word: str, span: Span) -> Term:
 def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
     if UNKNOWN in (left.type, right.type):
         return unknown(span)
-    if left.type.form == "piece" and coercion.is_pattern(right):
+    if isinstance(left.type, PieceKind) and coercion.is_pattern(right):
         return coercion.matching(scope, left, right, span)
     if left.type.is_place and coercion.is_pattern(right):
         text = f"{left.span.text} has {right.span.text}"
         return mismatch(scope, left, "a piece", f"To ask what is in it, write `{text}`.")
-    if left.op == "printed" and left.type == types.TEXT and right.type.form == "quoted":
-        printed = [text for text, n in scope.components.texts.items() if n in left.detail.values]
-        if right.type.of not in printed:
-            message = f'No piece has "{right.type.of}" as its {left.detail.name}.'
-            advice = did_you_mean(right.type.of, printed, '"')
+    if (
+        isinstance(left, terms.Printed)
+        and left.type == types.TEXT
+        and isinstance(right.type, Quoted)
+    ):
+        printed = [text for text, n in scope.components.texts.items() if n in left.values]
+        if right.type.text not in printed:
+            message = f'No piece has "{right.type.text}" as its {left.column}.'
+            advice = did_you_mean(right.type.text, printed, '"')
             return scope.report("unknown-piece", right.span, message, advice)
     left, right = coercion.simple(scope, left), coercion.simple(scope, right)
     if types.join(left.type, right.type) is None:
         message = f"This compares {left.type} with {right.type}, and they can never be the same."
         advice = None
-        if left.type.form == "piece" and left.type.of.faces:
+        if coercion.is_die(left):
             advice = f"For what the die shows, write `{left.span.text}.face`."
-        elif left.type.form == "value" and right.type == NUMBER:
-            advice = f"Write one of its names: {listing(left.type.of.values, 'or', most=14)}."
+        elif isinstance(left.type, ValueKind) and right.type == NUMBER:
+            advice = f"Write one of its names: {listing(left.type.values, 'or', most=14)}."
         elif left.type == SQUARE and right.type == NUMBER:
             advice = f"For its number, write `{left.span.text}.number`."
         elif left.type == types.PLAYER and right.type == NUMBER:
             advice = f"For the player in that seat, write `seat({right.span.text})`."
         return scope.report("wrong-type", span, message, advice)
-    return Term("is", YES_NO, span, (left, right))
+    return terms.Equal(YES_NO, span, left, right)
 
 
 def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
     if UNKNOWN in (whole.type, part.type):
         return unknown(span)
-    if part.type == types.PLAYER and (whole.type.is_place or whole.type.item.form == "piece"):
-        part = Term(
-            "constant", types.Type("sort", Sort(scope.components.any_piece)), span, (part,), 0
-        )
+    if part.type == types.PLAYER and (
+        whole.type.is_place or isinstance(whole.type.item, PieceKind)
+    ):
+        part = terms.OwnedBy(Sort(scope.components.any_piece), span, part)
     if coercion.is_pattern(part) and whole.type.item != types.TEXT:
         if whole.type.is_place:
-            sort = coercion.sort_of(scope, part)
-            return Term("holds", YES_NO, span, (whole, *part.args), sort) if sort else unknown(span)
+            sort, owner = coercion.sort_of(scope, part), coercion.owner_in(part)
+            return terms.Holds(YES_NO, span, whole, sort, owner) if sort else unknown(span)
         return not_empty(coercion.selection(scope, part, whole, span), span)
-    items = coercion.pieces(scope, whole) if part.type.form == "piece" else many(scope, whole)
+    items = (
+        coercion.pieces(scope, whole) if isinstance(part.type, PieceKind) else many(scope, whole)
+    )
     part = coercion.simple(scope, part)
     if types.join(items.type.item, part.type) is None:
         return mismatch(scope, part, items.type.item)
-    return Term("contains", YES_NO, span, (items, part))
+    return terms.Contains(YES_NO, span, items, part)
 
 
 def arithmetic(scope: Scope, operator: str, left: Term, right: Term, span: Span) -> Term:
@@ -88,16 +105,21 @@ def arithmetic(scope: Scope, operator: str, left: Term, right: Term, span: Span)
     if operator in ("+", "-") and _is_collection(left) and _is_collection(right):
         return _combined(scope, operator, many(scope, left), many(scope, right), span)
     # The values of a kind are in order, so they compare, and lie a number of steps apart.
-    ordered = left.type.form == "value" and operator in ("-", "<", "<=", ">", ">=")
+    ordered = isinstance(left.type, ValueKind) and operator in ("-", "<", "<=", ">", ">=")
     left = fit(scope, left, left.type if ordered else NUMBER)
     right = fit(scope, right, left.type)
-    if operator in (">", ">="):
-        operator, left, right = operator.replace(">", "<"), right, left
-    return Term(operator, YES_NO if "<" in operator else NUMBER, span, (left, right))
+    match operator:
+        case "+" | "-" | "*":
+            return terms.Arithmetic(NUMBER, span, operator, left, right)
+        case "mod" | "rounded down" | "rounded up":
+            return terms.Division(NUMBER, span, operator, left, right)
+        case "<" | "<=":
+            return terms.Less(YES_NO, span, operator, left, right)
+    return terms.Less(YES_NO, span, "<" if operator == ">" else "<=", right, left)
 
 
 def _is_collection(term: Term) -> bool:
-    return term.type.is_many or term.type.form in ("zone", "board")
+    return term.type.is_many or isinstance(term.type, ZoneType | Board)
 
 
 def _combined(scope: Scope, operator: str, left: Term, right: Term, span: Span) -> Term:
@@ -107,17 +129,17 @@ def _combined(scope: Scope, operator: str, left: Term, right: Term, span: Span) 
     if type == UNKNOWN:
         return unknown(span)
     if operator == "+":
-        return Term("joined", type, span, (fit(scope, left, type), fit(scope, right, type)))
+        return terms.Joined(type, span, fit(scope, left, type), fit(scope, right, type))
     item = Local("", left.type.item, span)
-    test = negation(Term("contains", YES_NO, span, (right, reading(item))), span)
-    return Term("where", left.type, span, (left, test), item)
+    test = negation(terms.Contains(YES_NO, span, right, reading(item)), span)
+    return terms.Where(left.type, span, left, item, test)
 
 
 def either(scope: Scope, test: Term, first: Term, second: Term, span: Span) -> Term:
     """`if test then first else second`"""
     first, second = coercion.plain(scope, first), coercion.plain(scope, second)
     for branch in (first, second):
-        if branch.type.is_static or branch.type.form == "subsets":
+        if branch.type.is_static or isinstance(branch.type, SubsetsType):
             return mismatch(scope, branch, "a value or a list")
     if first.type.is_many != second.type.is_many and (first.type.is_place or second.type.is_place):
         first, second = many(scope, first), many(scope, second)
@@ -126,4 +148,4 @@ def either(scope: Scope, test: Term, first: Term, second: Term, span: Span) -> T
         return mismatch(scope, second, first.type, "`then` and `else` must give like things.")
     if type == UNKNOWN:
         return unknown(span)
-    return Term("if", type, span, (test, fit(scope, first, type), fit(scope, second, type)))
+    return terms.Either(type, span, test, fit(scope, first, type), fit(scope, second, type))

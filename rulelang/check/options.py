@@ -7,13 +7,14 @@ from collections.abc import Mapping
 
 from rulelang.check import constants
 from rulelang.check.coercion import mismatch
-from rulelang.check.expressions import term, typed
-from rulelang.check.scopes import Checking, Scope, constant, unknown
+from rulelang.check.operands import typed
+from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
 from rulelang.model.rules import Option, OptionValue
-from rulelang.model.types import Type
+from rulelang.model.terms import Constant
+from rulelang.model.types import Type, ValueKind
 from rulelang.problems import Span, did_you_mean, listing
 from rulelang.syntax import tree
 
@@ -114,42 +115,44 @@ def settle(checking: Checking, symbol: Symbol) -> None:
 
 def _settle(scope: Scope, symbol: Symbol) -> None:
     checking, name, declaration = scope.checking, symbol.name.text, symbol.declaration
-    first = term(scope, declaration.value)
+    first = scope.term(declaration.value)
     type = first.type
-    if type not in (types.NUMBER, types.YES_NO) and type.form != "value":
+    if type not in (types.NUMBER, types.YES_NO) and not isinstance(type, ValueKind):
         wanted = "a number, `yes`, `no` or a value of a kind"
         checking.meanings[symbol] = unknown(mismatch(scope, first, wanted).span)
         return
     allowed = range(SMALLEST_NUMBER, LARGEST_NUMBER + 1)
     if within := declaration.operand("within"):
-        found = constants.sequence(scope, term(scope, within))
-        if isinstance(found, range) and not found:
+        found = constants.numbers_in(scope, scope.term(within))
+        if found is not None and not found:
             advice = f"Put the lower number first: `{found.stop - 1} to {found.start}`."
             scope.report("bad-range", within.span, "This range is empty.", advice)
-        allowed = found if isinstance(found, range) and found else allowed
+        allowed = found or allowed
     elif type == types.NUMBER:
         advice = f"Give its range, as in `option {name} = {first.span.text} in 1 to 20`."
         scope.report("no-range", declaration.span, f"Which numbers may `{name}` be?", advice)
+    words = type.values if isinstance(type, ValueKind) else ("yes", "no")
     if type != types.NUMBER:
-        allowed = range(len(type.of.values) if type.of else 2)
+        allowed = range(len(words))
     choices = allowed if type == types.NUMBER else tuple(_outward(type, n) for n in allowed)
 
     def checked(value: int | None, shown: object, code: str, span: Span) -> int:
         if value is not None and value in allowed:
             return value
-        words = f"from {allowed.start} to {allowed.stop - 1}"
+        within = f"from {allowed.start} to {allowed.stop - 1}"
         if type != types.NUMBER:
-            words = listing(type.of.values if type.of else ("yes", "no"), "or")
+            within = listing(words, "or")
         advice = None
         if type == types.NUMBER:
             place = f"{symbol.span.source.name}, line {symbol.span.line}"
             advice = f"Pick a number in that range, or widen the range in {place}."
-        scope.report(code, span, f"`{name}` can be {words}, not {shown}.", advice)
+        scope.report(code, span, f"`{name}` can be {within}, not {shown}.", advice)
         return allowed.start
 
     settings = [first]
     for line, home in checking.linked.lines("set"):
         if line.name.text == name:
+            checking.uses.mention(line.name.span, symbol.span)
             settings.append(typed(Scope(checking, home), line.value, type))
     for setting in settings:
         number = constants.number(scope, setting, allowed.start)
@@ -162,12 +165,12 @@ def _settle(scope: Scope, symbol: Symbol) -> None:
     checking.rules.options[name] = Option(
         name, _outward(type, value), _outward(type, default), choices, about
     )
-    checking.meanings.setdefault(symbol, constant(value, type, symbol.span))
+    checking.meanings.setdefault(symbol, Constant(type, symbol.span, value))
 
 
 def _outward(type: Type, value: int) -> OptionValue:
-    if type.form == "value":
-        return str(type.of.values[value])
+    if isinstance(type, ValueKind):
+        return type.values[value]
     return bool(value) if type == types.YES_NO else value
 
 
@@ -175,7 +178,7 @@ def _inward(type: Type, given: OptionValue) -> int | None:
     text = str(given).strip().casefold()
     if type == types.NUMBER:
         return int(text) if re.fullmatch(r"[-+]?[0-9]{1,18}", text) else None
-    if type == types.YES_NO:
+    if not isinstance(type, ValueKind):
         return (_YES_NO | {"1": 1, "0": 0}).get(text)
-    values = [value.casefold() for value in type.of.values]
+    values = [value.casefold() for value in type.values]
     return values.index(text.replace(" ", "_")) if text.replace(" ", "_") in values else None

@@ -7,13 +7,12 @@ import math
 
 from rulelang.check import calls, constants, names, tables
 from rulelang.check.coercion import many, mismatch
-from rulelang.check.expressions import term, typed
+from rulelang.check.operands import typed
 from rulelang.check.scopes import Checking, Scope
 from rulelang.link import rows
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
-from rulelang.model.components import Design, PieceKind
-from rulelang.model.types import Type
+from rulelang.model.types import Design, PieceKind, Type, ValueKind
 from rulelang.syntax import tree
 
 _RESERVED_COLUMNS = ("owner", "zone", "square", "facing")
@@ -39,7 +38,7 @@ def _kind(
     scope, name = Scope(checking, symbol.home), symbol.declaration.operand("parent")
     parent = checking.components.any_piece
     if isinstance(name, tree.Name):
-        above = scope.find(name.text)
+        above = scope.find(name)
         if above is None:
             names.not_found(scope, name, "no kind of piece", scope.home.visible("piece"))
         elif above.word != "piece":
@@ -115,13 +114,13 @@ def _copies(scope: Scope, declaration: tree.Declaration) -> int:
 
 
 def _simple_values(scope: Scope, node: tree.Expression | None) -> tuple[Type, list[int]]:
-    items = many(scope, term(scope, node))
-    if items.type.item not in (types.NUMBER, types.YES_NO) and items.type.item.form != "value":
+    items = many(scope, scope.term(node))
+    if items.type.item not in (types.NUMBER, types.YES_NO) and not isinstance(
+        items.type.item, ValueKind
+    ):
         mismatch(scope, items, "a list of numbers or a kind")
         return types.UNKNOWN, [0]
     before, values = len(scope.checking.problems), constants.sequence(scope, items)
-    if len(values) > scope.checking.rules.limits.pieces:
-        scope.checking.rules.limits.refuse("pieces", items.span)
     if not values and len(scope.checking.problems) == before:
         scope.report("bad-piece", items.span, "There is nothing in this range.")
     scope.checking.spend(items.span, len(values))
@@ -139,15 +138,19 @@ def _generate(scope: Scope, declaration: tree.Declaration, kind: PieceKind, copi
         if trait.word == "family":
             name = trait.operands[0]
             assert isinstance(name, tree.Name)
+            scope.checking.headings[kind, name.text] = name.span
             kind.columns[name.text], columns[name.text] = _simple_values(scope, trait.operands[1])
     if math.prod(map(len, columns.values())) > scope.checking.rules.limits.pieces:
         scope.checking.rules.limits.refuse("pieces", declaration.span)
     scope.checking.spend(declaration.span, math.prod(map(len, columns.values())) * len(columns))
     parts = _name_parts(scope, declaration, list(columns))
+    for part in parts:
+        if isinstance(part, tree.Name) and part.span.length:
+            scope.checking.uses.mention(part.span, scope.checking.headings[kind, part.text])
     for combination in itertools.product(*columns.values()):
         values = dict(zip(columns, combination, strict=True))
         said = {
-            c: kind.columns[c].of.values[v] if kind.columns[c].of else str(v)
+            c: of.values[v] if isinstance(of := kind.columns[c], ValueKind) else str(v)
             for c, v in values.items()
         }
         title = "".join(part if isinstance(part, str) else said[part.text] for part in parts)
@@ -172,7 +175,7 @@ def _name_parts(
 
 
 def _tabulate(scope: Scope, declaration: tree.Declaration, kind: PieceKind, copies: int) -> None:
-    table = tables.read(scope, declaration.table)
+    table = tables.read(scope, declaration.table, kind)
     kind.designs += [Design(name.text, kind, {}, copies, name.span) for name in table.names]
     for column, cells in table.cells.items():
         if column == "copies":

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from rulelang.check import calls, coercion, names, statements
-from rulelang.check.expressions import bind, condition, message
-from rulelang.check.scopes import Checking, Scope, reading
+from attrs import evolve
+
+from rulelang.check import calls, coercion, names
+from rulelang.check.operands import bind, condition, message
+from rulelang.check.scopes import Call, Checking, Scope, reading
 from rulelang.link.namespaces import WHAT, Symbol
-from rulelang.model import types
-from rulelang.model.rules import Local, Procedure, Requirement, Statement, Term
+from rulelang.model import terms, types
+from rulelang.model.statements import Body, Branch, Do, If, Layer, Let, Procedure
+from rulelang.model.terms import Action, Guard, Local, Offer, Term
 from rulelang.problems import did_you_mean
 from rulelang.syntax import tree
 
@@ -18,6 +21,8 @@ def attach_hooks(checking: Checking) -> None:
         scope, name = Scope(checking, hook.home), hook.declaration.traits[0].operands[0]
         assert isinstance(name, tree.Name)
         target, hookable = hook.home.find(name.text), ("to", "action", "define", "phase")
+        if target:
+            checking.uses.mention(name.span, target.span)
         if target and target.word in hookable:
             _insert(scope, checking.hooks.setdefault(target, []), hook)
         elif target:
@@ -38,9 +43,12 @@ def _insert(scope: Scope, hooks: list[Symbol], hook: Symbol) -> None:
     ahead, position = hook.declaration.operand("ahead of"), len(hooks)
     if isinstance(ahead, tree.Name):
         rivals = {h.name.text: i for i, h in enumerate(hooks) if _timing(h) == _timing(hook)}
-        if ahead.text in rivals:
+        other = scope.home.find(ahead.text)
+        index = rivals.get(other.name.text if other else ahead.text)
+        if index is not None:
+            scope.checking.uses.mention(ahead.span, hooks[index].span)
             # Of several `instead of` rules, the last in the list has the first say.
-            position = rivals[ahead.text] + (_timing(hook) == "instead of")
+            position = index + (_timing(hook) == "instead of")
         else:
             text = f"No earlier `{_timing(hook)}` rule on the same thing is called `{ahead.text}`."
             scope.report("unknown-name", ahead.span, text, did_you_mean(ahead.text, rivals))
@@ -60,7 +68,7 @@ def instance(
     """The procedure for these argument types. An action picks the parameters not given."""
     checking = caller.checking
     key = (symbol, tuple((name, value.type) for name, value in given.items()))
-    if (key, "guards") in checking.unfinished:
+    if key in checking.unfinished:
         text = f"Whether `{call.text}` is allowed depends on whether it is allowed."
         caller.report("circular-define", call.span, text)
         return None
@@ -68,41 +76,88 @@ def instance(
         procedure = checking.instances[key] = Procedure(symbol.name.text, symbol.span)
         checking.rules.procedures.append(procedure)
         with checking.entering(call, procedure):
-            scope = Scope(checking, symbol.home, procedure=procedure)
-            if symbol.word == "action":
-                _action(scope, symbol, procedure, given, key)
-            else:
-                kinds = tuple(value.type for value in given.values())
-                procedure.parameters = calls.bind_parameters(scope, symbol.declaration, kinds)
-                procedure.body = _woven(scope, symbol, procedure)
-    found: Procedure = checking.instances[key]
+            _fill(checking, symbol, procedure, key)
+    found = checking.instances[key]
+    assert isinstance(found, Procedure)
     return found
 
 
-def _action(
-    scope: Scope, symbol: Symbol, action: Procedure, given: dict[str, Term], key: object
-) -> None:
-    scope.checking.unfinished.add((key, "guards"))
+def _fill(checking: Checking, symbol: Symbol, procedure: Procedure, key: Call) -> None:
+    """Check its lines, and again for as long as that shows a type to be wider than was thought."""
+    instances, procedures = len(checking.instances), len(checking.rules.procedures)
+    while True:
+        scope = Scope(checking, symbol.home, procedure=procedure)
+        if symbol.word == "action":
+            _action(scope, symbol, procedure, key)
+        else:
+            given = tuple(type for _, type in key[1])
+            procedure.parameters = calls.bind_parameters(scope, symbol.declaration, given)
+        procedure.body = _woven(scope, symbol, procedure)
+        if procedure not in checking.outdated:
+            return
+        checking.outdated.remove(procedure)
+        while len(checking.instances) > instances:
+            checking.instances.popitem()
+        del checking.rules.procedures[procedures:]
+        procedure.callees, procedure.size = [], 0
+
+
+def offer(scope: Scope, node: tree.Call) -> tuple[Offer, Procedure] | None:
+    """An action as it is offered here, and what it does."""
+    symbol = scope.find(node.name)
+    if symbol is None:
+        names.not_found(
+            scope,
+            node.name,
+            "no action",
+            scope.home.visible("action"),
+            f"Say what it does under a line `action {node.name.text}:`.",
+        )
+        return None
+    if symbol.word != "action":
+        calls.wrong_use(scope, node.name, symbol, "an action")
+        return None
+    parameters = symbol.declaration.parameters
+    open_ = [p.target.text for p in parameters if p.source and isinstance(p.target, tree.Name)]
+    unfixed = [name.text for name in symbol.declaration.parameter_names if name.text not in open_]
+    if unfixed and not node.arguments:
+        message = f"Nothing says what `{unfixed[0]}` is when `{node.name.text}` is taken here."
+        advice = (
+            f"To let the player pick, write `{unfixed[0]} in ...` on line {symbol.span.line}.\n"
+            f"To decide it for them, write `{node.name.text}(...)` here."
+        )
+        scope.report("missing-argument", node.span, message, advice)
+        return None
+    given = calls.arguments(scope, symbol, node, open_)
+    effect = None if given is None else instance(scope, symbol, node.name, given)
+    if effect is None or effect.action is None or given is None:
+        return None
+    fixed = {p: given[p.name] for p in effect.parameters if p.name in given}
+    return Offer(effect.action, fixed, node.span), effect
+
+
+def _action(scope: Scope, symbol: Symbol, procedure: Procedure, key: Call) -> None:
+    scope.checking.unfinished.add(key)
+    action, given = Action(procedure.name), dict(key[1])
     parameters: list[Local] = []
     declaration = symbol.declaration
-    for name, binder in zip(
-        calls.parameter_names(declaration), declaration.parameters, strict=True
-    ):
+    for name, binder in zip(declaration.parameter_names, declaration.parameters, strict=True):
         calls.new_parameter(scope, name)
         if name.text in given:
-            parameters.append(scope.bind(name, given[name.text].type))
+            parameters.append(scope.bind(name, given[name.text]))
         else:
             local, action.domains[local] = choice(scope, binder)
             parameters.append(local)
-    action.parameters = tuple(parameters)
-    guards = _guards(scope.inner(), declaration.body, None, action)
+    procedure.action, procedure.parameters = action, tuple(parameters)
+    guards = _guards(scope.inner(), declaration.body, procedure)
     for hook in scope.checking.hooks.get(symbol, ()):
         if _timing(hook) == "before" and _guard_count(hook.declaration.body):
-            inner, when = _entered(scope, hook, symbol, action)
-            guards += _guards(inner, hook.declaration.body, when, action, hook)
+            inner, when = _entered(scope, hook, symbol, procedure)
+            added = _guards(inner, hook.declaration.body, procedure)
+            point = scope.checking.point(hook.span, f"rule {hook.name.text}")
+            guards.append(terms.SpecialGuards(point, when, tuple(added)))
     action.guards = tuple(guards)
-    scope.checking.unfinished.discard((key, "guards"))
-    action.body = _woven(scope, symbol, action)
+    scope.checking.unfinished.discard(key)
 
 
 def choice(scope: Scope, binder: tree.Binder) -> tuple[Local, Term]:
@@ -118,53 +173,45 @@ def _guard_count(body: tuple[tree.Statement, ...]) -> int:
     """How many opening lines decide whether a move is legal: up to their last `require`."""
     count = 0
     for position, line in enumerate(body, 1):
-        if not isinstance(line, tree.Phrase) or line.word not in ("let", "require", "broken"):
+        if not isinstance(line, tree.Let | tree.Require | tree.Broken):
             break
-        count = position if line.word == "require" else count
+        count = position if isinstance(line, tree.Require) else count
     return count
 
 
-def _guards(
-    scope: Scope,
-    body: tuple[tree.Statement, ...],
-    when: Term | None,
-    action: Procedure,
-    hook: Symbol | None = None,
-) -> list[Statement]:
-    guards: list[Statement] = []
+def _guards(scope: Scope, body: tuple[tree.Statement, ...], action: Procedure) -> list[Guard]:
+    guards: list[Guard] = []
     for line in body[: _guard_count(body)]:
-        assert isinstance(line, tree.Phrase)
-        if line.word == "require":
+        if isinstance(line, tree.Require):
             guards.append(_requirement(scope, line, action))
-        else:
-            guards += statements.block(scope, (line,), own_scope=False)
-            if guards and guards[-1].verb == "do":
+            continue
+        match scope.block([line]):
+            case [Let() as let]:
+                guards.append(terms.Binding(let.local, let.value))
+            case [Do()]:
                 text = "A step changes the game, so it cannot come before a `require`."
                 scope.report("step-in-value", line.span, text)
-    if hook is None:
-        return guards
-    point = scope.checking.point(hook.span, f"rule {hook.name.text}")
-    return [Statement("when", hook.span, (when,) if when else (), point, tuple(guards))]
+    return guards
 
 
-def _requirement(scope: Scope, line: tree.Phrase, action: Procedure) -> Statement:
-    name, test_node, reason = line.operands
-    assert isinstance(name, tree.Name)
-    checking = scope.checking
-    checking.requirements.add(name.text)
-    test = condition(scope, test_node)
+def _requirement(scope: Scope, line: tree.Require, action: Procedure) -> Guard:
+    name, checking = line.name, scope.checking
+    checking.requirements.setdefault(name.text, set()).add(name.span)
+    test = condition(scope, line.test)
     point = checking.point(name.span, f"refusal by {name.text}")
-    requirement = Requirement(name.text, message(scope, reason), point)
-    waivers = [entry for entry in checking.linked.lines("waive") if entry[0].name.text == name.text]
+    requirement = terms.Requirement(name.text, message(scope, line.reason), point)
+    waivers = checking.linked.lines("waive") if scope.home.may_waive(name.text) else []
+    waivers = [entry for entry in waivers if entry[0].name.text == name.text]
     if not waivers:
         scope.names = coercion.narrowed(scope, test).names
     for waiver, home in waivers:
-        excuse = Term("constant", types.YES_NO, waiver.span, detail=1)
+        checking.uses.mention(waiver.name.span, name.span)
+        excuse: Term = terms.Constant(types.YES_NO, waiver.span, 1)
         if waiver.condition:
-            lent = {local.name: reading(local) for local in action.parameters}
+            lent: dict[str, Term] = {local.name: reading(local) for local in action.parameters}
             excuse = condition(Scope(checking, home, lent), waiver.condition)
-        test = Term("or", types.YES_NO, test.span, (excuse, test))
-    return Statement("require", line.span, (test,), requirement)
+        test = terms.Or(types.YES_NO, test.span, excuse, test)
+    return terms.Require(test, requirement)
 
 
 def _entered(
@@ -177,25 +224,23 @@ def _entered(
     return coercion.narrowed(inner, when), when
 
 
-def _woven(scope: Scope, symbol: Symbol, procedure: Procedure) -> tuple[Statement, ...]:
+def _woven(scope: Scope, symbol: Symbol, procedure: Procedure) -> Body:
     is_action, gives = symbol.word == "action", symbol.word == "to"
     label = symbol.name.text if symbol.word == "phase" else f"{symbol.word} {symbol.name.text}"
     checking, start = scope.checking, scope.checking.work
-    core = _layer(scope.inner(may_give=gives), symbol, label, is_action)
+    core = _layer(evolve(scope.inner(), may_give=gives), symbol, label, is_action)
     core_work = checking.work - start
-    layers: dict[str, tuple[Statement, ...]] = {"before": (), "after": ()}
+    layers: dict[str, Body] = {"before": (), "after": ()}
     for hook in scope.checking.hooks.get(symbol, ()):
         timing = _timing(hook)
         inner, when = _entered(scope, hook, symbol, procedure)
         if timing == "instead of":
-            inner = inner.inner(usual=core, usual_work=core_work, may_give=gives)
+            inner = evolve(inner, usual=core, usual_work=core_work, may_give=gives)
         start = checking.work
         layer = _layer(inner, hook, f"rule {hook.name.text}", is_action and timing == "before")
         otherwise = core if timing == "instead of" else ()
         if when:
-            branches = [Statement("branch", hook.span, (when,), body=layer)]
-            branches.append(Statement("branch", hook.span, body=otherwise))
-            layer = (Statement("if", hook.span, body=tuple(branches)),)
+            layer = (If(hook.span, (Branch(when, None, layer), Branch(None, None, otherwise))),)
         if timing == "instead of":
             core, core_work = layer, max(core_work, checking.work - start)
         else:
@@ -203,14 +248,9 @@ def _woven(scope: Scope, symbol: Symbol, procedure: Procedure) -> tuple[Statemen
     return (*layers["before"], *core, *layers["after"])
 
 
-def _layer(scope: Scope, symbol: Symbol, label: str, guarded: bool) -> tuple[Statement, ...]:
+def _layer(scope: Scope, symbol: Symbol, label: str, guarded: bool) -> Body:
     lines = symbol.declaration.body
-    body: tuple[Statement, ...] = ()
-    if guarded:
-        for line in lines[: _guard_count(lines)]:
-            assert isinstance(line, tree.Phrase)
-            if line.word != "require":
-                body += statements.block(scope, (line,), own_scope=False)
-        lines = lines[_guard_count(lines) :]
-    body += statements.block(scope, lines)
-    return (Statement("layer", symbol.span, (), scope.checking.point(symbol.span, label), body),)
+    guards = _guard_count(lines) if guarded else 0
+    kept = [line for line in lines[:guards] if not isinstance(line, tree.Require)]
+    body = scope.block([*kept, *lines[guards:]])
+    return (Layer(symbol.span, scope.checking.point(symbol.span, label), body),)

@@ -2,52 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TypeAlias
 
 from attrs import Factory, define, evolve
 
 from rulelang.link.linker import Linked
 from rulelang.link.namespaces import Namespace, Symbol
+from rulelang.link.uses import Uses
 from rulelang.model import types
-from rulelang.model.components import Components, Design, ValueKind
-from rulelang.model.rules import Local, OptionValue, Point, Procedure, Rules, Statement, Term
-from rulelang.model.types import Type
+from rulelang.model.components import Components, Tracker, ZoneFamily
+from rulelang.model.rules import OptionValue, Rules
+from rulelang.model.statements import Body, Ending, Procedure
+from rulelang.model.terms import Constant, Definition, Local, Point, Term, Variable
+from rulelang.model.types import Board, Design, PieceKind, Type, ValueKind
 from rulelang.problems import Problem, Span, give_up_if_many
+from rulelang.syntax import tree
 from rulelang.syntax.tree import Name
 
+Meaning: TypeAlias = ValueKind | PieceKind | Board | ZoneFamily | Tracker | Ending | Constant
+Call: TypeAlias = tuple[Symbol, tuple[tuple[str, Type], ...]]
+"""What is called, and the type of each argument that it is given."""
 
-@define(eq=False)
-class Checking:
-    """One run of the checker."""
+
+@define(eq=False, repr=False)
+class Checking(ABC):
+    """One run of the checker.
+
+    Expressions and statements hold each other. Every part of the checker goes down into them
+    through `term` and `block`, so the parts need not import each other.
+    """
 
     linked: Linked
     rules: Rules
     problems: list[Problem]
-    meanings: dict[Symbol, Any] = Factory(dict)
-    """The component, ending or constant that each declaration has become."""
-    instances: dict[tuple[Any, ...], Any] = Factory(dict)
+    uses: Uses
+    meanings: dict[Symbol, Meaning] = Factory(dict)
+    instances: dict[Call, Definition | Procedure] = Factory(dict)
     hooks: dict[Symbol, list[Symbol]] = Factory(dict)
-    unfinished: set[Any] = Factory(set)
+    unfinished: set[Symbol | Procedure | Call] = Factory(set)
+    """What is being checked; as a Call, an action's requirements."""
     callers: list[Name] = Factory(list)
     designs: dict[str, list[Design]] = Factory(dict)
     squares: dict[str, list[int]] = Factory(dict)
-    values: dict[str, list[Type]] = Factory(dict)
+    values: dict[str, list[ValueKind]] = Factory(dict)
     """The kinds that have a value of each name."""
+    kinds: dict[ValueKind, Symbol] = Factory(dict)
+    """Direction and Column are not among them."""
+    headings: dict[tuple[PieceKind | Board, str], Span] = Factory(dict)
     lets: list[Local] = Factory(list)
     chosen: dict[str, OptionValue] = Factory(dict)
-    requirements: set[str] = Factory(set)
+    requirements: dict[str, set[Span]] = Factory(dict)
     reported: set[tuple[Span, str]] = Factory(set)
-    homes: dict[ValueKind, Namespace] = Factory(dict)
-    """Where each kind of value is declared. Direction and Column have no home."""
+    widened: dict[tuple[Procedure, Span], Type] = Factory(dict)
+    """The `let`s that are later set to a wider kind of piece than they start as."""
+    relied_on: set[Procedure] = Factory(set)
+    """Steps whose result was used, by way of recursion, before all their `give`s were seen."""
+    outdated: set[Procedure] = Factory(set)
+    """Those in which a type has turned out wider than earlier lines took it to be."""
     work: int = 0
+
+    @abstractmethod
+    def term(self, scope: Scope, node: tree.Expression, wanted: Type | None) -> Term: ...
+
+    @abstractmethod
+    def block(self, scope: Scope, lines: Iterable[tree.Statement]) -> Body: ...
 
     @property
     def components(self) -> Components:
         return self.rules.components
 
-    def report(self, code: str, span: Span, message: str, advice: str | None = None) -> Term:
+    def report(self, code: str, span: Span, message: str, advice: str | None = None) -> Constant:
         """Add a problem, and give a term that stands for what was wrong."""
         if span.source.in_library:
             # The library is sound, so the author's call gave it something that it cannot use.
@@ -76,7 +103,7 @@ class Checking:
         return self.rules.points.setdefault(span, Point(span, label))
 
     @contextmanager
-    def entering(self, call: Name, key: Any) -> Iterator[None]:
+    def entering(self, call: Name, key: Symbol | Procedure) -> Iterator[None]:
         """While a step or a definition is checked for the first time."""
         limits = self.rules.limits
         if len(self.callers) >= limits.call_depth:
@@ -92,7 +119,7 @@ class Checking:
             self.callers.pop()
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Scope:
     """The place in the rules that is being checked."""
 
@@ -100,7 +127,7 @@ class Scope:
     home: Namespace
     names: dict[str, Term] = Factory(dict)
     procedure: Procedure | None = None
-    usual: tuple[Statement, ...] | None = None
+    usual: Body | None = None
     """Inside an `instead of` rule: what would have happened."""
     usual_work: int = 0
     lender: tuple[str, tuple[str, ...]] | None = None
@@ -114,11 +141,20 @@ class Scope:
     def components(self) -> Components:
         return self.checking.rules.components
 
-    def report(self, code: str, span: Span, message: str, advice: str | None = None) -> Term:
+    def report(self, code: str, span: Span, message: str, advice: str | None = None) -> Constant:
         return self.checking.report(code, span, message, advice)
 
-    def inner(self, **changes: Any) -> Scope:
-        return evolve(self, names=dict(self.names), **changes)
+    def term(self, node: tree.Expression | None, wanted: Type | None = None) -> Term:
+        """`wanted` only settles which kind a bare value such as `green` belongs to."""
+        assert node
+        return self.checking.term(self, node, wanted)
+
+    def block(self, lines: Iterable[tree.Statement]) -> Body:
+        """The names that the lines bring in stay in this scope."""
+        return self.checking.block(self, lines)
+
+    def inner(self) -> Scope:
+        return evolve(self, names=dict(self.names))
 
     def bind(self, name: Name, type: Type, settable: bool = False) -> Local:
         if name.text == "player":
@@ -128,27 +164,28 @@ class Scope:
         self.names[name.text] = reading(local)
         return local
 
-    def find(self, name: str) -> Symbol | None:
-        symbol = self.home.find(name)
+    def find(self, name: Name) -> Symbol | None:
+        """The declaration that this use of a name means."""
+        symbol = self.home.find(name.text)
         if symbol:
-            symbol.used = True
+            self.checking.uses.add(name.span, symbol.span)
         return symbol
+
+    def meaning(self, name: str) -> Meaning | None:
+        symbol = self.home.find(name)
+        return self.checking.meanings.get(symbol) if symbol else None
 
     def distance(self, kind: ValueKind) -> int:
         """A file's own values win over its libraries', and those over the built-in ones."""
-        home = self.checking.homes.get(kind)
-        if home is None:
+        symbol = self.checking.kinds.get(kind)
+        if symbol is None:
             return 2
-        return 0 if home is self.home else 1 if home in self.home.uses.values() else 3
+        return 0 if self.home.owns(symbol) else 1 if symbol.home in self.home.uses.values() else 3
 
 
-def unknown(span: Span) -> Term:
-    return Term("constant", types.UNKNOWN, span, detail=0)
+def unknown(span: Span) -> Constant:
+    return Constant(types.UNKNOWN, span, 0)
 
 
-def constant(value: int, type: Type, span: Span) -> Term:
-    return Term("constant", type, span, detail=value)
-
-
-def reading(local: Local) -> Term:
-    return Term("local", local.type, local.span, detail=local)
+def reading(local: Local) -> Variable:
+    return Variable(local.type, local.span, local)

@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from collections.abc import Iterable
+from typing import TypeAlias, assert_never
 
-from rulelang.check import calls, coercion, names
+from attrs import evolve
+
+from rulelang.check import calls, coercion, names, procedures
 from rulelang.check.coercion import fit, mismatch
-from rulelang.check.expressions import bind, condition, message, term, typed
+from rulelang.check.operands import bind, condition, message, players, typed
 from rulelang.check.scopes import Scope, reading, unknown
-from rulelang.model import types
-from rulelang.model.components import PieceKind
-from rulelang.model.rules import Local, Offer, Procedure, Question, Statement, Term, Transfer
-from rulelang.model.types import NUMBER, PLAYER, UNKNOWN, Type
+from rulelang.model import statements as model
+from rulelang.model import terms, types
+from rulelang.model.statements import CHOOSE, DECLINE, Body, Statement
+from rulelang.model.terms import Local, Term, TrackerOf, Variable, Whereabouts
+from rulelang.model.types import NUMBER, PLAYER, UNKNOWN, PieceKind, Type, ZoneType
 from rulelang.syntax import tree
 
 Checked: TypeAlias = Statement | None
-DECLINE = "done"
-CHOOSE = "choose"
 
 
-def block(
-    scope: Scope, lines: Iterable[tree.Statement], own_scope: bool = True
-) -> tuple[Statement, ...]:
-    scope = scope.inner() if own_scope else scope
+def block(scope: Scope, lines: Iterable[tree.Statement]) -> Body:
     checked = tuple(found for line in lines if (found := _statement(scope, line)))
     if scope.procedure:
         scope.procedure.size += len(checked)
@@ -36,66 +34,133 @@ def _statement(scope: Scope, line: tree.Statement) -> Checked:
         case tree.Move():
             return _move(scope, line)
         case tree.If():
-            return Statement("if", line.span, body=tuple(_branch(scope, b) for b in line.branches))
+            return _if(scope, line)
+        case tree.Let():
+            return _let(scope, line)
+        case tree.Set():
+            return _set(scope, line)
+        case tree.Add():
+            return _add(scope, line)
+        case tree.Call():
+            return _call(scope, line)
         case tree.ForEach():
             return _for_each(scope, line)
+        case tree.Repeat():
+            times = typed(scope, line.times, NUMBER) if line.times else None
+            return model.Repeat(line.span, times, block(_loop(scope, line), line.body))
+        case tree.While():
+            inner = _loop(scope, line)
+            return model.While(line.span, condition(inner, line.test), block(inner, line.body))
         case tree.Ask():
             return _ask(scope, line)
-    return _PHRASES[line.word](scope, line)
+        case tree.Shuffle():
+            scope.checking.rules.has_secrets = True
+            zone = scope.term(line.zone, ZoneType(scope.components.any_piece))
+            return model.Shuffle(line.span, coercion.place(scope, zone))
+        case tree.Roll():
+            return model.Roll(line.span, tuple(_dice(scope, node) for node in line.dice))
+        case tree.Show():
+            shown = coercion.pieces(scope, scope.term(line.pieces))
+            return model.Show(
+                line.span, shown, players(scope, line.audience) if line.audience else None
+            )
+        case tree.Say():
+            words = message(scope, line.words)
+            return model.Say(line.span, words) if words else None
+        case tree.Stop():
+            return _stop(scope, line)
+        case tree.Give():
+            return _give(scope, line)
+        case tree.Standing():
+            scope.checking.rules.has_outs |= line.out
+            return model.Standing(line.span, typed(scope, line.who, PLAYER), line.out)
+        case tree.NextTurn():
+            return model.NextTurn(line.span, typed(scope, line.who, PLAYER))
+        case tree.NextRound():
+            return _next_round(scope, line)
+        case tree.End():
+            return _end(scope, line)
+        case tree.Require():
+            return _require(scope, line)
+        case tree.Broken():
+            return _broken(scope, line)
+    assert_never(line)
 
 
-def _branch(scope: Scope, branch: tree.Phrase) -> Statement:
-    tests = tuple(condition(scope, operand) for operand in branch.operands)
-    body = block(coercion.narrowed(scope, tests[0]) if tests else scope, branch.body)
-    return Statement(
-        "branch", branch.span, tests, scope.checking.point(branch.span, branch.word), body
-    )
+def _if(scope: Scope, line: tree.If) -> Checked:
+    branches = []
+    for branch in line.branches:
+        test = condition(scope, branch.test) if branch.test else None
+        body = block(coercion.narrowed(scope, test) if test else scope.inner(), branch.body)
+        branches.append(model.Branch(test, scope.checking.point(branch.span, branch.word), body))
+    _forget_kinds(scope, line)
+    return model.If(line.span, tuple(branches))
+
+
+def _forget_kinds(scope: Scope, line: tree.Statement) -> None:
+    """What `is` has shown of a `let` no longer holds once this line may have set it."""
+    narrowed = {
+        name: bound.local
+        for name, bound in scope.names.items()
+        if isinstance(bound, Variable) and bound.local.settable and bound.type != bound.local.type
+    }
+    for node, _ in tree.walk(line) if narrowed else ():
+        scope.checking.spend(line.span)
+        match node:
+            case tree.Set(tree.Name(name)) if name in narrowed:
+                scope.names[name] = reading(narrowed[name])
+
+
+def _loop(scope: Scope, line: tree.Statement) -> Scope:
+    """The scope of a loop's body, each pass of which may follow another."""
+    _forget_kinds(scope, line)
+    return evolve(scope.inner(), in_loop=True)
 
 
 def _for_each(scope: Scope, line: tree.ForEach) -> Checked:
-    inner = scope.inner(in_loop=not line.at_once, at_once=scope.at_once or line.at_once)
+    inner = _loop(scope, line)
+    if line.at_once:
+        inner.in_loop, inner.at_once = False, True
     local, items = bind(inner, line.binder)
     body = block(inner, line.body)
     if not line.at_once:
-        return Statement("for each", line.span, (items,), local, body)
+        return model.ForEach(line.span, local, items, body)
     items = fit(scope, items, types.list_of(PLAYER))
     first = line.body[0] if line.body else None
-    if first is None or (isinstance(first, tree.Phrase) and first.word == "broken"):
+    if first is None or isinstance(first, tree.Broken):
         return None
     if not isinstance(first, tree.Ask) or first.who != line.binder.target or first.repeatedly:
         text = "With `at once`, the first line asks each of them for one decision."
         advice = f"Start with `{local.name} chooses ...` or `{local.name} takes ...`."
         scope.report("bad-at-once", first.span, text, advice)
-    return Statement("at once", line.span, (items,), local, body)
+        return None
+    assert isinstance(body[0], model.Ask)
+    return model.AtOnce(line.span, local, items, body[0], body[1:])
 
 
 def _ask(scope: Scope, line: tree.Ask) -> Checked:
-    from rulelang.check.procedures import choice
-
     who, prompt = typed(scope, line.who, PLAYER), message(scope, line.prompt)
     assert scope.procedure
     scope.procedure.asks = True
     if line.choice:
-        local, domain = choice(scope, line.choice)
-        action = Procedure(CHOOSE, line.span, (local,), domains={local: domain})
-        return Statement(
-            "ask", line.span, (who,), Question((Offer(action, {}, line.span),), prompt, True)
-        )
+        local, domain = procedures.choice(scope, line.choice)
+        choice = terms.Offer(terms.Action(CHOOSE, {local: domain}), {}, line.span)
+        return model.Ask(line.span, who, prompt, (choice,))
     offered = [DECLINE] if line.optional else []
     for node in line.offers:
         if node.name.text in offered:
             scope.report("offered-twice", node.span, f"`{node.name.text}` is offered twice here.")
         offered.append(node.name.text)
-    offers = tuple(found for node in line.offers if (found := calls.offer(scope, node)))
-    scope.procedure.callees += [offer.action for offer in offers]
-    question = Question(offers, prompt, optional=line.optional, repeatedly=line.repeatedly)
-    return Statement("ask", line.span, (who,), question)
+    found = [pair for node in line.offers if (pair := procedures.offer(scope, node))]
+    offers, effects = tuple(offer for offer, _ in found), tuple(effect for _, effect in found)
+    scope.procedure.callees += effects
+    return model.Ask(line.span, who, prompt, offers, effects, line.optional, line.repeatedly)
 
 
 def _move(scope: Scope, line: tree.Move) -> Checked:
-    zone = Type("zone", scope.components.any_piece)
-    what = term(scope, line.what, zone if line.amount else None)
-    if line.amount is None and (coercion.is_pattern(what) or what.type.is_place):
+    zone = ZoneType(scope.components.any_piece)
+    what = scope.term(line.what, None if line.takes == "these" else zone)
+    if line.takes == "these" and (coercion.is_pattern(what) or what.type.is_place):
         text, rest = what.span.text, "from supply"
         example = f"all from {text}" if what.type.is_place else f"1 {text} {rest}"
         advice = f"Write it like this: `move {example} to {line.where.span.text}`."
@@ -103,21 +168,17 @@ def _move(scope: Scope, line: tree.Move) -> Checked:
             "move-how-many", what.span, "How many are moved, and from where?", advice
         )
     amount, pattern = None, line.pattern
-    if line.amount and line.amount.word == "all":
-        pattern = pattern or line.amount.operands[0]
-    elif line.amount:
-        amount = term(scope, line.amount.operands[0])
+    if line.amount:
+        amount = scope.term(line.amount)
         if coercion.is_pattern(amount):
             advice = f"Write `move 1 {amount.span.text} ...` or `move all {amount.span.text} ...`."
             amount = scope.report("move-how-many", amount.span, "How many are moved?", advice)
         amount = fit(scope, amount, NUMBER)
     if pattern:
-        what = coercion.selection(
-            scope, term(scope, pattern), what, pattern.span.through(what.span)
-        )
-    what, where = coercion.pieces(scope, what), coercion.place(scope, term(scope, line.where, zone))
-    if where.type.form == "zone" and what.type != UNKNOWN:
-        held, moved = where.type.of, what.type.item.of
+        what = coercion.selection(scope, scope.term(pattern), what, pattern.span.through(what.span))
+    what, where = coercion.pieces(scope, what), coercion.place(scope, scope.term(line.where, zone))
+    if isinstance(where.type, ZoneType) and what.type != UNKNOWN:
+        held, moved = where.type.holds, types.kind_of_pieces(what.type)
         if not (held.covers(moved) or moved.covers(held)):
             text = (
                 f"`{where.span.text}` holds only {held.name} pieces, and this is {what.type.item}."
@@ -125,34 +186,41 @@ def _move(scope: Scope, line: tree.Move) -> Checked:
             scope.report("wrong-zone", line.span, text)
     facing = typed(scope, line.facing, types.DIRECTION) if line.facing else None
     scope.checking.rules.has_facings |= bool(facing)
-    up_to = bool(line.amount and line.amount.word == "up to")
-    manner = Transfer(line.under, facing, amount, up_to, line.at_random)
-    return Statement("move", line.span, (what, where), manner)
+    up_to = line.takes == "up to"
+    return model.Move(line.span, what, where, line.under, facing, amount, up_to, line.at_random)
 
 
-def _let(scope: Scope, line: tree.Phrase) -> Checked:
-    name, node = line.operands
-    assert isinstance(name, tree.Name)
+def _let(scope: Scope, line: tree.Let) -> Checked:
+    name = line.name
     if name.text in scope.names and scope.names[name.text].type != UNKNOWN:
         advice = f"To change it, write `set {name.text} to ...`."
         scope.report(
             "declared-twice", name.span, f"`{name.text}` already means something here.", advice
         )
-    call = _step_call(scope, node)
+    call = _step_call(scope, line.value)
     if call is None:
-        value = calls.passable(scope, term(scope, node))
-        local = scope.bind(name, value.type, settable=True)
+        value = calls.passable(scope, scope.term(line.value))
+        local = _settable(scope, name, value.type)
         scope.checking.lets.append(local)
-        return Statement("let", line.span, (value,), local)
+        return model.Let(line.span, local, value)
     done = _call(scope, call)
-    gives = done.detail[0].result if done else UNKNOWN
+    gives = done.procedure.result if done else UNKNOWN
     if gives is None:
         advice = "A step hands back a value with a `give` line."
         gives = scope.report(
             "gives-nothing", call.span, f"`{call.name.text}` gives nothing.", advice
         ).type
-    local = scope.bind(name, gives, settable=True)
-    return done and done._replace(detail=(done.detail[0], local))
+    local = _settable(scope, name, gives)
+    if isinstance(done, model.Do):
+        scope.checking.relied_on.add(done.procedure)
+        return model.Do(done.span, done.procedure, done.arguments, local)
+    return done and model.Usual(done.span, done.procedure, done.body, local)
+
+
+def _settable(scope: Scope, name: tree.Name, start: Type) -> Local:
+    assert scope.procedure
+    later = scope.checking.widened.get((scope.procedure, name.span), start)
+    return scope.bind(name, types.join(start, later) or start, settable=True)
 
 
 def _step_call(scope: Scope, node: tree.Expression | None) -> tree.Call | None:
@@ -164,10 +232,8 @@ def _step_call(scope: Scope, node: tree.Expression | None) -> tree.Call | None:
     return call if is_usual or (symbol and symbol.word == "to") else None
 
 
-def _call(scope: Scope, call: tree.Call) -> Checked:
-    from rulelang.check.procedures import instance
-
-    name, symbol = call.name, scope.find(call.name.text)
+def _call(scope: Scope, call: tree.Call) -> model.Do | model.Usual | None:
+    name, symbol = call.name, scope.find(call.name)
     assert scope.procedure
     if name.text == "usual" and not symbol:
         if scope.usual is None or call.arguments:
@@ -175,7 +241,7 @@ def _call(scope: Scope, call: tree.Call) -> Checked:
             scope.report("misplaced-usual", call.span, text)
             return None
         scope.checking.spend(call.span, scope.usual_work)
-        return Statement("usual", call.span, detail=(scope.procedure, None), body=scope.usual)
+        return model.Usual(call.span, scope.procedure, scope.usual, None)
     if symbol is None:
         keywords = ["stop", "shuffle", "roll", "show", "end", "give", "usual"]
         names.not_found(
@@ -190,34 +256,33 @@ def _call(scope: Scope, call: tree.Call) -> Checked:
         calls.wrong_use(scope, name, symbol, "a step")
         return None
     given = calls.arguments(scope, symbol, call)
-    step = None if given is None else instance(scope, symbol, name, given)
+    step = None if given is None else procedures.instance(scope, symbol, name, given)
     if step is None or given is None:
         return None
     scope.procedure.callees.append(step)
-    return Statement("do", call.span, tuple(given.values()), (step, None))
+    return model.Do(call.span, step, tuple(given.values()), None)
 
 
-def _do(scope: Scope, line: tree.Phrase) -> Checked:
-    assert isinstance(line.operands[0], tree.Call)
-    return _call(scope, line.operands[0])
-
-
-def _target(scope: Scope, node: tree.Expression | None) -> Term:
+def _target(scope: Scope, node: tree.Expression) -> Term:
     """Something that can be set."""
-    target = term(scope, node)
-    if target.op == "local" and target.detail.settable and target.type.is_simple:
-        local: Local = target.detail
-        local.changes = True
-        scope.names[local.name] = reading(local)
-        if local.type == types.NOTHING:
-            text = f"`{local.name}` starts as `nothing`, so what it may hold is unknown."
-            return scope.report("wrong-type", target.span, text, "Start it with a real value.")
-        return target._replace(type=local.type)
-    if target.op in ("tracker", "owner of", "facing of") or target.type == UNKNOWN:
-        scope.checking.rules.has_owners |= target.op == "owner of"
+    target = scope.term(node)
+    match target:
+        case Variable(local=local) if local.settable and local.type.is_simple:
+            local.changes = True
+            scope.names[local.name] = reading(local)
+            if local.type == types.NOTHING:
+                text = f"`{local.name}` starts as `nothing`, so what it may hold is unknown."
+                return scope.report("wrong-type", target.span, text, "Start it with a real value.")
+            return Variable(local.type, target.span, local)
+        case Whereabouts(what="owner"):
+            scope.checking.rules.has_owners = True
+            return target
+        case TrackerOf() | Whereabouts(what="facing"):
+            return target
+    if target.type == UNKNOWN:
         return target
     advice = "Only a tracker, a `let` of one value, or a piece's `owner` or `facing` can change."
-    if target.type.is_place and target.op != "local":
+    if target.type.is_place and not isinstance(target, Variable):
         advice = "Pieces get into a zone with `move`."
     if (symbol := scope.home.find(target.span.text)) and symbol.word == "option":
         advice = "An option stays the same for a whole game. What changes is kept in a `track`."
@@ -226,150 +291,93 @@ def _target(scope: Scope, node: tree.Expression | None) -> Term:
     )
 
 
-def _set(scope: Scope, line: tree.Phrase) -> Checked:
-    value_scope = scope.inner()
-    target = _target(scope, line.operands[0])
-    return Statement("set", line.span, (target, typed(value_scope, line.operands[1], target.type)))
+def _set(scope: Scope, line: tree.Set) -> Checked:
+    before = scope.inner()
+    target = _target(scope, line.target)
+    value = fit(scope, before.term(line.value, target.type), target.type)
+    if isinstance(target, Variable) and isinstance(value, terms.Cast) and scope.procedure:
+        scope.checking.widened[scope.procedure, target.local.span] = value.piece.type
+        scope.checking.outdated.add(scope.procedure)
+    if isinstance(target, Whereabouts):
+        return model.Alter(line.span, target, value)
+    return model.Set(line.span, target, value) if isinstance(target, Variable | TrackerOf) else None
 
 
-def _add(scope: Scope, line: tree.Phrase) -> Checked:
-    target = fit(scope, _target(scope, line.operands[1]), NUMBER)
-    amount = term(scope, line.operands[0])
-    amount = amount if target.type == UNKNOWN else fit(scope, amount, NUMBER)
-    return Statement("add", line.span, (target, amount), "+" if line.word == "add" else "-")
+def _add(scope: Scope, line: tree.Add) -> Checked:
+    target, amount = fit(scope, _target(scope, line.target), NUMBER), scope.term(line.amount)
+    if not isinstance(target, Variable | TrackerOf):
+        return None
+    return model.Add(line.span, target, "-" if line.subtracts else "+", fit(scope, amount, NUMBER))
 
 
-def _shuffle(scope: Scope, line: tree.Phrase) -> Checked:
-    scope.checking.rules.has_secrets = True
-    zone = term(scope, line.operands[0], Type("zone", scope.components.any_piece))
-    return Statement("shuffle", line.span, (coercion.place(scope, zone),))
+def _dice(scope: Scope, node: tree.Expression) -> Term:
+    dice = coercion.pieces(scope, scope.term(node))
+    kind = dice.type.item
+    if isinstance(kind, PieceKind) and not any(member.faces for member in kind.family()):
+        mismatch(scope, terms.First(kind, dice.span, dice), "a die")
+    return dice
 
 
-def _roll(scope: Scope, line: tree.Phrase) -> Checked:
-    groups = []
-    for node in line.operands:
-        dice = coercion.pieces(scope, term(scope, node))
-        kind: PieceKind | None = dice.type.item.of
-        if kind and not any(member.faces for member in kind.family()):
-            mismatch(scope, dice._replace(type=dice.type.item), "a die")
-        groups.append(dice)
-    return Statement("roll", line.span, tuple(groups))
-
-
-def _show(scope: Scope, line: tree.Phrase) -> Checked:
-    shown = coercion.pieces(scope, term(scope, line.operands[0]))
-    audience = players(scope, line.operands[1]) if line.operands[1] else None
-    return Statement("show", line.span, (shown, audience) if audience else (shown,))
-
-
-def players(scope: Scope, node: tree.Expression | None) -> Term:
-    """One player, a team, or several players, as a list."""
-    who, type = term(scope, node), types.list_of(PLAYER)
-    if who.type == types.TEAM:
-        from rulelang.check.attributes import attribute
-
-        return attribute(scope, who, tree.Name("players"), who.span)
-    if who.type.is_many:
-        return fit(scope, who, type)
-    return Term("one", type, who.span, (fit(scope, who, PLAYER),))
-
-
-def _repeat(scope: Scope, line: tree.Phrase) -> Checked:
-    node = line.operands[0]
-    args = (typed(scope, node, NUMBER if line.word == "repeat" else types.YES_NO),) if node else ()
-    return Statement(line.word, line.span, args, body=block(scope.inner(in_loop=True), line.body))
-
-
-def _stop(scope: Scope, line: tree.Phrase) -> Checked:
+def _stop(scope: Scope, line: tree.Stop) -> Checked:
     if scope.at_once and not scope.in_loop:
         scope.report("bad-at-once", line.span, "What is done `at once` cannot `stop` halfway.")
-    return Statement("stop", line.span)
+    return model.Stop(line.span)
 
 
-def _give(scope: Scope, line: tree.Phrase) -> Checked:
+def _give(scope: Scope, line: tree.Give) -> Checked:
     step = scope.procedure
     assert step
     if not scope.may_give or scope.at_once:
         text = "`give` hands back the result of a step, and this is not directly inside one."
         scope.report("misplaced-give", line.span, text, "To hand over pieces, use `move`.")
         return None
-    value = coercion.plain(scope, calls.passable(scope, term(scope, line.operands[0], step.result)))
+    value = coercion.plain(scope, calls.passable(scope, scope.term(line.value, step.result)))
     if value.type.is_static:
         value = mismatch(scope, value, "a value or a list")
     joined = types.join(step.result or value.type, value.type)
     if joined is None or (
-        step.result and joined.form != step.result.form != "nothing" and joined.is_many
+        step.result and joined.word != step.result.word != "nothing" and joined.is_many
     ):
         joined = mismatch(scope, value, step.result, "A step must always give like things.").type
+    if joined not in (step.result, UNKNOWN) and step in scope.checking.relied_on:
+        scope.checking.outdated.add(step)
     step.result = joined
-    return Statement("give", line.span, (fit(scope, value, joined),))
+    return model.Give(line.span, fit(scope, value, joined))
 
 
-def _require(scope: Scope, line: tree.Phrase) -> Checked:
+def _require(scope: Scope, line: tree.Require) -> Checked:
     text = "A `require` line goes at the top of an action, or of a rule `before` an action."
     scope.report("misplaced-require", line.span, text, "Anywhere else, use `if`.")
     return None
 
 
-def _about_player(scope: Scope, line: tree.Phrase) -> Checked:
-    scope.checking.rules.has_outs |= line.word == "is out"
-    return Statement(line.word, line.span, (typed(scope, line.operands[0], PLAYER),))
-
-
-def _next_round(scope: Scope, line: tree.Phrase) -> Checked:
+def _next_round(scope: Scope, line: tree.NextRound) -> Checked:
     if not scope.checking.linked.game.find("round") and not scope.home.excuses("round"):
         advice = "Add a `round:` that says how each round is set up."
         scope.report("no-round", line.span, "This game has no rounds.", advice)
-    return Statement("next round", line.span)
+    return model.NextRound(line.span)
 
 
-def _end(scope: Scope, line: tree.Phrase) -> Checked:
-    name = line.operands[0]
-    assert isinstance(name, tree.Name)
-    symbol = scope.find(name.text)
+def _end(scope: Scope, line: tree.End) -> Checked:
+    name, symbol = line.name, scope.find(line.name)
     if name.text == "turn" and not (symbol and symbol.word == "ending"):
         text = "`end` ends the whole game. A turn ends by itself after its last line."
         scope.report("wrong-use", name.span, text, "To leave it early, write `stop`.")
     elif symbol is None:
         advice = f"Declare it, as in `ending {name.text}: player wins`."
         names.not_found(scope, name, "no ending", scope.home.visible("ending"), advice)
-    elif symbol.word != "ending":
-        calls.wrong_use(scope, name, symbol, "an ending")
+    elif isinstance(ending := scope.checking.meanings.get(symbol), model.Ending):
+        return model.End(line.span, ending)
     else:
-        return Statement("end", line.span, detail=scope.checking.meanings[symbol])
+        calls.wrong_use(scope, name, symbol, "an ending")
     return None
 
 
-def _broken(scope: Scope, line: tree.Phrase) -> Checked:
-    for name in line.operands:
-        assert isinstance(name, tree.Name)
-        if not scope.find(name.text) and name.text not in (*scope.names, *names.BUILT_IN_NAMES):
+def _broken(scope: Scope, line: tree.Broken) -> Checked:
+    for name in line.names:
+        if not scope.find(name) and name.text not in (*scope.names, *names.BUILT_IN_NAMES):
             scope.names[name.text] = unknown(name.span)
         if name.text == "give" and scope.procedure:
             scope.procedure.result = UNKNOWN
-    block(scope.inner(in_loop=True), line.body)
+    block(_loop(scope, line), line.body)
     return None
-
-
-_PHRASES: dict[str, Callable[[Scope, tree.Phrase], Checked]] = {
-    "let": _let,
-    "set": _set,
-    "add": _add,
-    "subtract": _add,
-    "shuffle": _shuffle,
-    "roll": _roll,
-    "show": _show,
-    "say": lambda scope, line: Statement("say", line.span, detail=message(scope, line.operands[0])),
-    "repeat": _repeat,
-    "while": _repeat,
-    "stop": _stop,
-    "give": _give,
-    "require": _require,
-    "is out": _about_player,
-    "is playing": _about_player,
-    "next turn": _about_player,
-    "next round": _next_round,
-    "end": _end,
-    "do": _do,
-    "broken": _broken,
-}

@@ -7,19 +7,21 @@ from collections import Counter
 from typing import NamedTuple
 
 from rulelang.check import constants
-from rulelang.check.expressions import typed
+from rulelang.check.operands import typed
 from rulelang.check.scopes import Scope
 from rulelang.limits import LARGEST_NUMBER
 from rulelang.link.rows import squared
 from rulelang.model import types
 from rulelang.model.components import NOTHING
-from rulelang.model.types import Type
+from rulelang.model.terms import Constant
+from rulelang.model.types import Board, PieceKind, Type, ValueKind
 from rulelang.problems import did_you_mean, listing
 from rulelang.syntax.parser import column_name
 from rulelang.syntax.tree import Name, Row
 
 _NUMBER = re.compile(r"[-+−–]?[0-9]{1,30}")
 _MOST_IN_A_MASK = 31
+_YES_NO = ValueKind("", ("no", "yes"))
 
 
 class Sheet(NamedTuple):
@@ -28,7 +30,7 @@ class Sheet(NamedTuple):
     """Each column but the first, with its default in the blank cells."""
 
 
-def read(scope: Scope, rows: tuple[Row, ...]) -> Sheet:
+def read(scope: Scope, rows: tuple[Row, ...], holder: PieceKind | Board) -> Sheet:
     heading, *body = squared(rows, scope.checking.problems)
     if column_name(heading.cells[0]) != "name":
         message = "A table starts with a row of headings, and the first heading is `name`."
@@ -51,6 +53,7 @@ def read(scope: Scope, rows: tuple[Row, ...]) -> Sheet:
                 "bad-cell", title.span, "Each column needs a heading of its own, in words."
             )
             continue
+        scope.checking.headings[holder, column] = title.span
         own = [row.cells[position] for row in body]
         cells[column] = [cell if cell.text else Name(default, span=title.span) for cell in own]
     return Sheet([row.cells[0] for row in body], cells)
@@ -71,19 +74,14 @@ def column(scope: Scope, name: str, cells: list[Name]) -> tuple[Type, list[int]]
         if 2 * sum(_is_number(scope, cell) for cell in filled) >= len(filled):
             return types.NUMBER, [number(scope, name, cell) for cell in cells]
         if 2 * sum(cell.text.lower() in ("yes", "no") for cell in filled) >= len(filled):
-            return types.YES_NO, [
-                _value(scope, c.text or "no", c, ("no", "yes"), "") for c in cells
-            ]
+            return types.YES_NO, [_value(scope, c.text or "no", c, _YES_NO) for c in cells]
     type = types.DIRECTION if name == "exits" else _likely_kind(scope, name, filled)
     if type is None:
         return types.TEXT, [scope.components.text(c.text) if c.text else NOTHING for c in cells]
-    values = [
-        [_value(scope, w, cell, type.of.values, type.of.name) for w in words(cell)]
-        for cell in cells
-    ]
+    values = [[_value(scope, w, cell, type) for w in words(cell)] for cell in cells]
     if name != "exits" and all(len(found) < 2 for found in values):
         return type, [found[0] if found else NOTHING for found in values]
-    if len(type.of.values) > _MOST_IN_A_MASK:
+    if len(type.values) > _MOST_IN_A_MASK:
         message = f"A cell can list several values only of a kind with at most {_MOST_IN_A_MASK}."
         scope.report("bad-cell", filled[0].span, message)
         values = [[] for _ in cells]
@@ -91,9 +89,11 @@ def column(scope: Scope, name: str, cells: list[Name]) -> tuple[Type, list[int]]
 
 
 def _is_number(scope: Scope, cell: Name) -> bool:
-    symbol = scope.home.find(cell.text)
+    symbol = scope.home.at(cell.span).find(cell.text)
     option = scope.checking.meanings.get(symbol) if symbol and symbol.word == "option" else None
-    return bool(_NUMBER.fullmatch(cell.text) or (option and option.type == types.NUMBER))
+    return bool(_NUMBER.fullmatch(cell.text)) or (
+        isinstance(option, Constant) and option.type == types.NUMBER
+    )
 
 
 def number(scope: Scope, name: str, cell: Name, blank: int = 0) -> int:
@@ -105,6 +105,7 @@ def number(scope: Scope, name: str, cell: Name, blank: int = 0) -> int:
         scope.report("bad-cell", cell.span, message, "Write it in digits alone, such as 12 or -3.")
         return blank
     if not _NUMBER.fullmatch(cell.text):
+        scope = Scope(scope.checking, scope.home.at(cell.span))
         return constants.number(scope, typed(scope, cell, types.NUMBER))
     value = int(re.sub("[−–]", "-", cell.text))
     if abs(value) > LARGEST_NUMBER:
@@ -113,29 +114,31 @@ def number(scope: Scope, name: str, cell: Name, blank: int = 0) -> int:
     return value
 
 
-def _likely_kind(scope: Scope, name: str, cells: list[Name]) -> Type | None:
+def _likely_kind(scope: Scope, name: str, cells: list[Name]) -> ValueKind | None:
+    scope = Scope(scope.checking, scope.home.at(cells[0].span))
     found = Counter(_spelling(word) for cell in cells for word in words(cell))
 
-    def fitness(type: Type) -> tuple[bool, int, int, int]:
-        matches = sum(found[_spelling(value)] for value in type.of.values)
-        named_alike = matches > 0 and _spelling(type.of.name) == name
-        return named_alike, matches, -scope.distance(type.of), -len(type.of.values)
+    def fitness(type: ValueKind) -> tuple[bool, int, int, int]:
+        matches = sum(found[_spelling(value)] for value in type.values)
+        named_alike = matches > 0 and _spelling(type.name) == name
+        return named_alike, matches, -scope.distance(type), -len(type.values)
 
-    kinds = [types.DIRECTION, *map(types.value_of, scope.components.value_kinds)]
-    scope.checking.spend(cells[0].span, sum(len(kind.of.values) for kind in kinds) // 8)
+    kinds = [types.DIRECTION, *scope.components.value_kinds]
+    scope.checking.spend(cells[0].span, sum(len(kind.values) for kind in kinds) // 8)
     best = max(kinds, key=fitness)
     named_alike, matches, *_ = fitness(best)
-    if not named_alike and 2 * matches < max(1, found.total()):
-        return None
-    for symbol, meaning in scope.checking.meanings.items():
-        symbol.used |= meaning is best.of
-    return best
+    return best if named_alike or 2 * matches >= max(1, found.total()) else None
 
 
-def _value(scope: Scope, word: str, cell: Name, values: tuple[str, ...], kind: str) -> int:
+def _value(scope: Scope, word: str, cell: Name, of: ValueKind) -> int:
+    values, kind = of.values, of.name
     spellings = [_spelling(value) for value in values]
     if _spelling(word) in spellings:
-        return spellings.index(_spelling(word))
+        value, start = spellings.index(_spelling(word)), cell.span.text.find(word)
+        if of.spans and start >= 0:
+            place = cell.span._replace(column=cell.span.column + start, length=len(word))
+            scope.checking.uses.add(place, of.spans[value])
+        return value
     advice = did_you_mean(word, values) or f"This column takes {listing(values, 'or')}."
     message = f"`{word}` is not a value of {kind}." if kind else f"`{word}` is neither yes nor no."
     scope.report("bad-cell", cell.span, message, advice)

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
+from typing import get_args
+
 from rulelang.check import calls, coercion, constants, names
-from rulelang.check.expressions import term, typed
+from rulelang.check.operands import typed
 from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
-from rulelang.model.components import Holder, PieceKind, Tracker, ValueKind, ZoneFamily
-from rulelang.model.types import Type
+from rulelang.model.components import Holder, Sight, Tracker, ZoneFamily
+from rulelang.model.types import PieceKind, Type, ValueKind
 from rulelang.problems import did_you_mean
 from rulelang.syntax import tree
 
-_SIGHTS = ("face up", "face down", "seen by owner", "seen by team")
-_SIMPLE_TYPES = {"player": types.PLAYER, "team": types.TEAM, "square": types.SQUARE}
+_SIGHTS: tuple[Sight, ...] = get_args(Sight)
+_SIMPLE_TYPES: dict[str, Type] = {
+    "player": types.PLAYER,
+    "team": types.TEAM,
+    "square": types.SQUARE,
+}
 
 
 def declare_all(checking: Checking) -> None:
-    components = checking.components
-    for name in ("supply", "box"):
-        zone = ZoneFamily(
-            name, "game", range(1), components.zone_count, components.any_piece, "face down"
-        )
-        components.families.append(zone)
+    checking.components.families = checking.components.usual_zones()
     for symbol in checking.linked.declared("zone", "track"):
         scope = Scope(checking, symbol.home)
         if symbol.name.text in ("supply", "box") and symbol.word == "zone":
@@ -32,9 +33,9 @@ def declare_all(checking: Checking) -> None:
             )
         holder = _holder(scope, symbol.declaration.operand("for each"))
         declare = _zone if symbol.word == "zone" else _tracker
-        checking.meanings[symbol] = holder and declare(scope, symbol, *holder)
-        if not checking.meanings[symbol]:
-            checking.meanings[symbol] = unknown(symbol.span)
+        declared = declare(scope, symbol, *holder) if holder else None
+        checking.meanings[symbol] = declared or unknown(symbol.span)
+        if declared is None:
             symbol.home.unreadable.add(symbol.name.text)
 
 
@@ -57,14 +58,12 @@ def _holder(scope: Scope, name: tree.Expression | None) -> tuple[Holder, range] 
         return None
     # In a sample, a hidden piece may take the identity of any other that it could be taken for.
     family = kind.lineage()[1]
-    told_apart = all(
-        k.faces or k.per_player or "back" in k.columns for k in family.family() if k.designs
-    )
+    told_apart = all(member.told_apart for member in family.family() if member.designs)
     return kind, family.pieces if told_apart else range(len(components.pieces))
 
 
 def _piece_kind(scope: Scope, name: tree.Name, others: list[str]) -> PieceKind | None:
-    symbol = scope.find(name.text)
+    symbol = scope.find(name)
     if symbol is None:
         names.not_found(
             scope, name, "no kind of piece", [*scope.home.visible("piece", "die"), *others]
@@ -87,7 +86,7 @@ def _zone(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> ZoneFami
         scope.report("bad-zone", declaration.span, "Who can see what is in this zone?", advice)
     for sight in sights[:1]:
         zone.screened = sight.word == "screened"
-        zone.sight = "face up" if zone.screened else sight.word
+        zone.sight = next((each for each in _SIGHTS if each == sight.word), "face up")
         if sight.word not in _SIGHTS[:2] and per not in ("player", "team"):
             advice = f"Declare it as `zone {zone.name} for each player`."
             scope.report("bad-zone", sight.span, "This zone has no owner.", advice)
@@ -107,14 +106,12 @@ def _zone(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> ZoneFami
 
 def _count_by(scope: Scope, zone: ZoneFamily, column: tree.Name) -> None:
     kind = zone.holds
-    rivals = {f.counted_by for f in scope.components.families if f.holds is kind} - {
-        None,
-        column.text,
-    }
+    meant = scope.home.column(kind.name, kind.columns, column.text)
+    rivals = {f.counted_by for f in scope.components.families if f.holds is kind} - {None, meant}
     if kind.children or kind.parent is None:
         message = "`counted by` needs the zone to hold one kind of piece, with no kinds under it."
         scope.report("bad-zone", column.span, message, "Add `holds` and the kind's name.")
-    elif column.text not in kind.columns:
+    elif meant is None:
         message = f"`{kind.name}` has no column `{column.text}`."
         scope.report(
             "unknown-attribute", column.span, message, did_you_mean(column.text, kind.columns)
@@ -124,7 +121,8 @@ def _count_by(scope: Scope, zone: ZoneFamily, column: tree.Name) -> None:
             "bad-zone", column.span, f"`{kind.name}` is already counted by `{rivals.pop()}`."
         )
     else:
-        zone.counted_by = column.text
+        zone.counted_by = meant
+        scope.checking.uses.add(column.span, scope.checking.headings[kind, meant])
 
 
 def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Tracker | None:
@@ -133,7 +131,7 @@ def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Track
         type = _named_type(scope, held)
         start = typed(scope, declaration.value, type)
     else:
-        start = coercion.simple(scope, term(scope, declaration.value))
+        start = coercion.simple(scope, scope.term(declaration.value))
         type = start.type
     if type == types.NOTHING:
         advice = "Add what it will hold, as in `nothing, holds player` or `nothing, holds Card`."
@@ -152,10 +150,10 @@ def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Track
 
 
 def _named_type(scope: Scope, name: tree.Name) -> Type:
-    symbol = scope.find(name.text)
+    symbol = scope.find(name)
     if symbol is None and name.text in (simple := _SIMPLE_TYPES | {"Direction": types.DIRECTION}):
         return simple[name.text]
     if symbol and isinstance(meaning := scope.checking.meanings.get(symbol), ValueKind):
-        return types.value_of(meaning)
+        return meaning
     kind = _piece_kind(scope, name, [*_SIMPLE_TYPES, *scope.home.visible("kind")])
-    return types.piece_of(kind) if kind else types.UNKNOWN
+    return kind or types.UNKNOWN

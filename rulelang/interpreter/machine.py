@@ -20,7 +20,8 @@ from rulelang.runtime.ir import (
     Write,
 )
 from rulelang.runtime.machine import Machine
-from rulelang.runtime.program import Extension, Note, Program
+from rulelang.runtime.notes import Note
+from rulelang.runtime.program import Extension, Program
 
 Observer: TypeAlias = Callable[[Note, list[int]], int | None]
 Run: TypeAlias = Callable[[Variables], "Block | int"]
@@ -89,7 +90,7 @@ class Interpreter(Machine):
             )
 
             def call(variables: Variables) -> None:
-                variables[target] = function(*[arg(variables) for arg in args])
+                variables[target] = function(*[arg(variables) for arg in args]) or 0
 
             return call
 
@@ -133,7 +134,7 @@ class Interpreter(Machine):
 
             def fail(variables: Variables) -> int:
                 for index, word in enumerate(
-                    [exit.detail, *(value(variables) for value in values)]
+                    [exit.number, *(value(variables) for value in values)]
                 ):
                     table.fault[index] = word
                 return FAULT
@@ -147,7 +148,7 @@ class Interpreter(Machine):
         first, second = targets
         if exit.kind == "branch":
             return lambda variables: first if value(variables) else second
-        fuel, weight = table.fuel, exit.detail
+        fuel, weight = table.fuel, exit.number
 
         def spend(variables: Variables) -> Block:
             fuel[0] = left = fuel[0] - value(variables) * weight

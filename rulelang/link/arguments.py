@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from rulelang.link.uses import Uses
 from rulelang.problems import Problem, counted, did_you_mean, listing
-from rulelang.syntax.tree import Argument, Expression, Name
+from rulelang.syntax.tree import Argument, Declaration, Expression, Name
 
 
 def match_arguments(
@@ -44,3 +45,11 @@ def match_arguments(
         problems.append(Problem("missing-argument", callee.span, message, form))
         return None
     return {name: given[name] for name in parameters if name in given}
+
+
+def link_names(arguments: Sequence[Argument], callee: Declaration, uses: Uses) -> None:
+    """The `on` of `on: grid` is a use of that parameter."""
+    parameters = {name.text: name.span for name in callee.parameter_names}
+    for argument in arguments:
+        if argument.name and argument.name.text in parameters:
+            uses.mention(argument.name.span, parameters[argument.name.text])

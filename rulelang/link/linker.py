@@ -8,9 +8,11 @@ from attrs import Factory, define, evolve
 
 from rulelang.limits import Limits
 from rulelang.link import rows
-from rulelang.link.arguments import match_arguments
+from rulelang.link.arguments import link_names, match_arguments
+from rulelang.link.bundled import Bundled, first_names
 from rulelang.link.files import SUFFIX, Files, beside, bundled_games, libraries
 from rulelang.link.namespaces import WHAT, Namespace, Symbol, key_of
+from rulelang.link.uses import Uses
 from rulelang.problems import (
     Problem,
     RulesError,
@@ -46,6 +48,7 @@ class Linked:
     nameless: list[tuple[Declaration, Namespace]] = Factory(list)
     removed: dict[str, Span] = Factory(dict)
     problems: list[Problem] = Factory(list)
+    uses: Uses = Factory(Uses)
 
     def declared(self, *words: str) -> list[Symbol]:
         return [symbol for symbol in self.symbols if symbol.word in words]
@@ -62,7 +65,11 @@ def link(name: str, files: Files, limits: Limits) -> Linked:
         message = "There is no such file, and no bundled game of that name."
         raise RulesError([Problem("no-file", Span(Source(name, "")), message, advice)])
     linked = Linked(name, files.read_so_far, limits)
-    _Linker(linked, files).include(name, text, linked.game, ())
+    linker = _Linker(linked, files)
+    linker.include(name, text, linked.game, ())
+    for value, user in linker.arguments:
+        if symbol := user.find(value.text):
+            linked.uses.mention(value.span, symbol.span)
     return linked
 
 
@@ -79,6 +86,9 @@ class _Linker:
         self.linked = linked
         self.files = files
         self.shared: dict[str, Namespace] = {}
+        self.bundled: Bundled | None = None
+        self.arguments: list[tuple[Name, Namespace]] = []
+        """The names that are passed to libraries, which stand for whatever they finally mean."""
         self.libraries_read = 0
         self.work = 0
 
@@ -110,7 +120,12 @@ class _Linker:
             if heading.word != "scenarios":
                 self.linked.title, self.linked.start = heading.name.text, heading.span
         self.linked.start = self.linked.start or Span(source)
+        if into is self.linked.game and name.startswith("games:") and name in first_names():
+            self.bundled = Bundled(file=name, game=into, first=first_names()[name])
+            self.linked.game.base = into = self.bundled
         for declaration in declarations[heading is not None :]:
+            if self.bundled and into is self.linked.game:
+                self.bundled.make_way_for(declaration)
             self.add(declaration, into, path)
         return heading
 
@@ -195,17 +210,20 @@ class _Linker:
 
     def declare(self, name: Name, declaration: Declaration, into: Namespace) -> None:
         key = key_of(name, declaration)
+        holder = into.game if isinstance(into, Bundled) and key in into.first else into
         if declaration.replaces:
             if symbol := self.existing(name, key, into, "replace"):
                 symbol.name, symbol.declaration, symbol.home = name, declaration, into
             else:
                 into.unreadable.add(name.text)
-        elif key in into.symbols:
-            self.twice(name, into.symbols[key].span, WHAT[into.symbols[key].word])
+        elif key in holder.symbols:
+            self.twice(name, holder.symbols[key].span, WHAT[holder.symbols[key].word])
             into.unreadable.add(name.text)
         else:
-            into.symbols[key] = Symbol(name, declaration, into)
-            self.linked.symbols.append(into.symbols[key])
+            if self.bundled and into is self.linked.game:
+                self.bundled.give_up_name(key)
+            holder.symbols[key] = Symbol(name, declaration, into)
+            self.linked.symbols.append(holder.symbols[key])
 
     def twice(self, name: Name, first: Span, what: str = "declared") -> None:
         same_file = first.source is name.span.source
@@ -223,6 +241,7 @@ class _Linker:
 
     def existing(self, name: Name, key: str, into: Namespace, verb: str) -> Symbol | None:
         if holder := into.holder(key):
+            self.linked.uses.mention(name.span, holder.symbols[key].span)
             return holder.symbols[key]
         if not into.excuses(name.text):
             message = f"There is no `{name.text}` to {verb}."
@@ -253,7 +272,8 @@ class _Linker:
             both = (*symbol.declaration.table, *edit.table)
             width = sum(len(t[0].cells) for t in (symbol.declaration.table, edit.table) if t)
             self.spend(edit.span, len(both) * width)
-            table = rows.edited(symbol.declaration, edit, self.linked.problems)
+            linked, later = self.linked, self.bundled.later_headings(symbol) if self.bundled else []
+            table = rows.edited(symbol.declaration, edit, later, linked.problems, linked.uses)
             symbol.declaration = evolve(symbol.declaration, table=table)
 
     def use(self, use: Declaration, into: Namespace, path: tuple[str, ...]) -> None:
@@ -276,7 +296,10 @@ class _Linker:
             self.report("wrong-file", use.name.span, "That file is not a library.", advice)
             into.incomplete = True
             return
+        self.linked.uses.add(use.name.span, declarations[0].name.span)
         library = into.uses.get(name) or self.shared.get(name)
+        if use.replaces and into.base:
+            library = library or into.base.uses.get(name)
         if library is None:
             self.libraries_read += 1
             if self.libraries_read > self.linked.limits.definitions:
@@ -286,14 +309,19 @@ class _Linker:
             if not declarations[0].parameters:
                 self.shared[name] = library
         into.uses[name] = library
+        if isinstance(into, Bundled) and f"use.{use.name.text}" in into.first:
+            into.game.uses[name] = library
         self.pass_arguments(use, declarations[0], library, into)
 
     def pass_arguments(
         self, use: Declaration, heading: Declaration, library: Namespace, user: Namespace
     ) -> None:
-        wanted = [p.target.text for p in heading.parameters if isinstance(p.target, Name)]
+        wanted = [name.text for name in heading.parameter_names]
         given = match_arguments(use.name, wanted, use.arguments, self.linked.problems)
+        link_names(use.arguments, heading, self.linked.uses)
         library.unreadable.update(set(wanted) - set(given or ()))
         for name, value in (given or {}).items():
             declaration = Declaration("argument", value=value, span=value.span)
             library.symbols[name] = Symbol(Name(name, span=value.span), declaration, user)
+            if isinstance(value, Name):
+                self.arguments.append((value, user))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from attrs import Factory, define
 
 from rulelang.problems import Span
@@ -25,13 +27,12 @@ WHAT = {
 }
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Symbol:
     name: Name
     declaration: Declaration
     home: Namespace
     """Where the names inside the declaration are looked up."""
-    used: bool = False
 
     @property
     def word(self) -> str:
@@ -42,7 +43,7 @@ class Symbol:
         return self.name.span
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Namespace:
     """One library, or a game together with its variants and scenarios."""
 
@@ -52,8 +53,13 @@ class Namespace:
     """Names that a line already reported may have declared: nobody is blamed for using them."""
     incomplete: bool = False
     """A whole file is missing, so any name may have been declared."""
+    base: Namespace | None = None
+    """The names that a bundled base has gained since it was first released."""
 
     def holder(self, name: str) -> Namespace | None:
+        return self.nearby(name) or (self.base and self.base.nearby(name))
+
+    def nearby(self, name: str) -> Namespace | None:
         """This namespace's own names win over those of the libraries that it uses."""
         if name in self.symbols:
             return self
@@ -72,16 +78,38 @@ class Namespace:
             return symbol.home.find(value.text) or symbol
         return symbol
 
+    def borrows(self, name: str) -> bool:
+        """Whether the name is only a later one of the base, which anything else wins over."""
+        return bool(self.base and not self.nearby(name) and self.base.nearby(name))
+
+    def owns(self, symbol: Symbol) -> bool:
+        return symbol.home is self or self.symbols.get(symbol.name.text) is symbol
+
+    def at(self, span: Span) -> Namespace:
+        """Where to look up a name in one of this namespace's tables, which others may edit."""
+        return self
+
+    def column(self, holder: str, columns: Collection[str], name: str) -> str | None:
+        """Which of a kind's or a board's columns is meant here by `name`."""
+        return name if name in columns else None
+
+    def may_waive(self, name: str) -> bool:
+        """Whether `waive name` is about the requirement of that name in this namespace."""
+        return True
+
     def visible(self, *words: str) -> list[str]:
         return [
             name.removesuffix(":")
-            for namespace in (self, *self.uses.values())
+            for namespace in self._in_reach()
             for name, symbol in namespace.symbols.items()
             if not words or symbol.word in words
         ]
 
     def excuses(self, name: str) -> bool:
-        return any(n.incomplete or name in n.unreadable for n in (self, *self.uses.values()))
+        return any(n.incomplete or name in n.unreadable for n in self._in_reach())
+
+    def _in_reach(self) -> list[Namespace]:
+        return [self, *self.uses.values(), *(self.base._in_reach() if self.base else ())]
 
 
 def key_of(name: Name, declaration: Declaration) -> str:

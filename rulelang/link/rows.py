@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulelang.link.namespaces import Symbol
+from rulelang.link.uses import Uses
 from rulelang.problems import Problem, counted, did_you_mean
 from rulelang.syntax.parser import column_name
 from rulelang.syntax.tree import Declaration, Expression, Literal, Name, Row
@@ -31,8 +32,13 @@ def squared(table: tuple[Row, ...], problems: list[Problem]) -> tuple[Row, ...]:
     return tuple(rows)
 
 
-def edited(target: Declaration, edit: Declaration, problems: list[Problem]) -> tuple[Row, ...]:
-    """The table of `target` after a `change` or an `add to`."""
+def edited(
+    target: Declaration, edit: Declaration, later: list[Name], problems: list[Problem], uses: Uses
+) -> tuple[Row, ...]:
+    """The table of `target` after a `change` or an `add to`.
+
+    A new heading is never taken for a slip for one of the `later` ones.
+    """
     edits = squared(edit.table, problems)
     if not edits or column_name(edits[0].cells[0]) != "name":
         message = "This needs a table under it whose first column is `name`."
@@ -44,17 +50,21 @@ def edited(target: Declaration, edit: Declaration, problems: list[Problem]) -> t
     headings = {column_name(cell): cell for cell in heading.cells}
     for cell in edits[0].cells:
         if column_name(cell) not in headings:
-            if slip := did_you_mean(column_name(cell), headings):
+            known = [column for column, heading in headings.items() if heading not in later]
+            if slip := did_you_mean(column_name(cell), known):
                 message = f"`{edit.name.text}` has no column `{cell.text}`."
                 problems.append(Problem("unknown-column", cell.span, message, slip))
             headings[column_name(cell)] = cell
+        else:
+            uses.mention(cell.span, headings[column_name(cell)].span)
     entries = [(row, _by_column(heading, row)) for row in rows]
     for row in edits[1:]:
         cells, name = _by_column(edits[0], row), row.cells[0]
         if edit.word == "add to":
             entries.append((row, cells))
         elif found := [entry for old, entry in entries if old.cells[0].text == name.text]:
-            found[0].update((column, cell) for column, cell in cells.items() if cell.text)
+            uses.mention(name.span, found[0].get("name", name).span)
+            found[0].update((c, cell) for c, cell in cells.items() if cell.text and c != "name")
         else:
             message = f'The table of `{edit.name.text}` has no row "{name.text}".'
             advice = did_you_mean(name.text, [old.cells[0].text for old in rows], '"')

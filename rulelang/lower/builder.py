@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulelang.lower.folding import expr, is_sure, select
 from rulelang.runtime.ir import (
@@ -15,11 +15,13 @@ from rulelang.runtime.ir import (
     Const,
     Exit,
     Expr,
+    Primitive,
     Routine,
     Tell,
     Var,
     Write,
 )
+from rulelang.runtime.notes import Note
 
 
 class Mark(NamedTuple):
@@ -62,15 +64,13 @@ class Builder:
         self.written += 1
         self.current.instructions.append(Write(column, expr(at), expr(value)))
 
-    def call(
-        self, callee: Routine | Callable[..., Any], *args: Expr | int, sure: bool = False
-    ) -> Var:
+    def call(self, callee: Routine | Primitive, *args: Expr | int, sure: bool = False) -> Var:
         self.written += 1
         result = self.var(sure=sure)
         self.current.instructions.append(Call(result, callee, tuple(map(expr, args))))
         return result
 
-    def tell(self, note: Any, *args: Expr | int) -> Var:
+    def tell(self, note: Note, *args: Expr | int) -> Var:
         answer = self.var()
         self.current.instructions.append(Tell(answer, note, tuple(map(expr, args))))
         return answer

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from rulelang.limits import Limits
 from rulelang.lower import setwise
 from rulelang.lower.folding import ONE, ZERO, op, present, select
 from rulelang.lower.items import Kept, Listed, counting, squares
-from rulelang.lower.terms import argument, items, meaning, pinned, scalar, tell, tell_terms, value
-from rulelang.lower.writer import Env, Value, Writer, free_locals
+from rulelang.lower.writer import Env, Value, Writer
+from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import NOTHING
-from rulelang.model.rules import Local, Offer, Statement, Term
+from rulelang.model.terms import Binding, Guard, Local, Offer, Require, SpecialGuards, Term
+from rulelang.model.types import PieceKind
+from rulelang.runtime import notes
 from rulelang.runtime.ir import Block, Const, Expr
 from rulelang.runtime.primitives import chance, choices
 
@@ -43,39 +45,37 @@ class Domain(NamedTuple):
                     w.enter(skip)
 
 
-def _source(parameter: Local, term: Term) -> tuple[Term, list[Statement]]:
+def _source(parameter: Local, term: Term) -> tuple[Term, list[Guard]]:
     """A domain without its own `where`, and that `where` as a requirement with no name."""
-    if term.op == "where" and term.detail is parameter:
-        return term.args[0], [Statement("require", term.span, (term.args[1],))]
+    if isinstance(term, t.Where) and term.item is parameter:
+        return term.source, [Require(term.test)]
     return term, []
 
 
 def capacity(limits: Limits, parameter: Local, term: Term) -> int:
     """The most items that the parameter can hold; 0 if it is a single value."""
     source = _source(parameter, term)[0]
-    if source.op != "subsets":
+    if not isinstance(source, t.Subsets):
         return 0
-    most = source.args[2]
-    return max(1, min(most.detail if most.op == "constant" else 2**31, limits.subset_source))
+    most = source.most
+    return max(1, min(most.value if isinstance(most, t.Constant) else 2**31, limits.subset_source))
 
 
 def _may_repeat(w: Writer, source: Kept, item: types.Type) -> bool:
-    if item.form != "piece":
+    if not isinstance(item, PieceKind):
         return not source.distinct
-    return not source.distinct or any(
-        len(d.pieces) > 1 for k in item.of.family() for d in k.designs
-    )
+    return not source.distinct or any(len(d.pieces) > 1 for k in item.family() for d in k.designs)
 
 
 def domain(w: Writer, parameter: Local, whole: Term, env: Env) -> Domain:
     term = _source(parameter, whole)[0]
     assert env.chooser
-    if term.op == "subsets":
+    if isinstance(term, t.Subsets):
         return _subsets(w, term, capacity(w.limits, parameter, whole), env)
-    source = items(w, term, env).kept()
+    source = w.items(term, env).kept()
     if _may_repeat(w, source, parameter.type):
         source = source.listed()
-        seat = env.chooser if parameter.type.form == "piece" else NOTHING
+        seat = env.chooser if isinstance(parameter.type, PieceKind) else NOTHING
         w.assign(source.length, w.call(choices.drop_repeats, source.start, source.length, seat))
     return _plain(w, source)
 
@@ -89,17 +89,17 @@ def _plain(w: Writer, source: Kept) -> Domain:
     return Domain(w.copy(source.size()), member, source)
 
 
-def _subsets(w: Writer, term: Term, room: int, env: Env) -> Domain:
+def _subsets(w: Writer, term: t.Subsets, room: int, env: Env) -> Domain:
     assert env.chooser
     w.layout.need_binomials()
-    source = items(w, term.args[0], env).listed()
-    fewest, most = (pinned(w, arg, env) for arg in term.args[1:])
+    source = w.items(term.source, env).listed()
+    fewest, most = w.pinned(term.fewest, env), w.pinned(term.most, env)
     fewest = w.copy(select(op("<", fewest, 0), 0, fewest))
     w.within(op("<=", source.length, w.limits.subset_source), "subset_source", term.span)
     twins = NOTHING
-    if _may_repeat(w, source, term.type.of):
+    if _may_repeat(w, source, term.source.type.item):
         twins = w.new_list(w.limits.subset_source, term.span).counts or 0
-        seat = env.chooser if term.type.of.form == "piece" else NOTHING
+        seat = env.chooser if isinstance(term.source.type.item, PieceKind) else NOTHING
         w.call(choices.find_twins, source.start, source.length, seat, twins)
     size = w.call(choices.count_subsets, source.length, fewest, most, sure=True)
     w.within(op("<=", size, w.limits.candidates), "candidates", term.span)
@@ -119,30 +119,34 @@ def _subsets(w: Writer, term: Term, room: int, env: Env) -> Domain:
     return Domain(size, member)
 
 
-def _reads(w: Writer, guard: Statement) -> frozenset[Local]:
-    found = frozenset[Local]().union(*(free_locals(w.lowering, arg) for arg in guard.args))
-    return found.union(*(_reads(w, inner) for inner in guard.body))
+def _reads(w: Writer, guard: Guard) -> frozenset[Local]:
+    if not isinstance(guard, SpecialGuards):
+        return w.free_locals(guard.test if isinstance(guard, Require) else guard.value)
+    found = w.free_locals(guard.when) if guard.when else frozenset()
+    return found.union(*(_reads(w, inner) for inner in guard.guards))
 
 
 def pass_guards(
-    w: Writer, guards: Sequence[Statement], env: Env, refuse: Block, explain: bool = False
+    w: Writer, guards: Sequence[Guard], env: Env, refuse: Block, explain: bool = False
 ) -> Env:
     for guard in guards:
-        if guard.verb == "let":
-            env = env.binding(guard.detail, argument(w, guard.detail, value(w, guard.args[0], env)))
-        elif guard.verb == "when":
-            with w.when(scalar(w, guard.args[0], env) if guard.args else ONE):
-                w.reach(guard.detail)
-                pass_guards(w, guard.body, env, refuse, explain)
-        elif not explain:
-            w.unless(scalar(w, guard.args[0], env), refuse)
-        else:
-            with w.when(op("==", scalar(w, guard.args[0], env), 0)):
-                requirement = guard.detail
-                w.reach(requirement and requirement.point)
-                reason = requirement and requirement.reason
-                tell_terms(w, "refused", requirement, reason.terms if reason else [], env)
-                w.jump(refuse)
+        match guard:
+            case Binding(local, value):
+                env = env.binding(local, w.argument(local, w.value(value, env)))
+            case SpecialGuards():
+                with w.when(w.scalar(guard.when, env) if guard.when else ONE):
+                    w.reach(guard.point)
+                    pass_guards(w, guard.guards, env, refuse, explain)
+            case Require(test) if not explain:
+                w.unless(w.scalar(test, env), refuse)
+            case Require(test, requirement):
+                with w.when(op("==", w.scalar(test, env), 0)):
+                    w.reach(requirement.point if requirement else None)
+                    reason = requirement.reason if requirement else None
+                    w.report_terms(notes.Refused(requirement), reason.terms if reason else [], env)
+                    w.jump(refuse)
+            case _:
+                assert_never(guard)
     return env
 
 
@@ -157,19 +161,19 @@ class Search:
         self.guards = [guard for pair in self.domains for guard in _source(*pair)[1]]
         self.guards += offer.action.guards
 
-    def narrowed(self, parameter: Local, term: Term, env: Env, guards: list[Statement]) -> Domain:
+    def narrowed(self, parameter: Local, term: Term, env: Env, guards: list[Guard]) -> Domain:
         """The parameter's domain. Requirements met by whole sets of squares leave `guards`."""
         w, found = self.w, domain(self.w, parameter, term, env)
         if not (found.plain and _source(parameter, term)[0].type == types.SQUARES):
             return found
         bits = found.plain.bits(True)
-        later = {p for p, _ in self.domains} | {g.detail for g in guards if g.verb == "let"}
+        later = {p for p, _ in self.domains} | {g.local for g in guards if isinstance(g, Binding)}
         later -= {parameter, *env.values}
-        for guard in [guard for guard in guards if guard.verb == "require"]:
+        for guard in [guard for guard in guards if isinstance(guard, Require)]:
             reads = _reads(w, guard)
             if parameter not in reads or reads & later:
                 continue
-            if passing := setwise.attempt_if_safe(w, bits, parameter, guard.args[0], env):
+            if passing := setwise.attempt_if_safe(w, bits, parameter, guard.test, env):
                 bits, guards[:] = passing, [other for other in guards if other is not guard]
         return _plain(w, squares(w, term.span, bits))
 
@@ -178,7 +182,7 @@ class Search:
         w, done = self.w, Block()
         considered = w.var(0)
 
-        def level(index: int, env: Env, guards: list[Statement], refuse: Block) -> None:
+        def level(index: int, env: Env, guards: list[Guard], refuse: Block) -> None:
             unset = {parameter for parameter, _ in self.domains[index:]}
             ready = next(
                 (n for n, guard in enumerate(guards) if _reads(w, guard) & unset), len(guards)
@@ -201,7 +205,7 @@ class Search:
         """Try candidates at random, and run on if none is legal. `found` must jump away."""
         w, parameters = self.w, {parameter for parameter, _ in self.domains}
         sources = [_source(parameter, term)[0] for parameter, term in self.domains]
-        if not sources or any(free_locals(w.lowering, source) & parameters for source in sources):
+        if not sources or any(w.free_locals(source) & parameters for source in sources):
             return
         ready = next(
             (n for n, g in enumerate(self.guards) if _reads(w, g) & parameters), len(self.guards)
@@ -236,7 +240,7 @@ class Search:
                 return found(pass_guards(w, self.offer.action.guards, env, refuse, explain=True))
             parameter, term = self.domains[index]
             with domain(w, parameter, term, env).loop(w, term) as (item, skip):
-                w.unless(tell(w, "option", index, (item, parameter.type)), skip)
+                w.unless(w.report(notes.Candidate(index), (item, parameter.type)), skip)
                 env = pass_guards(
                     w, _source(parameter, term)[1], env.binding(parameter, item), skip, True
                 )
@@ -246,11 +250,10 @@ class Search:
         w.enter(done)
 
 
-@meaning("can")
-def _can(w: Writer, term: Term, env: Env) -> Value:
-    offer: Offer = term.detail
-    chooser = w.something(scalar(w, term.args[0], env), term.args[0], "it names no player")
-    fixed = {local: argument(w, local, value(w, arg, env)) for local, arg in offer.fixed.items()}
+def can(w: Writer, term: t.Can, env: Env) -> Value:
+    offer = term.offer
+    chooser = w.subject(term.who, env, "it names no player")
+    fixed = {local: w.argument(local, w.value(arg, env)) for local, arg in offer.fixed.items()}
     result, after = w.var(Const(1), sure=True), Block()
     with w.inside(f"action {offer.action.name}", term.span):
         Search(w, offer, Env(fixed, chooser)).each(lambda _: w.jump(after))

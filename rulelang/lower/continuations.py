@@ -8,39 +8,30 @@ an engine's own call stack.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from rulelang.lower.emitter import Emitter, Lowering, Pause
 from rulelang.lower.folding import op, read
-from rulelang.lower.writer import Lowering, Writer
 from rulelang.problems import Span
 from rulelang.runtime.ir import OK, Block, Exit, Routine, Var, Write, inputs, variables
 from rulelang.runtime.primitives import frames
 
 
-class _Pause(NamedTuple):
-    status: int
-    callee: Routine | None
-    overflow: Block
-
-
 def number_entry(lowering: Lowering, routine: Routine) -> None:
     """Let the routine be started from the stack."""
-    lowering.memo["entry", routine] = len(lowering.resumptions)
+    lowering.entries[routine] = len(lowering.resumptions)
     lowering.resumptions.append((routine, 0))
 
 
-def pause(w: Writer, status: int, span: Span, callee: Routine | None = None) -> None:
-    onward = Block()
-    w.leave(
-        Exit("pause", (), (onward,), _Pause(status, callee, w.beyond("state_bytes", span))), onward
-    )
+def pause(w: Emitter, status: int, span: Span, callee: Routine | None = None) -> None:
+    exit = Exit("pause", targets=(Block(),))
+    w.lowering.pauses[exit] = Pause(status, callee, w.beyond("state_bytes", span))
+    w.leave(exit, exit.targets[0])
 
 
-def call(w: Writer, callee: Routine, span: Span) -> None:
+def call(w: Emitter, callee: Routine, span: Span) -> None:
     pause(w, OK, span, callee)
 
 
-def finish(w: Writer) -> None:
+def finish(w: Emitter) -> None:
     """Turn the routine's pauses into saving and restoring, and give it a way in to each."""
     routine, lowering = w.routine, w.lowering
     blocks = routine.blocks()
@@ -48,7 +39,7 @@ def finish(w: Writer) -> None:
     ways_in = [routine.entry]
     for block in blocks:
         if block.exit.kind == "pause":
-            paused, onward = block.exit.detail, block.exit.targets[0]
+            paused, onward = lowering.pauses[block.exit], block.exit.targets[0]
             saved = sorted(live[onward], key=lambda var: var.number)
             w.current = block
             _save(w, saved, paused, len(lowering.resumptions))
@@ -84,12 +75,12 @@ def _live_on_entry(blocks: list[Block]) -> dict[Block, set[Var]]:
     return live
 
 
-def _width(w: Writer, var: Var) -> int:
+def _width(w: Emitter, var: Var) -> int:
     return w.layout.set_bytes // 4 if var.wide else 1
 
 
-def _save(w: Writer, saved: list[Var], paused: _Pause, number: int) -> None:
-    numbers = [number, *([w.lowering.memo["entry", paused.callee]] if paused.callee else [])]
+def _save(w: Emitter, saved: list[Var], paused: Pause, number: int) -> None:
+    numbers = [number, *([w.lowering.entries[paused.callee]] if paused.callee else [])]
     words = sum(_width(w, var) for var in saved) + len(numbers)
     needed = op("+", w.get("height"), words)
     for var in saved:
@@ -99,14 +90,15 @@ def _save(w: Writer, saved: list[Var], paused: _Pause, number: int) -> None:
         if var.counts is not None:
             w.call(frames.push_list, var.counts, var)
     height, at = w.copy(w.get("height")), 0
-    for item in (*saved, *numbers):
+    frame: list[Var | int] = [*saved, *numbers]
+    for item in frame:
         w.put("stack", item, op("+", height, at))
         at += _width(w, item) if isinstance(item, Var) else 1
     w.put("height", op("+", height, words))
     w.give(paused.status)
 
 
-def _restore(w: Writer, saved: list[Var]) -> None:
+def _restore(w: Emitter, saved: list[Var]) -> None:
     if not saved:
         return
     height, at = w.copy(op("-", w.get("height"), sum(_width(w, var) for var in saved))), 0

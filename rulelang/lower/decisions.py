@@ -7,29 +7,29 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulelang.check.statements import DECLINE
 from rulelang.lower import continuations, statements
 from rulelang.lower.candidates import Search, capacity
 from rulelang.lower.folding import negate, op, select, some
-from rulelang.lower.items import Bits, Listed, counting
-from rulelang.lower.statements import Ways
-from rulelang.lower.terms import items, kept, scalar, tell, tell_terms, value
-from rulelang.lower.writer import Env, Value, Writer
+from rulelang.lower.items import Bits, Items, Listed, counting
+from rulelang.lower.writer import Env, Value, Ways, Writer
+from rulelang.model import statements as s
 from rulelang.model import types
-from rulelang.model.rules import Offer, Question, Statement
+from rulelang.model.terms import Offer
 from rulelang.problems import Problem, RulesError
+from rulelang.runtime import notes
 from rulelang.runtime.ir import DRAW, EXPLAIN, LIST, PLAY, WAITING, Block, Const, Expr, Op, Var
+from rulelang.runtime.notes import OfferInfo, Slot
 from rulelang.runtime.primitives import chance, choices, frames
-from rulelang.runtime.program import Note, OfferInfo, QuestionInfo, Slot
+from rulelang.runtime.program import QuestionInfo
 
 _MOST_OFFERS = 31
 
 
-def ask(w: Writer, statement: Statement, env: Env, ways: Ways) -> Env:
-    who = statement.args[0]
+def ask(w: Writer, statement: s.Ask, env: Env) -> Env:
+    who = statement.who
     info, done = _register(w, statement, False), Block()
     again = w.enter()
-    seat = w.copy(w.something(scalar(w, who, env), who, "nobody can be asked"))
+    seat = w.copy(w.subject(who, env, "nobody can be asked"))
     fixed = _fix(w, info, env)
     _Decision(w, info, seat, fixed).write()
     env = _perform(w, info, seat, fixed, env, done)
@@ -39,21 +39,20 @@ def ask(w: Writer, statement: Statement, env: Env, ways: Ways) -> Env:
     return env
 
 
-def at_once(w: Writer, statement: Statement, env: Env, ways: Ways) -> Env:
-    first, *rest = statement.body
-    info, collected = _register(w, first, True), Block()
+def at_once(w: Writer, statement: s.AtOnce, env: Env, ways: Ways) -> None:
+    info, collected = _register(w, statement.question, True), Block()
     group = Bits(
         w,
         statement.span,
         w.components.seats,
         True,
-        w.copy(items(w, statement.args[0], env).bits(False)),
+        w.copy(w.items(statement.seats, env).bits(False)),
     )
     again = w.enter()
     waiting = w.pin(op("without", group.members, w.get("answered")))
     w.unless(some(waiting), collected)
     seat = w.var(op("first", waiting), sure=True)
-    _Decision(w, info, seat, _fix(w, info, env.binding(statement.detail, seat))).write()
+    _Decision(w, info, seat, _fix(w, info, env.binding(statement.seat, seat))).write()
     _hold(w, info, seat)
     w.jump(again, collected)
     room = op("+", w.get("height"), w.components.seats * w.flag("stride"))
@@ -61,11 +60,10 @@ def at_once(w: Writer, statement: Statement, env: Env, ways: Ways) -> Env:
     w.call(frames.stack_answers)
     with group.loop() as chooser:
         w.call(frames.unstack_answer)
-        inner, done = env.binding(statement.detail, chooser), Block()
+        inner, done = env.binding(statement.seat, chooser), Block()
         inner = _perform(w, info, chooser, _fix(w, info, inner), inner, done)
         w.enter(done)
-        statements.block(w, rest, inner, ways)
-    return env
+        w.block(statement.body, inner, ways)
 
 
 def _hold(w: Writer, info: QuestionInfo, seat: Expr) -> None:
@@ -84,19 +82,19 @@ def _record(w: Writer, offer: OfferInfo, env: Env, column: str, start: Expr | in
     w.put(column, offer.number, start)
     for slot in offer.slots:
         picked, at = env.values[slot.parameter], op("+", start, slot.offset)
-        if not isinstance(picked, Listed):
+        if not isinstance(picked, Items):
             w.put(column, picked, at)
             continue
+        assert isinstance(picked, Listed)
         w.put(column, picked.length, at)
         with counting(w, picked.length) as position:
             w.put(column, picked.at(position), op("+", op("+", at, 1), position))
 
 
-def _register(w: Writer, statement: Statement, together: bool) -> QuestionInfo:
-    question: Question = statement.detail
+def _register(w: Writer, question: s.Ask, together: bool) -> QuestionInfo:
     if len(question.offers) >= _MOST_OFFERS:
         message = f"One line can offer at most {_MOST_OFFERS - 1} actions."
-        raise RulesError([Problem("limit-offers", statement.span, message)])
+        raise RulesError([Problem("limit-offers", question.span, message)])
     first = len(w.program.offers)
     for offer in question.offers:
         slots, offset = [], 1
@@ -107,10 +105,8 @@ def _register(w: Writer, statement: Statement, together: bool) -> QuestionInfo:
             OfferInfo(len(w.program.offers), offer.action.name, tuple(slots), offer)
         )
     if question.optional:
-        w.program.offers.append(OfferInfo(len(w.program.offers), DECLINE, (), None))
-    w.program.questions.append(
-        QuestionInfo(question, tuple(w.program.offers[first:]), statement.span, together)
-    )
+        w.program.offers.append(OfferInfo(len(w.program.offers), s.DECLINE, (), None))
+    w.program.questions.append(QuestionInfo(question, tuple(w.program.offers[first:]), together))
     return w.program.questions[-1]
 
 
@@ -119,9 +115,9 @@ def _fix(w: Writer, info: QuestionInfo, env: Env) -> list[Env]:
     if info.question.is_choice:
         return [env]
     offers = [offer.offer.fixed if offer.offer else {} for offer in info.offers]
-    return [
-        Env({p: kept(w, value(w, arg, env)) for p, arg in fixed.items()}) for fixed in offers
-    ] + [env]
+    return [Env({p: w.kept(w.value(arg, env)) for p, arg in fixed.items()}) for fixed in offers] + [
+        env
+    ]
 
 
 def _perform(
@@ -131,17 +127,17 @@ def _perform(
         offer, bound = info.offers[index], fixed[index]
         for slot in offer.slots:
             answer = _answered(w, slot)
-            if isinstance(answer, Listed) and slot.parameter.type.item.form == "piece":
+            if isinstance(answer, Listed) and isinstance(slot.parameter.type.item, types.PieceKind):
                 w.call(choices.sort_pieces, answer.start, answer.length, seat)
             bound = bound.binding(slot.parameter, answer)
         picked = [(bound.values[slot.parameter], slot.parameter.type) for slot in offer.slots]
-        tell(w, "chose", offer, (seat, types.PLAYER), *picked)
+        w.report(offer, (seat, types.PLAYER), *picked)
         if offer.offer is None:
             w.jump(done)
         elif info.question.is_choice:
             env = bound
         else:
-            action = offer.offer.action
+            action = info.question.effects[index]
             statements.call(
                 w, action, [bound.values[p] for p in action.parameters], offer.offer.span
             )
@@ -174,7 +170,7 @@ class _Decision:
         self.envs = [env._replace(chooser=seat) for env in fixed]
 
     def write(self) -> None:
-        w, span = self.w, self.info.span
+        w, span = self.w, self.info.question.span
         w.put("asked", self.seat)
         w.put("question", self.number)
         w.bump("spent", op("-", w.limits.steps, w.get("fuel")))
@@ -241,7 +237,11 @@ class _Decision:
         shown = self.seat, types.PLAYER
         w.jump(
             w.failure(
-                "no-legal-move", self.info.span, "{0} has no legal move here.", advice, shown
+                "no-legal-move",
+                self.info.question.span,
+                "{0} has no legal move here.",
+                advice,
+                shown,
             ),
             chosen,
         )
@@ -254,7 +254,7 @@ class _Decision:
         w = self.w
         with w.when(listing):
             count = w.copy(w.get("move_count"))
-            w.within(op("<", count, w.limits.moves), "moves", self.info.span)
+            w.within(op("<", count, w.limits.moves), "moves", self.info.question.span)
             _record(w, offer, env, "moves", w.pin(op("*", count, w.flag("stride"))))
             w.put("move_count", op("+", count, 1))
             with w.when(op("<=", w.get("wanted"), w.get("move_count"))):
@@ -267,21 +267,16 @@ class _Decision:
 
     def explain(self) -> None:
         w, prompt = self.w, self.info.question.prompt
-        tell_terms(
-            w,
-            "prompt",
-            prompt,
-            prompt.terms if prompt else [],
-            self.envs[-1]._replace(chooser=None),
-        )
+        unlimited = self.envs[-1]._replace(chooser=None)
+        w.report_terms(notes.Prompt(prompt), prompt.terms if prompt else [], unlimited)
         for offer, env in zip(self.info.offers, self.envs, strict=False):
             fixed = [p for p in offer.offer.fixed if not p.type.is_static] if offer.offer else []
-            wanted = tell(w, "offer", (offer, fixed), *((env.values[p], p.type) for p in fixed))
-            with w.when(wanted):
+            given = [(env.values[p], p.type) for p in fixed]
+            with w.when(w.report(notes.OnOffer(offer, tuple(fixed)), *given)):
 
                 def allowed(env: Env, offer: OfferInfo = offer) -> None:
                     _record(w, offer, env, "answer")
-                    w.tell(Note("allowed", offer))
+                    w.report(notes.Allowed())
 
                 if offer.offer:
                     self.searching(offer.offer, env).explain(allowed)

@@ -5,20 +5,16 @@ from __future__ import annotations
 from rulelang.lower import continuations, state_reads, statements
 from rulelang.lower.folding import both, negate, op, present, select, some
 from rulelang.lower.items import Bits, counting
-from rulelang.lower.terms import items, pinned, scalar, tell
 from rulelang.lower.writer import Env, Writer
+from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import NOTHING
-from rulelang.model.rules import Ending, Measure, Procedure
+from rulelang.model.statements import Ending, Measure, Named
 from rulelang.runtime.ir import HALTED, LIST, OK, OVER, Block, Const, Expr
 from rulelang.runtime.primitives import frames
 
 SKIP_SETUP = -1
 """In the `script` column at the start. At a halt, n there asks for the n-th `given` to be run."""
-
-
-def givens(w: Writer) -> list[Procedure]:
-    return [line.procedure for s in w.rules.scenarios for line in s.lines if line.procedure]
 
 
 def write_game(w: Writer) -> None:
@@ -34,7 +30,7 @@ def write_game(w: Writer) -> None:
             with w.when(w.get("round_due")):
                 w.put("round_due", 0)
                 w.bump("rounds")
-                tell(w, "round", None, (w.get("rounds"), types.NUMBER))
+                w.report("round", (w.get("rounds"), types.NUMBER))
                 _phase(w, "round")
         if scripted:
             _halt(w)
@@ -45,7 +41,7 @@ def write_game(w: Writer) -> None:
         for ending in rules.endings:
             if ending.condition:
                 with w.inside(ending.point.label, ending.point.span):
-                    reached = scalar(w, ending.condition, Env({}))
+                    reached = w.scalar(ending.condition, Env({}))
                 with w.when(reached):
                     w.give(w.call(w.lowering.routines[ending]))
     w.jump(again)
@@ -64,9 +60,9 @@ def _halt(w: Writer) -> None:
     wanted = w.copy(w.get("script"))
     w.put("script", 0)
     w.unless(op("<", 0, wanted), onward)
-    for index in w.cases(op("-", wanted, 1), max(1, len(givens(w)))):
-        for given in givens(w)[index : index + 1]:
-            statements.call(w, given, [], given.span)
+    for index in w.cases(op("-", wanted, 1), max(1, len(w.rules.givens))):
+        for given in w.rules.givens[index : index + 1]:
+            statements.call(w, given.procedure, [], given.span)
     w.jump(again, onward)
 
 
@@ -86,7 +82,7 @@ def _pass_turn(w: Writer) -> None:
     w.put("player", seat)
     w.put("next_player", NOTHING)
     w.bump("turns")
-    tell(w, "turn", None, (seat, types.PLAYER), (w.get("turns"), types.NUMBER))
+    w.report("turn", (seat, types.PLAYER), (w.get("turns"), types.NUMBER))
 
 
 def write_ending(w: Writer, ending: Ending | None) -> None:
@@ -95,8 +91,8 @@ def write_ending(w: Writer, ending: Ending | None) -> None:
         with w.inside(ending.point.label, ending.point.span):
             w.reach(ending.point)
             _decide(w, ending)
-            if ending.message:
-                statements.say(w, ending.message, Env({}), ending.point.span)
+            if ending.words:
+                statements.say(w, ending.words, Env({}))
     w.put("ending", w.rules.endings.index(ending) if ending else len(w.rules.endings))
     w.give(OVER)
 
@@ -113,18 +109,19 @@ def _sides(w: Writer, seats: Expr) -> Expr:
 
 
 def _decide(w: Writer, ending: Ending) -> None:
-    if ending.who:
-        named = _sides(w, w.pin(items(w, ending.who, Env({})).bits(False)))
-        w.put("winners", named if ending.outcome == "wins" else op("^", named, w.flag("everyone")))
-    elif ending.outcome == "tie":
+    outcome = ending.outcome
+    if isinstance(outcome, Named):
+        named = _sides(w, w.pin(w.items(outcome.who, Env({})).bits(False)))
+        w.put("winners", named if outcome.wins else op("^", named, w.flag("everyone")))
+    elif outcome == "tie":
         w.put("tied", 1)
     else:
         leaders = w.pin(state_reads.playing(w))
-        for measure in ending.measures:
+        for measure in outcome.measures:
             leaders = _leaders(w, leaders, measure)
         winners = w.pin(_sides(w, leaders))
         alone = op("==", winners, _sides(w, w.pin(op("single", op("first", leaders)))))
-        tied = Const(0) if ending.ties_share else w.pin(negate(alone))
+        tied = Const(0) if outcome.ties_share else w.pin(negate(alone))
         w.put("tied", tied)
         w.put("winners", select(tied, 0, winners))
 
@@ -132,7 +129,7 @@ def _decide(w: Writer, ending: Ending) -> None:
 def _leaders(w: Writer, among: Expr, measure: Measure) -> Expr:
     leaders, record = w.var(0), w.var(0)
     with Bits(w, measure.value.span, w.components.seats, True, among).loop() as seat:
-        amount = pinned(w, measure.value, Env({measure.who: seat}))
+        amount = w.pinned(measure.value, Env({measure.who: seat}))
         better = op("<", amount, record) if measure.lowest_wins else op("<", record, amount)
         with w.when(select(some(leaders), better, 1)):
             w.assign(leaders, 0)
@@ -145,15 +142,15 @@ def _leaders(w: Writer, among: Expr, measure: Measure) -> Expr:
 def write_measure(w: Writer, measure: Measure | None) -> None:
     """Put each seat's number in the `measures` column; without a measure, 1 for a winner."""
     w.put("fuel", w.limits.steps)
-    if measure and measure.value.op == "define" and not measure.value.args:
-        shared = pinned(w, measure.value, Env({}))
+    if measure and isinstance(measure.value, t.Defined) and not measure.value.arguments:
+        shared = w.pinned(measure.value, Env({}))
         for everyone in range(w.components.seats):
             w.put("measures", shared, everyone)
         return
     with counting(w, Const(w.components.seats)) as seat:
         won = op("member", w.get("winners"), seat)
         w.put(
-            "measures", scalar(w, measure.value, Env({measure.who: seat})) if measure else won, seat
+            "measures", w.scalar(measure.value, Env({measure.who: seat})) if measure else won, seat
         )
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from rulelang.lower import state_reads
 from rulelang.lower.folding import ZERO, between, both, known, op, present, read, select, some
 from rulelang.lower.items import Body, Contents, Derived, counting, small_set, squares
-from rulelang.lower.terms import items, meaning, pinned, scalar
 from rulelang.lower.writer import Env, Value, Writer
-from rulelang.model.components import DIRECTIONS, NOTHING, Board
-from rulelang.model.rules import Term
+from rulelang.model import terms as t
+from rulelang.model.components import NOTHING
+from rulelang.model.types import DIRECTIONS
 from rulelang.runtime.ir import Block, Const, Expr
 from rulelang.runtime.primitives import pieces
 
@@ -27,15 +27,9 @@ def set_from_table(w: Writer, sets: list[int], at: Expr) -> Expr:
     return read(w.layout.table_of_sets(sets), op("*", at, w.layout.set_bytes // 8), wide=True)
 
 
-@meaning("board")
-def _board(w: Writer, term: Term, env: Env) -> Value:
-    return squares(w, term.span, set_of(term.detail.squares))
-
-
-@meaning("square at")
-def _square_at(w: Writer, term: Term, env: Env) -> Value:
-    board: Board = term.detail
-    x, row = (pinned(w, arg, env) for arg in term.args)
+def square_at(w: Writer, term: t.SquareAt, env: Env) -> Value:
+    board = term.board
+    x, row = (w.pinned(arg, env) for arg in (term.column, term.row))
     inside = both(between(x, 0, board.width - 1), between(row, 1, board.height))
     return select(
         inside,
@@ -53,21 +47,20 @@ def forwards(w: Writer, direction: Expr, steps: Expr) -> tuple[Expr, Expr]:
     return w.pin(select(back, opposite, direction)), w.pin(select(back, op("-", 0, steps), steps))
 
 
-@meaning("step")
-def _step(w: Writer, term: Term, env: Env) -> Value:
-    start, steps = pinned(w, term.args[0], env), pinned(w, term.args[2], env)
-    direction = w.something(scalar(w, term.args[1], env), term.args[1], "there is no way to go")
+def step(w: Writer, term: t.Step, env: Env) -> Value:
+    start, steps = w.pinned(term.start, env), w.pinned(term.steps, env)
+    direction = w.subject(term.direction, env, "there is no way to go")
     direction, steps = forwards(w, direction, steps)
-    if "steps" not in w.lowering.memo:
+    if "steps" not in w.lowering.tables:
         # The first row is for `nothing`, from which every step leads to nothing.
         table = [NOTHING] * DIRECTIONS + [
             step for square in w.components.squares for step in square.steps
         ]
-        w.lowering.memo["steps"] = w.layout.table(table, "h")
+        w.lowering.tables["steps"] = w.layout.table(table, "h")
 
     def one(square: Expr) -> Expr:
         return read(
-            w.lowering.memo["steps"],
+            w.lowering.tables["steps"],
             op("+", op("*", square, DIRECTIONS), op("+", direction, DIRECTIONS)),
         )
 
@@ -81,17 +74,15 @@ def _step(w: Writer, term: Term, env: Env) -> Value:
     return square
 
 
-@meaning("along")
-def _along(w: Writer, term: Term, env: Env) -> Value:
-    """So many spaces on in the board's own order: round a loop, or else off the end."""
-    start, steps = pinned(w, term.args[0], env), pinned(w, term.args[1], env)
+def along(w: Writer, term: t.Along, env: Env) -> Value:
+    start, steps = w.pinned(term.start, env), w.pinned(term.steps, env)
     boards = [square.board for square in w.components.squares]
     if not boards:
         return Const(NOTHING)
     row = w.pin(select(present(start), start, 0))
     first = w.pin(w.lookup([board.squares.start for board in boards], row))
     count = w.pin(w.lookup([len(board.squares) for board in boards], row))
-    at = w.pin(op("+", op("-", row, first), op("*", steps, term.detail)))
+    at = w.pin(op("+", op("-", row, first), op("*", steps, term.way)))
     around = select(
         w.lookup([int(b.loop) for b in boards], row), op("+", first, op("%", at, count)), NOTHING
     )
@@ -99,10 +90,9 @@ def _along(w: Writer, term: Term, env: Env) -> Value:
     return select(present(start), onto, NOTHING)
 
 
-@meaning("neighbours")
-def _neighbours(w: Writer, term: Term, env: Env) -> Value:
+def neighbours(w: Writer, term: t.Neighbours, env: Env) -> Value:
     around = [[], *(square.neighbours for square in w.components.squares)]
-    row = w.pin(op("+", scalar(w, term.args[0], env), 1))
+    row = w.pin(op("+", w.scalar(term.square, env), 1))
     if len(around) <= _MOST_SQUARES_FOR_SET_TABLES:
         return squares(
             w, term.span, set_from_table(w, [set_of(near).value for near in around], row)
@@ -119,21 +109,19 @@ def _neighbours(w: Writer, term: Term, env: Env) -> Value:
     return squares(w, term.span, Derived(w, term.span, len(flat), True, produce).bits(True))
 
 
-@meaning("edge")
-def _edge(w: Writer, term: Term, env: Env) -> Value:
-    square, side = (pinned(w, arg, env) for arg in term.args)
+def edge(w: Writer, term: t.Edge, env: Env) -> Value:
+    square, side = (w.pinned(arg, env) for arg in (term.square, term.side))
     return select(
         both(present(square), present(side)), op("+", op("*", square, DIRECTIONS), side), NOTHING
     )
 
 
-@meaning("exits")
-def _exits(w: Writer, term: Term, env: Env) -> Value:
+def exits(w: Writer, term: t.Exits, env: Env) -> Value:
     def add(exits: Expr, piece: Expr) -> Expr:
         state_reads.peek(w, piece, term, env)
         return op("|", exits, w.call(pieces.exits_of, piece))
 
-    here = Contents(w, term.span, 0, True, pinned(w, term.args[0], env))
+    here = Contents(w, term.span, 0, True, w.pinned(term.square, env))
     return small_set(
         w, term.span, here.fold(ZERO, add) if w.flag("exit_planes") else ZERO, DIRECTIONS
     )
@@ -150,33 +138,31 @@ def exit_plane(w: Writer, direction: Expr) -> Expr | None:
     )
 
 
-@meaning("turned")
-def _turned(w: Writer, term: Term, env: Env) -> Value:
-    directions = items(w, term.args[0], env).bits(False)
-    facing = w.something(scalar(w, term.args[1], env), term.args[1], "there is no way to turn")
-    if "turned" not in w.lowering.memo:
+def turned(w: Writer, term: t.Turned, env: Env) -> Value:
+    directions = w.items(term.directions, env).bits(False)
+    facing = w.subject(term.facing, env, "there is no way to turn")
+    if "turned" not in w.lowering.tables:
         ways = [
             [w.components.turned(1 << d, f) for d in range(DIRECTIONS)] for f in range(DIRECTIONS)
         ]
         table = [0] * DIRECTIONS
         for direction in range(DIRECTIONS):
             table += [mask | ways[n % DIRECTIONS][direction] for n, mask in enumerate(table)]
-        w.lowering.memo["turned"] = w.layout.table(table, "h")
-    mask = read(w.lowering.memo["turned"], op("+", op("*", directions, DIRECTIONS), facing))
+        w.lowering.tables["turned"] = w.layout.table(table, "h")
+    mask = read(w.lowering.tables["turned"], op("+", op("*", directions, DIRECTIONS), facing))
     return small_set(w, term.span, mask, DIRECTIONS)
 
 
-@meaning("spread", "distance")
-def _spread(w: Writer, term: Term, env: Env) -> Value:
-    adding, *ends = term.args
-    start, *goal = (w.copy(items(w, end, env).bits(True)) for end in ends)
+def spread(w: Writer, term: t.Spread, env: Env) -> Value:
+    adding, ends = term.adding, filter(None, (term.start, term.goal))
+    start, *goal = (w.copy(w.items(end, env).bits(True)) for end in ends)
     reached, rounds, after = w.var(start), w.var(0, sure=True), Block()
     again = w.enter()
     with w.charged(1, term.span):
         if goal:
             w.unless(op("==", op("&", reached, goal[0]), set_of([])), after)
             w.assign(rounds, op("+", rounds, 1))
-        found = items(w, adding, env.binding(term.detail, squares(w, term.span, reached))).bits(
+        found = w.items(adding, env.binding(term.reached, squares(w, term.span, reached))).bits(
             True
         )
         fresh = w.pin(op("without", found, reached))

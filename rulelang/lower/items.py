@@ -5,23 +5,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeAlias
 
 from attrs import define
 
 from rulelang.limits import LARGEST_NUMBER
+from rulelang.lower.emitter import Emitter
 from rulelang.lower.folding import (
     NO_SQUARES,
+    ONE,
     ZERO,
     between,
     is_sure,
     known,
+    negate,
     op,
     present,
     select,
     some,
 )
-from rulelang.lower.writer import Writer
 from rulelang.problems import Span
 from rulelang.runtime.ir import Block, Const, Expr, Var
 
@@ -29,9 +32,9 @@ Body: TypeAlias = Callable[[Expr], object]
 _MOST_UNROLLED, _MOST_COPIES = 8, 64
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Items:
-    w: Writer
+    w: Emitter
     span: Span
     capacity: int
     distinct: bool
@@ -87,7 +90,7 @@ class Items:
         return total
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Kept(Items):
     """Items that know their number and their n-th."""
 
@@ -116,7 +119,7 @@ class Kept(Items):
 
 
 @contextmanager
-def counting(w: Writer, stop: Expr) -> Iterator[Var]:
+def counting(w: Emitter, stop: Expr) -> Iterator[Var]:
     position, after = w.var(0, sure=True), Block()
     again = w.enter()
     w.unless(op("<", position, stop), after)
@@ -125,7 +128,7 @@ def counting(w: Writer, stop: Expr) -> Iterator[Var]:
     w.jump(again, after)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Listed(Kept):
     length: Var
     sure: bool = False
@@ -147,7 +150,7 @@ class Listed(Kept):
             yield self.w.var(self.at(position), sure=self.sure)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Numbers(Kept):
     """`count` numbers in a row."""
 
@@ -161,7 +164,7 @@ class Numbers(Kept):
         return op("+", self.first, position)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Written(Kept):
     """Items written out one by one. A few of them need no loop."""
 
@@ -209,13 +212,13 @@ class Written(Kept):
         return start
 
 
-def written(w: Writer, span: Span, values: list[Expr]) -> Written:
+def written(w: Emitter, span: Span, values: list[Expr]) -> Written:
     numbers = {known(value) for value in values}
     distinct = len(values) < 2 or (None not in numbers and len(numbers) == len(values))
     return Written(w, span, len(values), distinct, tuple(values))
 
 
-def numbers(w: Writer, span: Span, first: Expr, last: Expr) -> Kept:
+def numbers(w: Emitter, span: Span, first: Expr, last: Expr) -> Kept:
     count = w.pin(op("+", op("-", last, first), 1))
     count = w.pin(select(op("<", count, 0), 0, count))
     message = f"This range has more than {LARGEST_NUMBER:,} numbers."
@@ -226,7 +229,7 @@ def numbers(w: Writer, span: Span, first: Expr, last: Expr) -> Kept:
     return Numbers(w, span, capacity, True, first, count)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Bits(Kept):
     """A set: of squares if `wide`, otherwise of players or of the values of a kind."""
 
@@ -253,17 +256,17 @@ class Bits(Kept):
         w.jump(again, after)
 
 
-def squares(w: Writer, span: Span, members: Expr = NO_SQUARES) -> Bits:
+def squares(w: Emitter, span: Span, members: Expr = NO_SQUARES) -> Bits:
     return Bits(w, span, len(w.components.squares), True, w.copy(members))
 
 
-def small_set(w: Writer, span: Span, members: Expr, capacity: int) -> Kept:
+def small_set(w: Emitter, span: Span, members: Expr, capacity: int) -> Kept:
     if isinstance(members, Const):
         return written(w, span, [Const(n) for n in range(capacity) if members.value >> n & 1])
     return Bits(w, span, capacity, True, w.copy(members))
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Contents(Items):
     """The pieces in a zone, from the top. `nothing` counts as an empty zone."""
 
@@ -286,7 +289,7 @@ class Contents(Items):
             w.jump(again, after)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Derived(Items):
     """Items made from others as they go by."""
 
@@ -298,3 +301,18 @@ class Derived(Items):
 
     def size(self) -> Expr:
         return self.one_for_each_of.size() if self.one_for_each_of else Items.size(self)
+
+
+def exists(source: Items, test: Callable[[Expr], Expr]) -> Expr:
+    w = source.w
+    if isinstance(source, Written) and source.unrolls():
+        found: Expr = ZERO
+        with source.unrolling() as values:
+            for item in values:
+                found = w.choose(found, lambda: ONE, partial(test, item))
+        return found
+    result, after = w.var(1, sure=True), Block()
+    source.each(lambda item: w.unless(negate(test(item)), after))
+    w.assign(result, 0)
+    w.enter(after)
+    return result

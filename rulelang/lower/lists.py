@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
 from rulelang.lower import geometry, setwise
 from rulelang.lower.folding import ONE, ZERO, both, either, negate, op, present, select, some
@@ -16,45 +14,29 @@ from rulelang.lower.items import (
     Kept,
     Written,
     counting,
-    numbers,
+    exists,
     small_set,
     squares,
     written,
 )
-from rulelang.lower.terms import checked, items, meaning, ordered, pinned, scalar
+from rulelang.lower.terms import ordered
 from rulelang.lower.writer import Env, Value, Writer
+from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import NOTHING, ZoneFamily
-from rulelang.model.rules import Term
+from rulelang.model.terms import Term
 from rulelang.runtime.ir import Block, Const, Expr
 from rulelang.runtime.primitives import pieces
 
 
-@meaning("list", "one")
-def _list(w: Writer, term: Term, env: Env) -> Value:
-    return written(w, term.span, [w.copy(scalar(w, arg, env)) for arg in term.args])
+def members(w: Writer, term: t.Members, env: Env) -> Value:
+    kind = term.type.item
+    capacity = len(kind.values) if isinstance(kind, types.ValueKind) else w.components.seats
+    return small_set(w, term.span, w.scalar(term.mask, env), capacity)
 
 
-@meaning("range")
-def _range(w: Writer, term: Term, env: Env) -> Value:
-    return numbers(w, term.span, *(w.copy(scalar(w, arg, env)) for arg in term.args))
-
-
-@meaning("members")
-def _members(w: Writer, term: Term, env: Env) -> Value:
-    kind = term.type.item.of
-    capacity = len(kind.values) if kind else w.components.seats
-    return small_set(w, term.span, scalar(w, term.args[0], env), capacity)
-
-
-@meaning("as set")
-def _as_set(w: Writer, term: Term, env: Env) -> Value:
-    return squares(w, term.span, items(w, term.args[0], env).bits(True))
-
-
-@meaning("joined")
-def _joined(w: Writer, term: Term, env: Env) -> Value:
-    first, second = (items(w, arg, env) for arg in term.args)
+def joined(w: Writer, term: t.Joined, env: Env) -> Value:
+    first, second = (w.items(arg, env) for arg in (term.left, term.right))
     if term.type == types.SQUARES:
         return squares(w, term.span, op("|", first.bits(True), second.bits(True)))
     if isinstance(first, Written) and isinstance(second, Written):
@@ -67,15 +49,14 @@ def _joined(w: Writer, term: Term, env: Env) -> Value:
     return Derived(w, term.span, first.capacity + second.capacity, False, produce)
 
 
-@meaning("where")
-def _where(w: Writer, term: Term, env: Env) -> Value:
-    source, test = items(w, term.args[0], env), term.args[1]
+def where(w: Writer, term: t.Where, env: Env) -> Value:
+    source, test = w.items(term.source, env), term.test
     if term.type == types.SQUARES:
-        return squares(w, term.span, setwise.filtered(w, source.bits(True), term.detail, test, env))
+        return squares(w, term.span, setwise.filtered(w, source.bits(True), term.item, test, env))
 
     def produce(body: Body) -> None:
         def consider(item: Expr) -> None:
-            passes = scalar(w, test, env.binding(term.detail, item))
+            passes = w.scalar(test, env.binding(term.item, item))
             if passes != ZERO:
                 with w.when(passes):
                     body(item)
@@ -85,86 +66,69 @@ def _where(w: Writer, term: Term, env: Env) -> Value:
     return Derived(w, term.span, source.capacity, source.distinct, produce)
 
 
-@meaning("map")
-def _map(w: Writer, term: Term, env: Env) -> Value:
-    source = items(w, term.args[0], env)
+def mapped(w: Writer, term: t.Map, env: Env) -> Value:
+    source = w.items(term.source, env)
 
-    def mapped(item: Expr) -> Expr:
-        return pinned(w, term.args[1], env.binding(term.detail, item))
+    def one(item: Expr) -> Expr:
+        return w.pinned(term.value, env.binding(term.item, item))
 
     def produce(body: Body) -> None:
-        source.each(lambda item: body(mapped(item)))
+        source.each(lambda item: body(one(item)))
 
     if isinstance(source, Written) and source.unrolls():
         with source.unrolling() as values:
-            return written(w, term.span, [w.copy(mapped(item)) for item in values])
+            return written(w, term.span, [w.copy(one(item)) for item in values])
     return Derived(w, term.span, source.capacity, False, produce, source)
 
 
-@meaning("flatten")
-def _flatten(w: Writer, term: Term, env: Env) -> Value:
-    source = items(w, term.args[0], env)
+def flattened(w: Writer, term: t.Flatten, env: Env) -> Value:
+    source = w.items(term.source, env)
 
     def produce(body: Body) -> None:
-        source.each(lambda item: items(w, term.args[1], env.binding(term.detail, item)).each(body))
+        source.each(lambda item: w.items(term.inner, env.binding(term.item, item)).each(body))
 
-    distinct = source.distinct and term.args[1].op == "contents" and not term.detail.name
+    distinct = source.distinct and isinstance(term.inner, t.Contents) and not term.item.name
     return Derived(w, term.span, len(w.components.pieces) if distinct else 2**32, distinct, produce)
 
 
-def _tallied(w: Writer, term: Term, env: Env) -> Items:
+def _tallied(w: Writer, source: Term, env: Env) -> Items:
     """The items of a count or a sum, which may read the column that their zone is counted by."""
-    source = term.args[0]
-    if source.op in ("where", "map") and source.args[0].op == "contents":
-        zone = source.args[0].args[0]
-        for family in w.components.families:
-            if family.counted_by and _is_family(zone, family):
-                env = env._replace(tally=(source.detail, family.counted_by))
-    return items(w, source, env)
+    if isinstance(source, t.Where | t.Map) and isinstance(source.source, t.Contents):
+        family = family_of(w, source.source.zone)
+        if family and family.counted_by:
+            env = env._replace(tally=(source.item, family.counted_by))
+    return w.items(source, env)
 
 
-def _is_family(zone: Term, family: ZoneFamily) -> bool:
-    return zone.detail is family or (zone.op == "constant" and zone.detail in family.zones)
+def family_of(w: Writer, zone: Term) -> ZoneFamily | None:
+    """The declared zone that the term is sure to be."""
+    if isinstance(zone, t.Constant):
+        return next((f for f in w.components.families if zone.value in f.zones), None)
+    return zone.family if isinstance(zone, t.ZoneOf) else None
 
 
-@meaning("count")
-def _count(w: Writer, term: Term, env: Env) -> Value:
-    found = _tallied(w, term, env)
-    return checked(w, found.size(), term) if found.capacity > LARGEST_NUMBER else found.size()
+def count(w: Writer, term: t.Count, env: Env) -> Value:
+    found = _tallied(w, term.source, env)
+    return w.checked(found.size(), term) if found.capacity > LARGEST_NUMBER else found.size()
 
 
-@meaning("sum")
-def _sum(w: Writer, term: Term, env: Env) -> Value:
-    return _tallied(w, term, env).fold(ZERO, lambda total, n: checked(w, op("+", total, n), term))
+def total(w: Writer, term: t.Sum, env: Env) -> Value:
+    return _tallied(w, term.source, env).fold(
+        ZERO, lambda so_far, n: w.checked(op("+", so_far, n), term)
+    )
 
 
-def exists(source: Items, test: Callable[[Expr], Expr]) -> Expr:
-    w = source.w
-    if isinstance(source, Written) and source.unrolls():
-        found: Expr = ZERO
-        with source.unrolling() as values:
-            for item in values:
-                found = w.choose(found, lambda: ONE, lambda item=item: test(item))  # type: ignore[misc]
-        return found
-    result, after = w.var(1, sure=True), Block()
-    source.each(lambda item: w.unless(negate(test(item)), after))
-    w.assign(result, 0)
-    w.enter(after)
-    return result
-
-
-@meaning("some")
-def _some(w: Writer, term: Term, env: Env) -> Value:
-    source = term.args[0]
-    if source.op == "where" and source.args[0].op != "contents":
-        among, test = items(w, source.args[0], env), source.args[1]
+def not_empty(w: Writer, term: t.Some, env: Env) -> Value:
+    source = term.source
+    if isinstance(source, t.Where) and not isinstance(source.source, t.Contents):
+        among, test = w.items(source.source, env), source.test
         if source.type == types.SQUARES:
             # One by one, the search stops at the first that passes, before a later one can fail.
-            bits = setwise.attempt_if_safe(w, among.bits(True), source.detail, test, env)
+            bits = setwise.attempt_if_safe(w, among.bits(True), source.item, test, env)
             if bits is not None:
                 return some(bits)
-        return exists(among, lambda item: scalar(w, test, env.binding(source.detail, item)))
-    found = _tallied(w, term, env)
+        return exists(among, lambda item: w.scalar(test, env.binding(source.item, item)))
+    found = _tallied(w, term.source, env)
     if isinstance(found, Bits):
         return some(found.members)
     if isinstance(found, Kept | Contents):
@@ -172,12 +136,11 @@ def _some(w: Writer, term: Term, env: Env) -> Value:
     return exists(found, lambda _: ONE)
 
 
-@meaning("contains")
-def _contains(w: Writer, term: Term, env: Env) -> Value:
-    item = pinned(w, term.args[1], env)
-    if term.args[0].op == "exits" and (plane := geometry.exit_plane(w, item)):
-        return op("member", plane, scalar(w, term.args[0].args[0], env))
-    source = items(w, term.args[0], env)
+def contains(w: Writer, term: t.Contains, env: Env) -> Value:
+    item = w.pinned(term.item, env)
+    if isinstance(term.source, t.Exits) and (plane := geometry.exit_plane(w, item)):
+        return op("member", plane, w.scalar(term.source.square, env))
+    source = w.items(term.source, env)
     if isinstance(source, Bits):
         return op("member", source.members, item)
     if isinstance(source, Contents):
@@ -185,23 +148,26 @@ def _contains(w: Writer, term: Term, env: Env) -> Value:
     return exists(source, lambda other: op("==", other, item))
 
 
-def _missing(type: types.Type) -> int:
+def missing(type: types.Type) -> int:
     return NOTHING if type.may_be_nothing else 0
 
 
-@meaning("highest", "lowest", "best")
-def _extreme(w: Writer, term: Term, env: Env) -> Value:
-    source = items(w, term.args[0], env)
-    empty = LARGEST_NUMBER if term.op == "lowest" else SMALLEST_NUMBER
-    record, seen = w.var(empty), w.var(0)
-    winner = w.var(_missing(term.type)) if term.op == "best" else None
+def extreme(w: Writer, term: t.Extreme | t.Best, env: Env) -> Value:
+    source, lowest = (
+        w.items(term.source, env),
+        isinstance(term, t.Extreme) and term.which == "lowest",
+    )
+    record, seen = w.var(LARGEST_NUMBER if lowest else SMALLEST_NUMBER), w.var(0)
+    winner = w.var(missing(term.type)) if isinstance(term, t.Best) else None
 
     def beats(one: Expr, other: Expr) -> Expr:
-        return op("<", one, other) if term.op == "lowest" else op("<", other, one)
+        return op("<", one, other) if lowest else op("<", other, one)
 
     def consider(item: Expr) -> None:
-        measure = pinned(w, term.args[1], env.binding(term.detail, item)) if winner else item
-        better = beats(ordered(w, measure, term.args[-1]), record)
+        measure, measured = item, term.source
+        if isinstance(term, t.Best):
+            measure, measured = w.pinned(term.value, env.binding(term.item, item)), term.value
+        better = beats(ordered(w, measure, measured), record)
         if winner:
             w.assign(winner, select(either(negate(seen), better), item, winner))
         w.assign(record, select(better, measure, record))
@@ -209,10 +175,10 @@ def _extreme(w: Writer, term: Term, env: Env) -> Value:
 
     if isinstance(source, Written) and source.values and not winner:
         for item in source.values:
-            ordered(w, item, term.args[0])
+            ordered(w, item, term.source)
         return source.fold(source.values[0], lambda a, b: select(beats(b, a), b, a))
     source.each(consider)
-    return winner or select(seen, record, _missing(term.type))
+    return winner or select(seen, record, missing(term.type))
 
 
 def first(source: Items, otherwise: int) -> Expr:
@@ -234,43 +200,34 @@ def first(source: Items, otherwise: int) -> Expr:
     return result
 
 
-@meaning("first")
-def _first(w: Writer, term: Term, env: Env) -> Value:
-    return first(items(w, term.args[0], env), _missing(term.type))
-
-
-@meaning("last")
-def _last(w: Writer, term: Term, env: Env) -> Value:
-    source = items(w, term.args[0], env)
+def last(source: Items, otherwise: int) -> Expr:
     if isinstance(source, Contents):
         return source.end("bottom")
     if isinstance(source, Bits):
         return op("last", source.members)
     if isinstance(source, Kept):
-        return source.at_or(op("-", source.size(), 1), _missing(term.type))
-    return source.fold(Const(_missing(term.type)), lambda _, item: item)
+        return source.at_or(op("-", source.size(), 1), otherwise)
+    return source.fold(Const(otherwise), lambda _, item: item)
 
 
-@meaning("first few", "last few")
-def _few(w: Writer, term: Term, env: Env) -> Value:
-    source, amount = items(w, term.args[0], env), pinned(w, term.args[1], env)
-    if term.op == "first few":
+def few(w: Writer, term: t.Few, env: Env) -> Value:
+    source, amount = w.items(term.source, env), w.pinned(term.amount, env)
+    if term.end == "first":
         return source.listed(amount)
     whole = source.kept()
-    count = w.pin(
+    taken = w.pin(
         select(op("<", amount, whole.size()), select(op("<", amount, 0), 0, amount), whole.size())
     )
 
     def produce(body: Body) -> None:
-        with w.charged(count, term.span), counting(w, count) as position:
-            body(w.pin(whole.at(op("+", op("-", whole.size(), count), position))))
+        with w.charged(taken, term.span), counting(w, taken) as position:
+            body(w.pin(whole.at(op("+", op("-", whole.size(), taken), position))))
 
     return Derived(w, term.span, whole.capacity, whole.distinct, produce)
 
 
-@meaning("item")
-def _item(w: Writer, term: Term, env: Env) -> Value:
-    source, position = items(w, term.args[0], env), op("-", scalar(w, term.args[1], env), 1)
+def item_at(w: Writer, term: t.Item, env: Env) -> Value:
+    source, position = w.items(term.source, env), op("-", w.scalar(term.position, env), 1)
     if isinstance(source, Contents):
         zone = source.zone
         return w.choose(
@@ -278,4 +235,4 @@ def _item(w: Writer, term: Term, env: Env) -> Value:
             lambda: w.call(pieces.in_place, zone, position),
             lambda: Const(NOTHING),
         )
-    return source.kept().at_or(position, _missing(term.type))
+    return source.kept().at_or(position, missing(term.type))

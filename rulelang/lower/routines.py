@@ -7,18 +7,17 @@ from collections.abc import Callable
 from functools import partial
 
 from rulelang.limits import allow_deep_rules
-from rulelang.lower import (
-    candidates,
-    continuations,
-    game_loop,
-    lists,  # noqa: F401
-    statements,
-)
+from rulelang.lower import candidates, continuations, game_loop, statements
 from rulelang.lower.builder import straighten
-from rulelang.lower.terms import tell_terms
-from rulelang.lower.writer import Env, Lowering, Writer
-from rulelang.model import types
-from rulelang.model.rules import Procedure, Rules, Statement, Term
+from rulelang.lower.dispatch import RuleWriter
+from rulelang.lower.emitter import Lowering
+from rulelang.lower.writer import Env, Value, Writer
+from rulelang.model import scenarios, types
+from rulelang.model import terms as t
+from rulelang.model.rules import Rules
+from rulelang.model.statements import Ask, Ending, Procedure, statements_of
+from rulelang.model.terms import Term
+from rulelang.runtime import notes
 from rulelang.runtime.ir import Routine
 from rulelang.runtime.layout import Layout
 from rulelang.runtime.primitives import choices
@@ -36,11 +35,13 @@ def lower(rules: Rules, traced: bool = False) -> Program:
     _plan_calls(lowering)
     _size_moves_and_stack(program)
 
-    def write(key: object, name: str, body: Callable[[Writer], object]) -> Routine:
+    def write(
+        key: Procedure | Ending | str, name: str, body: Callable[[Writer], object]
+    ) -> Routine:
         routine = lowering.routines.setdefault(key, Routine(name))
-        w = Writer(lowering, routine)
+        w = RuleWriter(lowering, routine)
         body(w)
-        if ("entry", routine) in lowering.memo:
+        if routine in lowering.entries:
             continuations.finish(w)
         straighten(routine)
         lowering.finished_operations += w.written
@@ -59,12 +60,13 @@ def lower(rules: Rules, traced: bool = False) -> Program:
     for index, marking in enumerate(rules.markings):
         entries[f"marking {index}"] = partial(_query, terms=[marking.places])
     for line in (line for scenario in rules.scenarios for line in scenario.lines):
-        if line.terms:
-            entries[f"line {line.span}"] = partial(
-                _query, terms=[*line.terms, *_sides(line.terms[0])]
-            )
-        elif line.procedure and line.procedure not in lowering.suspending:
-            entries[f"line {line.span}"] = partial(_rearrange, given=line.procedure)
+        match line:
+            case scenarios.Plays(who=who) | scenarios.ExpectHeard(who=who):
+                entries[f"line {line.span}"] = partial(_query, terms=[who])
+            case scenarios.Expect(test=test):
+                entries[f"line {line.span}"] = partial(_query, terms=[test, *_sides(rules, test)])
+            case scenarios.Given(procedure=given) if given not in lowering.suspending:
+                entries[f"line {line.span}"] = partial(_rearrange, given=given)
     for name, body in entries.items():
         program.routines[name] = write(name, name, body)
     while lowering.unwritten:
@@ -75,20 +77,39 @@ def lower(rules: Rules, traced: bool = False) -> Program:
     return program
 
 
+class NotSettled(Exception):
+    """The term's value depends on how play goes."""
+
+
+class _BeforePlay(RuleWriter):
+    def value(self, term: Term, env: Env) -> Value:
+        if isinstance(term, t.Reading):
+            raise NotSettled
+        return super().value(term, env)
+
+
+def lower_constant(rules: Rules, term: Term) -> tuple[Program, int]:
+    """A program whose `constant` routine tells the term's value, and the operations it took."""
+    program = Program(rules, Layout(rules), False)
+    program.layout.constants["plane_words"] = 0  # Planes would read the table behind `value`.
+    w = _BeforePlay(Lowering(program), program.routines.setdefault("constant", Routine("constant")))
+    _query(w, [term])
+    return program, w.lowering.finished_operations + w.written
+
+
 def _query(w: Writer, terms: list[Term]) -> None:
     w.put("fuel", w.limits.steps)
-    tell_terms(w, "values", None, terms, Env({}))
+    w.report_terms(notes.Answer(), terms, Env({}))
 
 
-def _sides(test: Term) -> list[Term]:
+def _sides(rules: Rules, test: Term) -> list[Term]:
     """What a failed comparison should show."""
-    test = test.args[0] if test.op == "not" else test
-    if test.op in ("holds", "is empty"):
-        zone = test.args[0]
-        return [Term("contents", types.list_of(types.Type("piece", None)), zone.span, (zone,))]
-    return (
-        [arg for arg in test.args if arg.op != "constant"] if test.op in ("is", "<", "<=") else []
-    )
+    match test.test if isinstance(test, t.Not) else test:
+        case t.Holds(zone=zone) | t.IsEmpty(zone=zone):
+            return [t.Contents(types.list_of(rules.components.any_piece), zone.span, zone)]
+        case t.Equal(left=left, right=right) | t.Less(left=left, right=right):
+            return [side for side in (left, right) if not isinstance(side, t.Constant)]
+    return []
 
 
 def _rearrange(w: Writer, given: Procedure) -> None:
@@ -127,14 +148,8 @@ def _reachable(procedure: Procedure) -> set[Procedure]:
 def _size_moves_and_stack(program: Program) -> None:
     rules, layout = program.rules, program.layout
     limits, stride = rules.limits, 1
-    seen: set[int] = set()
-    waiting: list[Statement] = [s for procedure in rules.procedures for s in procedure.body]
-    while waiting:
-        statement = waiting.pop()
-        if id(statement) not in seen:
-            seen.add(id(statement))
-            waiting += statement.body
-        for offer in statement.detail.offers if statement.verb == "ask" else ():
+    for statement in statements_of(rules.procedures):
+        for offer in statement.offers if isinstance(statement, Ask) else ():
             domains = offer.action.domains.items()
             stride = max(
                 stride, 1 + sum(1 + candidates.capacity(limits, *pair) for pair in domains)
@@ -158,9 +173,9 @@ def _describe_moves(program: Program) -> None:
     forms, offsets = [], []
     for offer in program.offers:
         for slot in offer.slots:
-            type = slot.parameter.type
-            single = choices.PIECE if type.form == "piece" else choices.VALUE
-            several = choices.PIECES if type.item.form == "piece" else choices.VALUES
+            of_pieces = isinstance(types.single(slot.parameter.type), types.PieceKind)
+            single = choices.PIECE if of_pieces else choices.VALUE
+            several = choices.PIECES if of_pieces else choices.VALUES
             forms.append(several if slot.capacity else single)
             offsets.append(slot.offset)
         forms += [choices.NO_ARGUMENT] * (most - len(offer.slots))

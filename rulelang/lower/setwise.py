@@ -8,17 +8,19 @@ whole sets. Any other test is run square by square, and gives the same answer.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from attrs import define
 
 from rulelang.lower import geometry, state_reads
 from rulelang.lower.folding import NO_SQUARES, ONE, between, is_sure, known, op, select, some
 from rulelang.lower.geometry import set_of
-from rulelang.lower.items import Bits, Written, squares, written
-from rulelang.lower.terms import argument, items, pinned, scalar, value
-from rulelang.lower.writer import Env, Writer, free_locals
+from rulelang.lower.items import Bits, Items, Written, squares, written
+from rulelang.lower.writer import Env, Writer
+from rulelang.model import terms as t
 from rulelang.model import types
-from rulelang.model.components import DIRECTIONS, NOTHING
-from rulelang.model.rules import Local, Term
+from rulelang.model.components import NOTHING
+from rulelang.model.terms import Local, Term
+from rulelang.model.types import DIRECTIONS
 from rulelang.runtime.ir import Const, Expr
 
 _MOST_SHIFTS = 16
@@ -26,10 +28,15 @@ _MOST_SQUARES_TRIED = 200
 _MOST_VALUES = 256
 
 
-class _Lane(NamedTuple):
-    """The square under test, after a step in each of these directions."""
+@define(eq=False, repr=False)
+class _Lane(Items):
+    """The square under test, after a step in each of these directions. It is never looped over."""
 
     path: tuple[Expr, ...] = ()
+
+
+def _lane(w: Writer, square: Term, path: tuple[Expr, ...] = ()) -> _Lane:
+    return _Lane(w, square.span, len(w.components.squares), True, path)
 
 
 class _OneByOne(Exception):
@@ -37,7 +44,7 @@ class _OneByOne(Exception):
 
 
 def conjuncts(test: Term) -> list[Term]:
-    return [part for arg in test.args for part in conjuncts(arg)] if test.op == "and" else [test]
+    return [*conjuncts(test.left), *conjuncts(test.right)] if isinstance(test, t.And) else [test]
 
 
 def filtered(w: Writer, among: Expr, square: Local, test: Term, env: Env) -> Expr:
@@ -47,7 +54,7 @@ def filtered(w: Writer, among: Expr, square: Local, test: Term, env: Env) -> Exp
         if found is None:
 
             def add(bits: Expr, item: Expr, part: Term = part) -> Expr:
-                passes = scalar(w, part, env.binding(square, item))
+                passes = w.scalar(part, env.binding(square, item))
                 return op("|", bits, select(passes, op("single", item, wide=True), NO_SQUARES))
 
             found = squares(w, test.span, among).fold(NO_SQUARES, add)
@@ -59,7 +66,7 @@ def attempt(w: Writer, among: Expr, square: Local, test: Term, env: Env) -> Expr
     """As `filtered`, but None, with nothing written, unless whole sets will do."""
     mark = w.mark()
     try:
-        return _Sets(w).passing(test, env.binding(square, _Lane()), w.pin(among))
+        return _Sets(w).passing(test, env.binding(square, _lane(w, test)), w.pin(among))
     except _OneByOne:
         w.take_back(mark)
         return None
@@ -80,9 +87,9 @@ class _Sets:
         self.w = w
         self.everywhere = set_of(range(len(w.components.squares)))
 
-    def lanes(self, term: Term, env: Env) -> list[Local]:
-        found = free_locals(self.w.lowering, term)
-        return [local for local in found if isinstance(env.values.get(local), _Lane)]
+    def lanes(self, term: Term, env: Env) -> dict[Local, _Lane]:
+        bound = ((local, env.values.get(local)) for local in self.w.free_locals(term))
+        return {local: lane for local, lane in bound if isinstance(lane, _Lane)}
 
     def passing(self, test: Term, env: Env, among: Expr) -> Expr:
         """The squares of `among` that pass. Only for them may anything go wrong."""
@@ -91,28 +98,28 @@ class _Sets:
         if among == NO_SQUARES:
             return among
         if not self.lanes(test, env):
-            return self.guarded(among, lambda: select(scalar(w, test, env), among, NO_SQUARES))
-        match test.op:
-            case "and":
-                return self.passing(test.args[1], env, self.passing(test.args[0], env, among))
-            case "not":
-                return w.pin(op("without", among, self.passing(test.args[0], env, among)))
-            case "or":
-                first = self.passing(test.args[0], env, among)
+            return self.guarded(among, lambda: select(w.scalar(test, env), among, NO_SQUARES))
+        match test:
+            case t.And():
+                return self.passing(test.right, env, self.passing(test.left, env, among))
+            case t.Not():
+                return w.pin(op("without", among, self.passing(test.test, env, among)))
+            case t.Or():
+                first = self.passing(test.left, env, among)
                 rest = w.pin(op("without", among, first))
-                return w.pin(op("|", first, self.passing(test.args[1], env, rest)))
-            case "if":
-                first = self.passing(test.args[0], env, among)
-                yes = self.passing(test.args[1], env, first)
-                no = self.passing(test.args[2], env, w.pin(op("without", among, first)))
+                return w.pin(op("|", first, self.passing(test.right, env, rest)))
+            case t.Either():
+                first = self.passing(test.test, env, among)
+                yes = self.passing(test.yes, env, first)
+                no = self.passing(test.no, env, w.pin(op("without", among, first)))
                 return w.pin(op("|", yes, no))
-            case "marked":
-                w.reach(test.detail)
-                return self.passing(test.args[0], env, among)
-            case "define":
-                return self.guarded(among, lambda: self.defined(test, env, among))
-            case "some" if test.args[0].op == "where":
-                return self.guarded(among, lambda: self.any_of(test.args[0], env, among))
+            case t.Marked():
+                w.reach(test.point)
+                return self.passing(test.value, env, among)
+            case t.Defined() as call:
+                return self.guarded(among, lambda: self.defined(call, env, among))
+            case t.Some(source=t.Where() as where):
+                return self.guarded(among, lambda: self.any_of(where, env, among))
         return self.guarded(among, lambda: op("&", among, self.simple(test, env)))
 
     def guarded(self, among: Expr, write: Callable[[], Expr]) -> Expr:
@@ -124,42 +131,42 @@ class _Sets:
         w.take_back(mark)
         return w.pin(w.choose(some(among), write, lambda: NO_SQUARES))
 
-    def defined(self, call: Term, env: Env, among: Expr) -> Expr:
+    def defined(self, call: t.Defined, env: Env, among: Expr) -> Expr:
         bound = {
             local: self.lane(arg, env)
             if self.lanes(arg, env)
-            else argument(self.w, local, value(self.w, arg, env))
-            for local, arg in zip(call.detail.parameters, call.args, strict=True)
+            else self.w.argument(local, self.w.value(arg, env))
+            for local, arg in zip(call.definition.parameters, call.arguments, strict=True)
         }
-        with self.w.inside(f"define {call.detail.name}", call.span):
-            return self.passing(call.detail.body, Env(bound, env.chooser), among)
+        with self.w.inside(f"define {call.definition.name}", call.span):
+            return self.passing(call.definition.body, Env(bound, env.chooser), among)
 
     def lane(self, term: Term, env: Env) -> _Lane:
-        if term.op == "local" and isinstance(found := env.values[term.detail], _Lane):
+        if isinstance(term, t.Variable) and isinstance(found := env.values[term.local], _Lane):
             return found
-        if term.op == "step":
-            direction, steps = (self.fixed(arg, env) for arg in term.args[1:])
+        if isinstance(term, t.Step):
+            direction, steps = self.fixed(term.direction, env), self.fixed(term.steps, env)
             if is_sure(direction) and isinstance(steps, Const) and abs(steps.value) <= _MOST_SHIFTS:
                 direction, count = geometry.forwards(self.w, direction, steps)[0], abs(steps.value)
-                return _Lane(self.lane(term.args[0], env).path + (direction,) * count)
+                return _lane(self.w, term, self.lane(term.start, env).path + (direction,) * count)
         raise _OneByOne
 
     def fixed(self, term: Term, env: Env) -> Expr:
         if self.lanes(term, env):
             raise _OneByOne
-        return pinned(self.w, term, env)
+        return self.w.pinned(term, env)
 
-    def any_of(self, where: Term, env: Env, among: Expr) -> Expr:
-        w, (source, test), item = self.w, where.args, where.detail
-        if source.op == "neighbours" and not self.lanes(test, env.binding(item, ONE)):
-            around = self.passing(test, env.binding(item, _Lane()), self.everywhere)
+    def any_of(self, where: t.Where, env: Env, among: Expr) -> Expr:
+        w, source, test, item = self.w, where.source, where.test, where.item
+        if isinstance(source, t.Neighbours) and not self.lanes(test, env.binding(item, ONE)):
+            around = self.passing(test, env.binding(item, _lane(w, test)), self.everywhere)
             links = [
                 (s, n) for s, square in enumerate(w.components.squares) for n in square.neighbours
             ]
-            return op("&", among, self.pulled(self.shifted(around, links), source.args[0], env))
+            return op("&", among, self.pulled(self.shifted(around, links), source.square, env))
         if self.lanes(source, env):
             raise _OneByOne
-        options, mask = items(w, source, env), None
+        options, mask = w.items(source, env), None
         if isinstance(options, Bits) and not options.members.wide:
             mask = options.members
             options = written(w, where.span, list(map(Const, range(options.capacity))))
@@ -186,31 +193,32 @@ class _Sets:
         return found
 
     def about_table(self, test: Term, env: Env) -> Expr | None:
-        w, args = self.w, test.args
-        match test.op:
-            case "is empty" if w.flag("plane_words"):
-                return self.pulled(
-                    op("without", self.everywhere, state_reads.plane(w, 0)), args[0], env
-                )
-            case "holds":
-                of = self.fixed(args[1], env) if args[1:] else None
-                bits = state_reads.squares_holding(w, test.detail, of)
-                return bits and self.pulled(bits, args[0], env)
-            case "contains" if args[0].op == "exits":
-                bits = geometry.exit_plane(w, self.fixed(args[1], env))
-                return bits and self.pulled(bits, args[0].args[0], env)
-            case "contains" if args[1].type == types.SQUARE and not self.lanes(args[0], env):
+        w = self.w
+        match test:
+            case t.IsEmpty() if w.flag("plane_words"):
+                empty = op("without", self.everywhere, state_reads.plane(w, 0))
+                return self.pulled(empty, test.zone, env)
+            case t.Holds():
+                of = self.fixed(test.owner, env) if test.owner else None
+                bits = state_reads.squares_holding(w, test.sort, of)
+                return bits and self.pulled(bits, test.zone, env)
+            case t.Contains(source=t.Exits(square=square)):
+                bits = geometry.exit_plane(w, self.fixed(test.item, env))
+                return bits and self.pulled(bits, square, env)
+            case t.Contains() if test.item.type == types.SQUARE and not self.lanes(
+                test.source, env
+            ):
                 # A list, unlike a set, can hold the `nothing` that lies off the board.
-                if args[0].type == types.SQUARES or self.lane(args[1], env) == _Lane():
-                    return self.pulled(items(w, args[0], env).bits(True), args[1], env)
-            case "is":
-                varying, other = args if self.lanes(args[0], env) else args[::-1]
+                if test.source.type == types.SQUARES or not self.lane(test.item, env).path:
+                    return self.pulled(w.items(test.source, env).bits(True), test.item, env)
+            case t.Equal(left=left, right=right):
+                varying, other = (left, right) if self.lanes(left, env) else (right, left)
                 return self.equal(varying, self.fixed(other, env), env)
         return None
 
     def equal(self, varying: Term, other: Expr, env: Env) -> Expr | None:
-        if varying.op == "lookup" and self.lane(varying.args[0], env) == _Lane():
-            values: tuple[int, ...] = varying.detail
+        if isinstance(varying, t.Lookup) and not self.lane(varying.key, env).path:
+            values = varying.values
             low, high = min(values), max(values)
             if high - low > _MOST_VALUES:
                 return None
@@ -230,12 +238,12 @@ class _Sets:
         """A test of nothing but the board's own layout is worked out now, for each square."""
         w, lanes = self.w, self.lanes(test, env)
         count, mark = len(w.components.squares), w.mark()
-        if count > _MOST_SQUARES_TRIED or any(env.values[local] != _Lane() for local in lanes):
+        if count > _MOST_SQUARES_TRIED or any(lane.path for lane in lanes.values()):
             raise _OneByOne
         passing = []
         for square in range(count):
             here = env._replace(values=env.values | dict.fromkeys(lanes, Const(square)))
-            passes = known(scalar(w, test, here))
+            passes = known(w.scalar(test, here))
             if passes is None or w.failures != mark.failures:
                 raise _OneByOne
             passing += [square] * passes

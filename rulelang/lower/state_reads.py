@@ -6,15 +6,24 @@ move list or refusal can give a secret away.
 
 from __future__ import annotations
 
-from rulelang.check.attributes import Printed
 from rulelang.lower import folding
+from rulelang.lower.emitter import quoted
 from rulelang.lower.folding import ONE, ZERO, between, both, either, op, present, read, select
-from rulelang.lower.items import Body, Contents, Derived, Items, Numbers, counting, small_set
-from rulelang.lower.terms import items, meaning, pinned, scalar
-from rulelang.lower.writer import Env, Value, Writer, quoted
+from rulelang.lower.items import (
+    Body,
+    Contents,
+    Derived,
+    Numbers,
+    counting,
+    exists,
+    small_set,
+)
+from rulelang.lower.writer import Env, Value, Writer
+from rulelang.model import terms as t
 from rulelang.model import types
-from rulelang.model.components import NOTHING, PieceKind, Sort, Tracker, ZoneFamily
-from rulelang.model.rules import Term
+from rulelang.model.components import NOTHING
+from rulelang.model.terms import Term
+from rulelang.model.types import PieceKind, Sort
 from rulelang.runtime.ir import Column, Const, Expr
 from rulelang.runtime.tabletop import UNROLLED
 
@@ -43,23 +52,21 @@ def peek(w: Writer, piece: Expr, term: Term, env: Env, sort: Sort | None = None)
 
 
 def _telling_pools(w: Writer, sort: Sort) -> list[int]:
-    if ("pools", sort) not in w.lowering.memo:
+    if sort not in w.lowering.telling_pools:
         pools, levels = w.layout["pools"].values, w.flag("pool_levels")
         answers: list[set[bool]] = [set() for _ in range(max(pools, default=0) + 1)]
         taken = _taken(w, sort)
         for position, pool in enumerate(pools):
             answers[pool].add(bool(taken[position // levels]))
-        w.lowering.memo["pools", sort] = [int(len(found) == 1) for found in answers]
-    telling: list[int] = w.lowering.memo["pools", sort]
-    return telling
+        w.lowering.telling_pools[sort] = [int(len(found) == 1) for found in answers]
+    return w.lowering.telling_pools[sort]
 
 
 def _taken(w: Writer, sort: Sort) -> list[int]:
-    if sort not in w.lowering.memo:
+    if sort not in w.lowering.taken:
         taken = {design: int(sort.takes(design)) for design in w.components.designs()}
-        w.lowering.memo[sort] = [taken[design] for design in w.components.pieces]
-    found: list[int] = w.lowering.memo[sort]
-    return found
+        w.lowering.taken[sort] = [taken[design] for design in w.components.pieces]
+    return w.lowering.taken[sort]
 
 
 def is_of(w: Writer, piece: Expr, sort: Sort) -> Expr:
@@ -83,10 +90,13 @@ def matches(w: Writer, piece: Expr, of: Expr | None, sort: Sort, term: Term, env
     return w.choose(both(present(piece), owned), test, lambda: ZERO)
 
 
-@meaning("matches")
-def _matches(w: Writer, term: Term, env: Env) -> Value:
-    piece, *of = (pinned(w, arg, env) for arg in term.args)
-    return matches(w, piece, of[0] if of else None, term.detail, term, env)
+def cast(w: Writer, term: t.Cast, env: Env) -> Value:
+    piece, kind = w.pinned(term.piece, env), types.kind_of_pieces(term.type)
+    fits = either(folding.negate(present(piece)), is_of(w, piece, Sort(kind)))
+    message = f"{quoted(term)} is {{0}}, but only {kind} belongs here."
+    advice = f"Test its kind first, with `is {kind.name}`."
+    w.insist(fits, "wrong-kind", term.span, message, advice, (piece, term.piece.type))
+    return piece
 
 
 def plane(w: Writer, number: Expr | int) -> Expr:
@@ -112,54 +122,41 @@ def squares_holding(w: Writer, sort: Sort, of: Expr | None) -> Expr | None:
     return found if of is None else select(present(of), found, folding.NO_SQUARES)
 
 
-@meaning("holds")
-def _holds(w: Writer, term: Term, env: Env) -> Value:
-    from rulelang.lower.lists import exists
-
-    zone, *rest = (pinned(w, arg, env) for arg in term.args)
-    of = rest[0] if rest else None
-    if term.args[0].type == types.SQUARE and (bits := squares_holding(w, term.detail, of)):
+def holds(w: Writer, term: t.Holds, env: Env) -> Value:
+    zone, of = w.pinned(term.zone, env), w.pinned(term.owner, env) if term.owner else None
+    if term.zone.type == types.SQUARE and (bits := squares_holding(w, term.sort, of)):
         return op("member", bits, zone)
     inside = Contents(w, term.span, 0, True, zone)
-    return exists(inside, lambda piece: matches(w, piece, of, term.detail, term, env))
+    return exists(inside, lambda piece: matches(w, piece, of, term.sort, term, env))
 
 
-@meaning("is empty")
-def _is_empty(w: Writer, term: Term, env: Env) -> Value:
-    zone = pinned(w, term.args[0], env)
+def is_empty(w: Writer, term: t.IsEmpty, env: Env) -> Value:
+    zone = w.pinned(term.zone, env)
     return both(present(zone), op("==", w.get("count", zone), 0))
 
 
-@meaning("contents")
-def _contents(w: Writer, term: Term, env: Env) -> Value:
-    return Contents(w, term.span, len(w.components.pieces), True, pinned(w, term.args[0], env))
+def contents(w: Writer, term: t.Contents, env: Env) -> Value:
+    return Contents(w, term.span, len(w.components.pieces), True, w.pinned(term.zone, env))
 
 
-def subject(w: Writer, term: Term, env: Env, need: str) -> Expr:
-    return w.something(scalar(w, term.args[0], env), term.args[0], need)
-
-
-@meaning("printed")
-def _printed(w: Writer, term: Term, env: Env) -> Value:
-    printed: Printed = term.detail
-    piece, source = subject(w, term, env, f"it has no `{printed.name}`"), term.args[0]
-    tallied = source.op == "local" and env.tally == (source.detail, printed.name)
-    if printed.name != "back" and not tallied:
+def printed(w: Writer, term: t.Printed, env: Env) -> Value:
+    piece, source = w.subject(term.piece, env, f"it has no `{term.column}`"), term.piece
+    tallied = isinstance(source, t.Variable) and env.tally == (source.local, term.column)
+    if term.column != "back" and not tallied:
         peek(w, piece, term, env)
-    if any(printed.values[n] is None for n in source.type.of.pieces):
-        has = w.lookup([int(value is not None) for value in printed.values], identity(w, piece))
-        message = f"{quoted(source)} is {{0}}, which has no `{printed.name}`."
+    if any(term.values[n] is None for n in types.kind_of_pieces(source.type).pieces):
+        has = w.lookup([int(value is not None) for value in term.values], identity(w, piece))
+        message = f"{quoted(source)} is {{0}}, which has no `{term.column}`."
         advice = "Test its kind first, with `is`."
         w.insist(has, "no-attribute", term.span, message, advice, (piece, source.type))
-    blank = next((value for value in printed.values if value is not None), 0)
-    return w.lookup([blank if v is None else v for v in printed.values] or [0], identity(w, piece))
+    blank = next((value for value in term.values if value is not None), 0)
+    return w.lookup([blank if v is None else v for v in term.values] or [0], identity(w, piece))
 
 
-@meaning("face")
-def _face(w: Writer, term: Term, env: Env) -> Value:
-    die = dice_only(w, subject(w, term, env, "it shows no face"), term.args[0])
+def face(w: Writer, term: t.Face, env: Env) -> Value:
+    die = dice_only(w, w.subject(term.die, env, "it shows no face"), term.die)
     peek(w, die, term, env)
-    message = f"{quoted(term.args[0])} has not been rolled yet."
+    message = f"{quoted(term.die)} has not been rolled yet."
     w.insist(
         op("!=", w.get("facing", die), UNROLLED), "unrolled", term.span, message, "`roll` it first."
     )
@@ -168,19 +165,18 @@ def _face(w: Writer, term: Term, env: Env) -> Value:
 
 
 def dice_only(w: Writer, piece: Expr, term: Term) -> Expr:
-    kind = (term.type.item if term.type.is_many else term.type).of
+    kind = types.kind_of_pieces(term.type)
     if not kind.faces:
-        shown = piece, types.piece_of(kind)
+        shown = piece, kind
         w.insist(
             w.get("face_count", piece), "not-a-die", term.span, "{0} is not a die.", None, shown
         )
     return piece
 
 
-@meaning("owner of", "zone of", "square of", "facing of")
-def _whereabouts(w: Writer, term: Term, env: Env) -> Value:
-    what = term.op.removesuffix(" of")
-    piece = subject(w, term, env, f"it has no `{what}`")
+def whereabouts(w: Writer, term: t.Whereabouts, env: Env) -> Value:
+    what = term.what
+    piece = w.subject(term.piece, env, f"it has no `{what}`")
     if what == "owner":
         return owner(w, piece)
     if what == "facing":
@@ -189,42 +185,36 @@ def _whereabouts(w: Writer, term: Term, env: Env) -> Value:
     return zone if what == "zone" else select(op("<", zone, w.flag("square_count")), zone, NOTHING)
 
 
-@meaning("lookup")
-def _lookup(w: Writer, term: Term, env: Env) -> Value:
-    return w.lookup(term.detail or (0,), subject(w, term, env, f"{quoted(term)} means nothing"))
-
-
-def holder_index(w: Writer, term: Term, env: Env) -> Expr:
+def holder_index(w: Writer, term: t.TrackerOf | t.ZoneOf, env: Env) -> Expr:
     """Which of a tracker's or a zone's holders the term is about."""
-    held: Tracker | ZoneFamily = term.detail
-    if not term.args:
+    if term.holder is None:
         return ZERO
-    holder, type = subject(w, term, env, f"it has no `{held.name}`"), term.args[0].type
-    if isinstance(held.per, PieceKind) and not held.per.covers(type.of):
-        message = f"{quoted(term.args[0])} is {{0}}, which has no `{held.name}`."
+    held = term.tracker if isinstance(term, t.TrackerOf) else term.family
+    holder, type = w.subject(term.holder, env, f"it has no `{held.name}`"), term.holder.type
+    if isinstance(held.per, PieceKind) and not held.per.covers(types.kind_of_pieces(type)):
+        message = f"{quoted(term.holder)} is {{0}}, which has no `{held.name}`."
         fits = matches(w, holder, None, Sort(held.per), term, env)
         w.insist(fits, "no-attribute", term.span, message, None, (holder, type))
     return w.var(op("-", holder, held.holders.start), sure=True) if held.holders.start else holder
 
 
-def tracker_cell(w: Writer, term: Term, env: Env) -> tuple[Column, Expr]:
-    return w.layout.trackers[term.detail], holder_index(w, term, env)
+def tracker_cell(w: Writer, term: t.TrackerOf, env: Env) -> tuple[Column, Expr]:
+    return w.layout.trackers[term.tracker], holder_index(w, term, env)
 
 
-@meaning("tracker")
-def _tracker(w: Writer, term: Term, env: Env) -> Value:
+def tracker(w: Writer, term: t.TrackerOf, env: Env) -> Value:
     return read(*tracker_cell(w, term, env))
 
 
-@meaning("zone")
-def _zone(w: Writer, term: Term, env: Env) -> Value:
-    zone = op("+", term.detail.first, holder_index(w, term, env))
+def zone_of(w: Writer, term: t.ZoneOf, env: Env) -> Value:
+    zone = op("+", term.family.first, holder_index(w, term, env))
     return zone if folding.is_sure(zone) else w.var(zone, sure=True)
 
 
-@meaning("player", "round_number", "deciding")
-def _word(w: Writer, term: Term, env: Env) -> Value:
-    return w.get({"player": "player", "round_number": "rounds", "deciding": "asked"}[term.op])
+def progress(w: Writer, term: t.Progress) -> Value:
+    if term.what == "winners":
+        return small_set(w, term.span, w.get("winners"), w.components.seats)
+    return w.get({"player": "player", "round_number": "rounds", "deciding": "asked"}[term.what])
 
 
 def playing(w: Writer) -> Expr:
@@ -232,23 +222,21 @@ def playing(w: Writer) -> Expr:
     return op("^", everyone, w.get("out")) if w.rules.has_outs else everyone
 
 
-@meaning("players", "everyone", "winners")
-def _players(w: Writer, term: Term, env: Env) -> Value:
-    seats = w.components.seats
-    if term.op == "everyone" or (term.op == "players" and not w.rules.has_outs):
-        return Numbers(w, term.span, seats, True, ZERO, Const(seats))
-    return small_set(w, term.span, playing(w) if term.op == "players" else w.get("winners"), seats)
+def seats(w: Writer, term: t.Seats) -> Value:
+    count = w.components.seats
+    if term.which == "everyone" or not w.rules.has_outs:
+        return Numbers(w, term.span, count, True, ZERO, Const(count))
+    return small_set(w, term.span, playing(w), count)
 
 
-@meaning("players from")
-def _players_from(w: Writer, term: Term, env: Env) -> Value:
+def seats_from(w: Writer, term: t.SeatsFrom, env: Env) -> Value:
     seats = w.components.seats
-    start = w.something(scalar(w, term.args[1], env), term.args[1], "nobody is first")
+    start = w.subject(term.start, env, "nobody is first")
 
     def produce(body: Body) -> None:
         with w.charged(seats, term.span), counting(w, Const(seats)) as offset:
             seat = w.var(op("%", op("+", start, offset), seats), sure=True)
-            with w.when(ONE if term.args[0].op == "everyone" else is_playing(w, seat)):
+            with w.when(ONE if term.seats.which == "everyone" else is_playing(w, seat)):
                 body(seat)
 
     return Derived(w, term.span, seats, True, produce)
@@ -256,11 +244,6 @@ def _players_from(w: Writer, term: Term, env: Env) -> Value:
 
 def is_playing(w: Writer, seat: Expr) -> Expr:
     return op("member", playing(w), seat) if w.rules.has_outs else ONE
-
-
-@meaning("is out")
-def _is_out(w: Writer, term: Term, env: Env) -> Value:
-    return op("member", w.get("out"), scalar(w, term.args[0], env))
 
 
 def next_player(w: Writer, seat: Expr, by: int) -> Expr:
@@ -274,14 +257,8 @@ def next_player(w: Writer, seat: Expr, by: int) -> Expr:
     return op("first" if by > 0 else "last", select(folding.some(rest), rest, playing(w)))
 
 
-@meaning("next player")
-def _next_player(w: Writer, term: Term, env: Env) -> Value:
-    return next_player(w, subject(w, term, env, "nobody sits next to it"), term.detail)
-
-
-@meaning("seat")
-def _seat(w: Writer, term: Term, env: Env) -> Value:
-    number, seats = pinned(w, term.args[0], env), w.components.seats
+def seat(w: Writer, term: t.Seat, env: Env) -> Value:
+    number, seats = w.pinned(term.number, env), w.components.seats
     message = f"There is no seat {{0}} in a game for {seats}."
     w.insist(between(number, 1, seats), "no-seat", term.span, message, None, (number, types.NUMBER))
     if isinstance(number, Const):
@@ -289,12 +266,10 @@ def _seat(w: Writer, term: Term, env: Env) -> Value:
     return w.var(op("-", number, 1), sure=True)
 
 
-@meaning("knows")
-def _knows(w: Writer, term: Term, env: Env) -> Value:
+def knows(w: Writer, term: t.Knows, env: Env) -> Value:
     if not w.flag("secrets"):
         return ONE
-    seat, pieces = pinned(w, term.args[0], env), items(w, term.args[1], env)
-    assert isinstance(pieces, Items)
+    seat, pieces = w.pinned(term.who, env), w.items(term.pieces, env)
     return pieces.fold(
         ONE, lambda all_, p: both(both(all_, present(p)), op("member", w.get("known", p), seat))
     )

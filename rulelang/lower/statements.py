@@ -2,69 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from rulelang.lower import continuations, state_reads, transfers
+from rulelang.lower import continuations, state_reads
+from rulelang.lower.emitter import Lowering
 from rulelang.lower.folding import ZERO, negate, op, read
 from rulelang.lower.items import Items, Listed, counting, squares
-from rulelang.lower.terms import checked, items, kept, scalar, tell, tell_terms, value
-from rulelang.lower.writer import Env, Lowering, Value, Writer
+from rulelang.lower.writer import Env, Value, Ways, Writer
+from rulelang.model import statements as s
+from rulelang.model import terms as t
 from rulelang.model import types
-from rulelang.model.rules import Local, Message, Procedure, Statement
+from rulelang.model.statements import Procedure, Statement
+from rulelang.model.terms import Local
 from rulelang.problems import Span
 from rulelang.runtime.ir import OK, Block, Const, Expr, Routine, Var
-
-
-class Ways(NamedTuple):
-    """Where `stop` and `give` lead from here."""
-
-    layer_end: Block | None = None
-    loop_end: Block | None = None
-    result: Callable[[Value], None] | None = None
-
-
-def block(w: Writer, statements: Sequence[Statement], env: Env, ways: Ways) -> Env:
-    from rulelang.lower import decisions
-
-    for statement in statements:
-        w.count_term(statement.span)
-        if statement.verb in ("ask", "at once"):
-            env = (decisions.ask if statement.verb == "ask" else decisions.at_once)(
-                w, statement, env, ways
-            )
-        elif statement.verb in _BINDING:
-            env = _BINDING[statement.verb](w, statement, env, ways)
-        elif statement.verb in _FLOW:
-            _FLOW[statement.verb](w, statement, env, ways)
-        else:
-            _EFFECTS[statement.verb](w, statement, env)
-    return env
 
 
 def bound(w: Writer, local: Local, found: Value, env: Env) -> Env:
     if local.changes and not isinstance(found, Items):
         return env.binding(local, w.var(found))
-    return env.binding(local, kept(w, found))
-
-
-def _let(w: Writer, statement: Statement, env: Env, ways: Ways) -> Env:
-    return bound(w, statement.detail, value(w, statement.args[0], env), env)
+    return env.binding(local, w.kept(found))
 
 
 # Calls
 
 
-def _do(w: Writer, statement: Statement, env: Env, ways: Ways) -> Env:
-    procedure, local = statement.detail
-    args = [kept(w, value(w, arg, env)) for arg in statement.args]
-    result = call(w, procedure, args, statement.span, local and local.type)
+def do(w: Writer, statement: s.Do, env: Env) -> Env:
+    procedure, local = statement.procedure, statement.result
+    args = [w.kept(w.value(arg, env)) for arg in statement.arguments]
+    result = call(w, procedure, args, statement.span, local.type if local else None)
     return bound(w, local, result, env) if local else env
 
 
-def _usual(w: Writer, statement: Statement, env: Env, ways: Ways) -> Env:
-    procedure, local = statement.detail
-    result = _inline(w, procedure, statement.body, env, statement.span, local and local.type)
+def usual(w: Writer, statement: s.Usual, env: Env) -> Env:
+    procedure, local = statement.procedure, statement.result
+    result = _inline(
+        w, procedure, statement.body, env, statement.span, local.type if local else None
+    )
     return bound(w, local, result, env) if local else env
 
 
@@ -121,7 +95,7 @@ def _inline(
     gives: types.Type | None,
 ) -> Value:
     if gives is None:
-        block(w, body, env, Ways())
+        w.block(body, env, Ways())
         return ZERO
     result, given = _giving(w, body, env, gives, span)
     _insist_given(w, given, procedure, span)
@@ -138,13 +112,15 @@ def _giving(
         _store(w, result, found)
         w.assign(given, 1)
 
-    block(w, body, env, Ways(result=take))
+    w.block(body, env, Ways(result=take))
     return _held(w, result, span), given
 
 
 def _holder(w: Writer, type: types.Type, span: Span) -> Var:
     holder = (
-        w.new_list(w.limits.list_length, span) if type.form == "list" else w.var(wide=type.is_many)
+        w.new_list(w.limits.list_length, span)
+        if isinstance(type, types.ListType)
+        else w.var(wide=type.is_many)
     )
     w.assign(holder, Const(0, holder.wide))
     return holder
@@ -171,7 +147,7 @@ def _held(w: Writer, holder: Var, span: Span) -> Value:
 def _words(w: Writer, type: types.Type) -> int:
     return (
         1 + w.limits.list_length
-        if type.form == "list"
+        if isinstance(type, types.ListType)
         else w.layout.set_bytes // 4
         if type.is_many
         else 1
@@ -180,8 +156,8 @@ def _words(w: Writer, type: types.Type) -> int:
 
 def _pack(w: Writer, found: Value, type: types.Type, at: int) -> int:
     """Put a value in the `passed` column, whose first word says whether a step gave anything."""
-    passed, stop = w.layout["passed"], at + _words(w, type)
-    passed.size = max(passed.size, stop)
+    passed, end = w.layout["passed"], at + _words(w, type)
+    passed.size = max(passed.size, end)
     if not isinstance(found, Items):
         w.put("passed", found, at)
     elif type == types.SQUARES:
@@ -191,12 +167,12 @@ def _pack(w: Writer, found: Value, type: types.Type, at: int) -> int:
         w.put("passed", listed.length, at)
         with counting(w, listed.length) as position:
             w.put("passed", listed.at(position), op("+", at + 1, position))
-    return stop
+    return end
 
 
 def _unpack(w: Writer, type: types.Type, at: int, span: Span) -> tuple[Value, int]:
-    passed, holder, stop = w.layout["passed"], _holder(w, type, span), at + _words(w, type)
-    passed.size = max(passed.size, stop)
+    passed, holder, end = w.layout["passed"], _holder(w, type, span), at + _words(w, type)
+    passed.size = max(passed.size, end)
     w.assign(holder, read(passed, at, holder.wide))
     if holder.counts is not None:
         with counting(w, holder) as position:
@@ -205,7 +181,7 @@ def _unpack(w: Writer, type: types.Type, at: int, span: Span) -> tuple[Value, in
                 w.get("passed", op("+", at + 1, position)),
                 op("+", holder.counts, position),
             )
-    return _held(w, holder, span), stop
+    return _held(w, holder, span), end
 
 
 def routine_for(lowering: Lowering, procedure: Procedure) -> Routine:
@@ -224,7 +200,7 @@ def write_routine(w: Writer, procedure: Procedure) -> None:
         for parameter in procedure.parameters:
             values[parameter], at = _unpack(w, parameter.type, at, procedure.span)
         if procedure.result is None:
-            block(w, procedure.body, Env(values), Ways())
+            w.block(procedure.body, Env(values), Ways())
             return
         result, given = _giving(w, procedure.body, Env(values), procedure.result, procedure.span)
         _pack(w, result, procedure.result, 1)
@@ -234,59 +210,59 @@ def write_routine(w: Writer, procedure: Procedure) -> None:
 # Flow
 
 
-def _layer(w: Writer, statement: Statement, env: Env, ways: Ways) -> None:
+def layer(w: Writer, statement: s.Layer, env: Env, ways: Ways) -> None:
     end = Block()
-    with w.inside(statement.detail.label if statement.detail else "given", statement.span):
-        w.reach(statement.detail)
-        block(w, statement.body, env, Ways(end, None, ways.result))
+    with w.inside(statement.point.label if statement.point else "given", statement.span):
+        w.reach(statement.point)
+        w.block(statement.body, env, Ways(end, None, ways.result))
     w.enter(end)
 
 
-def _if(w: Writer, statement: Statement, env: Env, ways: Ways) -> None:
+def branches(w: Writer, statement: s.If, env: Env, ways: Ways) -> None:
     after = Block()
-    for branch in statement.body:
-        test = scalar(w, branch.args[0], env) if branch.args else Const(1)
+    for branch in statement.branches:
+        test = w.scalar(branch.test, env) if branch.test else Const(1)
         if test == ZERO:
             continue
         otherwise = Block()
         w.unless(test, otherwise)
-        w.reach(branch.detail)
-        block(w, branch.body, env, ways)
+        w.reach(branch.point)
+        w.block(branch.body, env, ways)
         w.jump(after, otherwise)
         if isinstance(test, Const):
             break
     w.enter(after)
 
 
-def _for_each(w: Writer, statement: Statement, env: Env, ways: Ways) -> None:
+def for_each(w: Writer, statement: s.ForEach, env: Env, ways: Ways) -> None:
     after = Block()
-    with items(w, statement.args[0], env).kept().loop() as item, w.charged(1, statement.span):
-        block(w, statement.body, env.binding(statement.detail, item), ways._replace(loop_end=after))
+    with w.items(statement.source, env).kept().loop() as item, w.charged(1, statement.span):
+        w.block(statement.body, env.binding(statement.item, item), ways._replace(loop_end=after))
     w.enter(after)
 
 
-def _repeat(w: Writer, statement: Statement, env: Env, ways: Ways) -> None:
-    after, counted = Block(), statement.verb == "repeat" and statement.args
-    left = w.var(scalar(w, statement.args[0], env)) if counted else None
+def repeat(w: Writer, statement: s.Repeat | s.While, env: Env, ways: Ways) -> None:
+    after, times = Block(), statement.times if isinstance(statement, s.Repeat) else None
+    left = w.var(w.scalar(times, env)) if times else None
     again = w.enter()
     with w.charged(1, statement.span):
         if left:
             w.unless(op("<", 0, left), after)
             w.assign(left, op("-", left, 1))
-        elif statement.args:
-            w.unless(scalar(w, statement.args[0], env), after)
-        block(w, statement.body, env, ways._replace(loop_end=after))
+        elif isinstance(statement, s.While):
+            w.unless(w.scalar(statement.test, env), after)
+        w.block(statement.body, env, ways._replace(loop_end=after))
     w.jump(again, after)
 
 
-def _stop(w: Writer, statement: Statement, env: Env, ways: Ways) -> None:
+def stop(w: Writer, ways: Ways) -> None:
     target = ways.loop_end or ways.layer_end
     assert target
     w.jump(target)
 
 
-def _give(w: Writer, statement: Statement, env: Env, ways: Ways) -> None:
-    found = value(w, statement.args[0], env)
+def give(w: Writer, statement: s.Give, env: Env, ways: Ways) -> None:
+    found = w.value(statement.value, env)
     if ways.result:
         ways.result(found)
     assert ways.layer_end
@@ -296,73 +272,43 @@ def _give(w: Writer, statement: Statement, env: Env, ways: Ways) -> None:
 # Effects
 
 
-def _set(w: Writer, statement: Statement, env: Env) -> None:
-    target, new = statement.args
-    if target.op == "local":
-        w.assign(env.values[target.detail], scalar(w, new, env))
-    elif target.op == "tracker":
-        w.write(*state_reads.tracker_cell(w, target, env), scalar(w, new, env))
+def _variable(env: Env, target: t.Variable) -> Var:
+    var = env.values[target.local]
+    assert isinstance(var, Var)
+    return var
+
+
+def assign(w: Writer, statement: s.Set, env: Env) -> None:
+    target = statement.target
+    if isinstance(target, t.Variable):
+        w.assign(_variable(env, target), w.scalar(statement.value, env))
     else:
-        transfers.alter(w, target, new, env)
+        w.write(*state_reads.tracker_cell(w, target, env), w.scalar(statement.value, env))
 
 
-def _add(w: Writer, statement: Statement, env: Env) -> None:
-    target = statement.args[0]
-    amount = w.copy(op(statement.detail, 0, scalar(w, statement.args[1], env)))
-    if target.op == "local":
-        var = env.values[target.detail]
-        w.assign(var, checked(w, op("+", var, amount), target))
+def add(w: Writer, statement: s.Add, env: Env) -> None:
+    target = statement.target
+    amount = w.copy(op(statement.operator, 0, w.scalar(statement.amount, env)))
+    if isinstance(target, t.Variable):
+        var = _variable(env, target)
+        w.assign(var, w.checked(op("+", var, amount), target))
         return
     column, holder = state_reads.tracker_cell(w, target, env)
     holder = w.copy(holder)
-    w.write(column, holder, checked(w, op("+", read(column, holder), amount), target))
-    if not target.detail.quiet:
-        tell(w, "added", target.detail, (holder, types.NUMBER), (amount, types.NUMBER))
+    w.write(column, holder, w.checked(op("+", read(column, holder), amount), target))
+    if not target.tracker.quiet:
+        w.report(statement, (holder, types.NUMBER), (amount, types.NUMBER))
 
 
-def say(w: Writer, message: Message, env: Env, span: Span) -> None:
+def say(w: Writer, statement: s.Say, env: Env) -> None:
     w.bump("said")
-    w.within(op("<=", w.get("said"), w.limits.messages), "messages", span)
-    tell_terms(w, "said", message, message.terms, env)
+    w.within(op("<=", w.get("said"), w.limits.messages), "messages", statement.span)
+    w.report_terms(statement, statement.message.terms, env)
 
 
-def _standing(w: Writer, statement: Statement, env: Env) -> None:
-    who = statement.args[0]
-    seat = w.copy(w.something(scalar(w, who, env), who, "it names no player"))
-    if statement.verb == "next turn":
-        w.put("next_player", seat)
-        return
+def standing(w: Writer, statement: s.Standing, env: Env) -> None:
+    seat = w.copy(w.subject(statement.who, env, "it names no player"))
     is_out = op("member", w.get("out"), seat)
-    with w.when(negate(is_out) if statement.verb == "is out" else is_out):
+    with w.when(negate(is_out) if statement.out else is_out):
         w.put("out", op("^", w.get("out"), op("single", seat)))
-        tell(w, statement.verb, None, (seat, types.PLAYER))
-
-
-def _end(w: Writer, statement: Statement, env: Env) -> None:
-    w.give(w.call(w.lowering.routines[statement.detail]))
-
-
-_BINDING = {"let": _let, "do": _do, "usual": _usual}
-_FLOW = {
-    "layer": _layer,
-    "if": _if,
-    "for each": _for_each,
-    "repeat": _repeat,
-    "while": _repeat,
-    "stop": _stop,
-    "give": _give,
-}
-_EFFECTS: dict[str, Callable[[Writer, Statement, Env], None]] = {
-    "move": transfers.move,
-    "shuffle": transfers.shuffle,
-    "roll": transfers.roll,
-    "show": transfers.show,
-    "set": _set,
-    "add": _add,
-    "say": lambda w, statement, env: say(w, statement.detail, env, statement.span),
-    "is out": _standing,
-    "is playing": _standing,
-    "next turn": _standing,
-    "next round": lambda w, statement, env: w.put("round_due", 1),
-    "end": _end,
-}
+        w.report(statement, (seat, types.PLAYER))

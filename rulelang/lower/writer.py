@@ -1,186 +1,98 @@
-"""The builder that the rules are lowered with: it knows the game, its faults and its fuel."""
+"""What every term and statement is lowered with."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
-from attrs import Factory, define
-
-from rulelang.lower.builder import Builder
-from rulelang.lower.folding import ONE, expr, op, present, read
-from rulelang.model.rules import Local, Point, Procedure, Term
+from rulelang.lower.emitter import Emitter
+from rulelang.lower.items import Contents, Derived, Items, Kept
+from rulelang.model.statements import Statement
+from rulelang.model.terms import Local, Term, Variable, parts
 from rulelang.model.types import Type
-from rulelang.problems import Span
-from rulelang.runtime.ir import Block, Exit, Expr, Routine, Var
-from rulelang.runtime.program import Frame, Note, Program, Site
+from rulelang.runtime.ir import Block, Expr, Var
+from rulelang.runtime.notes import Note, Topic
 
-if TYPE_CHECKING:
-    from rulelang.lower.items import Items
-
-Value: TypeAlias = "Expr | Items"
+Value: TypeAlias = Expr | Items
 
 
 class Env(NamedTuple):
     """What the locals stand for, and whose knowledge limits what may be read."""
 
-    values: dict[Local, Any]
+    values: dict[Local, Value]
     chooser: Expr | None = None
     tally: tuple[Local, str] | None = None
     """A piece of a counted zone, and the column that may be read though the piece is hidden."""
 
-    def binding(self, local: Local, value: Any) -> Env:
+    def binding(self, local: Local, value: Value) -> Env:
         return self._replace(values={**self.values, local: value})
 
 
-@define(eq=False)
-class Lowering:
-    """What all the routines of one program share while they are written."""
+class Ways(NamedTuple):
+    """Where `stop` and `give` lead from here."""
 
-    program: Program
-    routines: dict[object, Routine] = Factory(dict)
-    resumptions: list[tuple[Routine, int]] = Factory(list)
-    """For each number on the stack: the routine that it goes back into, and by which way."""
-    inlined: set[Procedure] = Factory(set)
-    suspending: set[Procedure] = Factory(set)
-    unwritten: list[Procedure] = Factory(list)
-    finished_operations: int = 0
-    free_locals: dict[int, tuple[Term, frozenset[Local]]] = Factory(dict)
-    memo: dict[object, Any] = Factory(dict)
+    layer_end: Block | None = None
+    loop_end: Block | None = None
+    result: Callable[[Value], None] | None = None
 
 
-class Writer(Builder):
-    def __init__(self, lowering: Lowering, routine: Routine) -> None:
-        super().__init__(routine)
-        self.lowering = lowering
-        self.program = lowering.program
-        self.rules = lowering.program.rules
-        self.components = self.rules.components
-        self.limits = self.rules.limits
-        self.layout = lowering.program.layout
-        self.chain: tuple[Frame, ...] = ()
-        self.unrolled = 1
-        self.terms = 0
-        self.in_loops = 0
-        """Operations already charged for by inner loops."""
+class Writer(Emitter, ABC):
+    """Terms and statements hold each other. Each meaning goes down into them through `value` and
+    `block`, which `dispatch` fills in, so the meanings need not import each other."""
 
-    def flag(self, name: str) -> int:
-        return self.layout.constants[name]
+    @abstractmethod
+    def value(self, term: Term, env: Env) -> Value: ...
 
-    def get(self, column: str, at: Expr | int = 0) -> Expr:
-        return read(self.layout[column], at)
+    @abstractmethod
+    def block(self, body: Sequence[Statement], env: Env, ways: Ways) -> None: ...
 
-    def put(self, column: str, value: Expr | int, at: Expr | int = 0) -> None:
-        self.write(self.layout[column], at, value)
+    def scalar(self, term: Term, env: Env) -> Expr:
+        found = self.value(term, env)
+        assert not isinstance(found, Items)
+        return found
 
-    def bump(self, column: str, by: Expr | int = 1) -> None:
-        self.put(column, op("+", self.get(column), by))
+    def pinned(self, term: Term, env: Env) -> Expr:
+        return self.pin(self.scalar(term, env))
 
-    def lookup(self, values: tuple[int, ...] | list[int], at: Expr) -> Expr:
-        return expr(values[0]) if len(set(values)) == 1 else read(self.layout.table(values), at)
+    def subject(self, term: Term, env: Env, need: str) -> Expr:
+        """The value of a term that must not be `nothing`."""
+        return self.something(self.scalar(term, env), term, need)
 
-    def count_term(self, span: Span) -> None:
-        self.terms += 1
-        self.lowering.finished_operations += 1
-        if self.lowering.finished_operations + self.written > self.limits.operations:
-            self.limits.refuse("operations", span)
+    def items(self, term: Term, env: Env) -> Items:
+        found = self.value(term, env)
+        assert isinstance(found, Items)
+        return found
 
-    @contextmanager
-    def inside(self, label: str, span: Span) -> Iterator[None]:
-        outer, self.chain = self.chain, (*self.chain, Frame(label, span))
-        try:
-            yield
-        finally:
-            self.chain = outer
+    def kept(self, found: Value) -> Value:
+        """The value as it is now, whatever the rules change next."""
+        return found.kept() if isinstance(found, Items) else self.copy(found)
 
-    def reach(self, point: Point | None) -> None:
-        if point and self.program.traced:
-            self.tell(Note("reached", point))
-            number = self.program.points.setdefault(point, len(self.program.points))
-            self.layout["visits"].size = len(self.program.points)
-            self.put("visits", op("+", self.get("visits", number), 1), number)
-            self.written -= 1  # Tracing must not use up fuel.
+    def argument(self, local: Local, found: Value) -> Value:
+        """A value ready to be used by name, perhaps more than once."""
+        if not isinstance(found, Items):
+            return self.pin(found)
+        cheap = isinstance(found, Derived) and isinstance(found.one_for_each_of, Kept | Contents)
+        return found if cheap or local.uses < 2 or isinstance(found, Contents) else found.kept()
 
-    def failure(
-        self,
-        code: str,
-        span: Span,
-        message: str,
-        advice: str | None = None,
-        *shown: tuple[Expr, Type],
-    ) -> Block:
-        """A block that ends play with this fault."""
-        sites = self.program.sites
-        sites.append(
-            Site(code, span, message, advice, tuple(type for _, type in shown), self.chain)
-        )
-        self.failures += 1
-        return Block(exit=Exit("fail", tuple(value for value, _ in shown), detail=len(sites) - 1))
+    def report(self, topic: Topic, *shown: tuple[Value, Type]) -> Var:
+        """Tell the observer, if there is one, and give its answer."""
+        args: list[Expr | int] = []
+        for found, _ in shown:
+            if isinstance(found, Items):
+                listed = found.listed()
+                args += [listed.start, listed.length]
+            else:
+                args.append(self.pin(found))
+        return self.tell(Note(topic, tuple(type for _, type in shown)), *args)
 
-    def insist(
-        self,
-        test: Expr,
-        code: str,
-        span: Span,
-        message: str,
-        advice: str | None = None,
-        *shown: tuple[Expr, Type],
-    ) -> None:
-        if test != ONE:
-            self.unless(test, self.failure(code, span, message, advice, *shown))
+    def report_terms(self, topic: Topic, terms: Sequence[Term], env: Env) -> Var:
+        return self.report(topic, *((self.value(term, env), term.type) for term in terms))
 
-    def beyond(self, limit: str, span: Span) -> Block:
-        problem = self.limits.problem(limit, span)
-        return self.failure(problem.code, span, problem.message, problem.suggestion)
-
-    def within(self, test: Expr, limit: str, span: Span) -> None:
-        if test != ONE:
-            self.unless(test, self.beyond(limit, span))
-
-    def something(self, value: Expr, term: Term, need: str) -> Expr:
-        """The value of `term`, which must not be `nothing`."""
-        value = self.pin(value)
-        subject = f"Something in {quoted(term)}" if term.type.is_many else quoted(term)
-        advice = "Test for that first, with `is nothing` or `is empty`."
-        self.insist(
-            present(value), "nothing", term.span, f"{subject} is nothing, so {need}.", advice
-        )
-        return value
-
-    @contextmanager
-    def charged(self, trips: Expr | int, span: Span) -> Iterator[None]:
-        """Take fuel, here, for running what is written inside `trips` times."""
-        onward, failures = Block(), self.failures
-        spend = Exit("spend", (expr(trips),), (onward, self.beyond("steps", span)))
-        self.failures = failures
-        self.leave(spend, onward)
-        start, inner = self.written + self.terms, self.in_loops
-        yield
-        spend.detail = self.written + self.terms - start - (self.in_loops - inner) + 2
-        self.in_loops += spend.detail - 2
-
-    def new_list(self, capacity: int, span: Span) -> Var:
-        """The length, so far unset, of a list with room of its own in the `lists` column."""
-        lists, length = self.layout["lists"], self.var(sure=True)
-        length.counts = lists.size
-        lists.size += max(capacity, 1)
-        if 4 * lists.size > self.limits.working_bytes:
-            self.limits.refuse("working_bytes", span)
-        return length
-
-
-def quoted(term: Term) -> str:
-    """The term as its author wrote it, safe to put in a fault's message."""
-    text = term.span.text.replace("{", "{{").replace("}", "}}")
-    return f"`{text}`" if 0 < len(text) <= 60 else "This"
-
-
-def free_locals(lowering: Lowering, term: Term) -> frozenset[Local]:
-    """Every local that the term reads, outside the definitions that it calls."""
-    if id(term) not in lowering.free_locals:
-        parts = [*term.args, *term.detail.fixed.values()] if term.op == "can" else term.args
-        found = frozenset({term.detail} if term.op == "local" else ())
-        found = found.union(*(free_locals(lowering, part) for part in parts))
-        lowering.free_locals[id(term)] = term, found
-    return lowering.free_locals[id(term)][1]
+    def free_locals(self, term: Term) -> frozenset[Local]:
+        """Every local that the term reads, outside the definitions that it calls."""
+        known = self.lowering.free_locals
+        if term not in known:
+            own = frozenset({term.local} if isinstance(term, Variable) else ())
+            known[term] = own.union(*map(self.free_locals, parts(term)))
+        return known[term]

@@ -6,116 +6,40 @@ from 0, and `NOTHING` stands for none of them. Squares are the first zones.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from attrs import Factory, define
 
-from rulelang.problems import NOWHERE, Span
-
-if TYPE_CHECKING:
-    from rulelang.model.types import Type
+from rulelang.model.types import (
+    DIRECTIONS,
+    HEX_SIDES,
+    PLAYER,
+    SQUARE,
+    SQUARE_SIDES,
+    TEAM,
+    Board,
+    Design,
+    PieceKind,
+    Type,
+    ValueKind,
+)
+from rulelang.problems import Span
 
 NOTHING = -1
-
-
-@define(eq=False)
-class ValueKind:
-    """`kind Colour: red, green`. Its values are in order."""
-
-    name: str
-    values: tuple[str, ...]
-
-
-DIRECTION = ValueKind(
-    "Direction",
-    ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"),
+COLOURS = (
+    *("red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"),
+    *("brown", "black", "grey", "white", "gold"),
 )
-DIRECTIONS = len(DIRECTION.values)
-SQUARE_SIDES = (0, 2, 4, 6)
-HEX_SIDES = (1, 2, 3, 5, 6, 7)
+SHAPES = ("card", "tile", "round", "pawn", "die")
 
 
-@define(eq=False)
-class PieceKind:
-    """A kind of piece. Its pieces, with those of its sub-kinds, are numbered in one run."""
-
-    name: str
-    parent: PieceKind | None
-    span: Span = NOWHERE
-    children: list[PieceKind] = Factory(list)
-    columns: dict[str, Type] = Factory(dict)
-    designs: list[Design] = Factory(list)
-    pieces: range = range(0)
-    per_player: bool = False
-    faces: tuple[int, ...] = ()
-    """For a die, what each side shows."""
-    face_type: Type | None = None
-
-    def lineage(self) -> list[PieceKind]:
-        """From the kind of all pieces down to this one."""
-        return [*self.parent.lineage(), self] if self.parent else [self]
-
-    def family(self) -> Iterator[PieceKind]:
-        yield self
-        for child in self.children:
-            yield from child.family()
-
-    def covers(self, other: PieceKind) -> bool:
-        return self in other.lineage()
-
-    def shared_with(self, other: PieceKind) -> PieceKind:
-        return next(kind for kind in reversed(self.lineage()) if kind.covers(other))
-
-
-@define(eq=False)
-class Design:
-    """One row of a table: what its copies have in common."""
-
-    name: str
-    kind: PieceKind
-    values: dict[str, int]
-    """A cell that lists several values is a mask, with one bit for each."""
-    copies: int
-    span: Span
-    generated: bool = False
-    pieces: range = range(0)
-
-
-class Sort(NamedTuple):
-    """Some of the designs, as a kind or a name in quotes picks them out."""
-
-    kind: PieceKind
-    designs: frozenset[Design] | None = None
-    """None for all of the kind."""
-
-    def takes(self, design: Design) -> bool:
-        return self.kind.covers(design.kind) if self.designs is None else design in self.designs
-
-
-@define(eq=False)
-class Board:
-    name: str
-    shape: str
-    """squares, hexes or spaces"""
-    squares: range
-    width: int
-    height: int
-    loop: bool = False
-    hidden: bool = False
-    columns: dict[str, Type] = Factory(dict)
-
-    @property
-    def sides(self) -> tuple[int, ...]:
-        return {"squares": SQUARE_SIDES, "hexes": HEX_SIDES}.get(self.shape, ())
-
-
-@define(eq=False)
+@define(eq=False, repr=False)
 class Square:
     name: str
     board: Board
     x: int
     y: int
+    span: Span
     steps: list[int] = Factory(lambda: [NOTHING] * DIRECTIONS)
     """The square one step away in each direction."""
     neighbours: list[int] = Factory(list)
@@ -123,9 +47,11 @@ class Square:
 
 
 Holder: TypeAlias = Literal["game", "player", "team", "square"] | PieceKind
+Sight: TypeAlias = Literal["face up", "face down", "seen by owner", "seen by team"]
+HOLDER_TYPES: dict[Holder, Type] = {"player": PLAYER, "team": TEAM, "square": SQUARE}
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class ZoneFamily:
     """One declared zone: a single one, or one for each of its holders."""
 
@@ -134,8 +60,7 @@ class ZoneFamily:
     holders: range
     first: int
     holds: PieceKind
-    sight: str = "face up"
-    """face up, face down, seen by owner or seen by team"""
+    sight: Sight = "face up"
     screened: bool = False
     quiet: bool = False
     places: int = 0
@@ -146,7 +71,7 @@ class ZoneFamily:
         return range(self.first, self.first + len(self.holders))
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Tracker:
     name: str
     per: Holder
@@ -156,6 +81,12 @@ class Tracker:
     span: Span
     screened: bool = False
     quiet: bool = False
+
+
+Visible: TypeAlias = (
+    PieceKind | Design | Board | ZoneFamily | Tracker | int | tuple[ValueKind | PieceKind, int]
+)
+"""What can have a look: a component, a seat, a value of a kind, or one seat's pieces of a kind."""
 
 
 class Look(NamedTuple):
@@ -170,7 +101,7 @@ class Look(NamedTuple):
         return Look(symbol, plain, self.colour or other.colour, self.shape or other.shape)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Components:
     seats: int = 1
     teams: int = 0
@@ -187,8 +118,7 @@ class Components:
     """`supply`, `box`, and then the declared zones."""
     trackers: list[Tracker] = Factory(list)
     texts: dict[str, int] = Factory(dict)
-    looks: dict[object, Look] = Factory(dict)
-    """By component; by seat number; by `(value kind, value)`; by `(piece kind, seat)`."""
+    looks: dict[Visible, Look] = Factory(dict)
 
     @property
     def supply(self) -> int:
@@ -206,6 +136,13 @@ class Components:
     def sides(self) -> tuple[int, ...]:
         """The ways that a tile can face, clockwise from unturned."""
         return next((board.sides for board in self.boards if board.sides), SQUARE_SIDES)
+
+    def usual_zones(self) -> list[ZoneFamily]:
+        """`supply` and `box`, which follow the squares."""
+        return [
+            ZoneFamily(name, "game", range(1), number, self.any_piece, "face down")
+            for name, number in (("supply", self.supply), ("box", self.box))
+        ]
 
     def designs(self) -> list[Design]:
         return [design for kind in self.any_piece.family() for design in kind.designs]

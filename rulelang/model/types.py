@@ -1,28 +1,28 @@
-"""The types of values, and how each is put into words."""
+"""The types of values. A kind of piece, a kind of value and a board are each a type themselves."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
 
-from rulelang.model.components import DIRECTION as DIRECTION_KIND
-from rulelang.model.components import PieceKind, ValueKind
+from attrs import Factory, define, frozen
+
+from rulelang.problems import NOWHERE, Span
 
 
-class Type(NamedTuple):
-    form: str
-    of: Any = None
-    """For `value` a ValueKind; for `piece` and `zone` a PieceKind; for `list` and `subsets` a Type.
-
-    `sort`, `quoted` and `board` are known in full at load time, and `of` is the thing itself.
-    """
+class _Type:
+    __slots__ = ()
+    word: str
+    """What messages call a value of this type."""
 
     @property
     def is_many(self) -> bool:
-        return self.form in ("list", "squares", "subsets")
+        return self is SQUARES or isinstance(self, (ListType, SubsetsType))
 
     @property
     def is_static(self) -> bool:
-        return self.form in ("sort", "quoted", "board")
+        """Whether the type says all that there is to say, so that play has no value for it."""
+        return isinstance(self, (Sort, Quoted, Board))
 
     @property
     def is_simple(self) -> bool:
@@ -30,47 +30,27 @@ class Type(NamedTuple):
 
     @property
     def is_place(self) -> bool:
-        return self.form in ("zone", "square")
+        return self is SQUARE or isinstance(self, ZoneType)
 
     @property
     def may_be_nothing(self) -> bool:
-        return self.is_simple and self not in (NUMBER, YES_NO)
+        return self.is_simple and self is not NUMBER and self is not YES_NO
 
     @property
     def item(self) -> Type:
-        if self.form == "subsets":
-            return list_of(self.of)
-        found: Type = self.of if self.form == "list" else SQUARE if self == SQUARES else UNKNOWN
-        return found
+        return SQUARE if self is SQUARES else UNKNOWN
+
+    @property
+    def plural(self) -> str:
+        return {"yes or no": "yeses and noes", "text": "words"}.get(self.word, f"{self.word}s")
 
     def __str__(self) -> str:
-        if self.form == "list":
-            return f"a list of {_plural(self.of)}" if self.of != NOTHING else "an empty list"
-        if self.form in ("value", "piece"):
-            name: str = self.of.name
-            return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}"
-        return _WORDS.get(self.form, f"a {self.form}")
+        return _PHRASES.get(self.word) or _a(self.word)
 
 
-NUMBER = Type("number")
-YES_NO = Type("yes or no")
-TEXT = Type("text")
-PLAYER = Type("player")
-TEAM = Type("team")
-SQUARE = Type("square")
-EDGE = Type("edge")
-SQUARES = Type("squares")
-"""A set of squares: in board order, none twice."""
-NOTHING = Type("nothing")
-UNKNOWN = Type("unknown")
-"""Of something already reported. It fits everywhere, so that one mistake is one message."""
-DIRECTION = Type("value", DIRECTION_KIND)
-
-_WORDS = {
-    "yes or no": "a yes or no",
+_PHRASES = {
     "text": "words",
     "quoted": "words in quotes",
-    "edge": "an edge",
     "squares": "a set of squares",
     "subsets": "a choice of subsets",
     "sort": "a kind of piece",
@@ -78,24 +58,200 @@ _WORDS = {
 }
 
 
-def _plural(item: Type) -> str:
-    if item.form == "piece" and item.of.parent:
-        return f"{item.of.name} pieces"
-    if item.form == "value":
-        return f"{item.of.name} values"
-    return {"yes or no": "yeses and noes", "text": "words"}.get(item.form, f"{item.form}s")
+def _a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'AEIOUaeiou' else 'a'} {noun}"
+
+
+class Plain(_Type):
+    """A type that every game has. There is one object for each."""
+
+    def __init__(self, word: str) -> None:
+        self.word = word
+
+
+@define(eq=False, repr=False)
+class ValueKind(_Type):
+    """`kind Colour: red, green`. Its values are in order."""
+
+    word = "value"
+    name: str
+    values: tuple[str, ...]
+    spans: tuple[Span, ...] = ()
+    """Where each value is declared, unless the kind is built in."""
+
+    @property
+    def plural(self) -> str:
+        return f"{self.name} values"
+
+    def __str__(self) -> str:
+        return _a(self.name)
+
+
+@define(eq=False, repr=False)
+class PieceKind(_Type):
+    """A kind of piece. Its pieces, with those of its sub-kinds, are numbered in one run."""
+
+    word = "piece"
+    name: str
+    parent: PieceKind | None
+    span: Span = NOWHERE
+    children: list[PieceKind] = Factory(list)
+    columns: dict[str, Type] = Factory(dict)
+    designs: list[Design] = Factory(list)
+    pieces: range = range(0)
+    per_player: bool = False
+    faces: tuple[int, ...] = ()
+    """For a die, what each side shows."""
+    face_type: Type | None = None
+
+    def lineage(self) -> list[PieceKind]:
+        """From the kind of all pieces down to this one."""
+        return [*self.parent.lineage(), self] if self.parent else [self]
+
+    def family(self) -> Iterator[PieceKind]:
+        yield self
+        for child in self.children:
+            yield from child.family()
+
+    def covers(self, other: PieceKind) -> bool:
+        return self in other.lineage()
+
+    def shared_with(self, other: PieceKind) -> PieceKind:
+        return next(kind for kind in reversed(self.lineage()) if kind.covers(other))
+
+    @property
+    def told_apart(self) -> bool:
+        """Whether a back, a first owner or a die's shape shows the family of a hidden piece."""
+        return "back" in self.columns or self.per_player or bool(self.faces)
+
+    @property
+    def plural(self) -> str:
+        return f"{self.name} pieces" if self.parent else "pieces"
+
+    def __str__(self) -> str:
+        return _a(self.name)
+
+
+@define(eq=False, repr=False)
+class Design:
+    """One row of a table: what its copies have in common."""
+
+    name: str
+    kind: PieceKind
+    values: dict[str, int]
+    """A cell that lists several values is a mask, with one bit for each."""
+    copies: int
+    span: Span
+    generated: bool = False
+    pieces: range = range(0)
+
+
+@frozen(repr=False)
+class Sort(_Type):
+    """Some of the designs, as a kind or a name in quotes picks them out."""
+
+    word = "sort"
+    kind: PieceKind
+    designs: frozenset[Design] | None = None
+    """None for all of the kind."""
+
+    def takes(self, design: Design) -> bool:
+        return self.kind.covers(design.kind) if self.designs is None else design in self.designs
+
+
+@frozen(repr=False)
+class Quoted(_Type):
+    """Words in quotes, until their place tells whether they are a piece's name or just words."""
+
+    word = "quoted"
+    text: str
+
+
+@define(eq=False, repr=False)
+class Board(_Type):
+    word = "board"
+    name: str
+    shape: Literal["squares", "hexes", "spaces"]
+    squares: range
+    width: int
+    height: int
+    loop: bool = False
+    hidden: bool = False
+    columns: dict[str, Type] = Factory(dict)
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return {"squares": SQUARE_SIDES, "hexes": HEX_SIDES}.get(self.shape, ())
+
+
+@frozen(repr=False)
+class ZoneType(_Type):
+    word = "zone"
+    holds: PieceKind
+
+
+@frozen(repr=False)
+class ListType(_Type):
+    word = "list"
+    of: Type
+
+    @property
+    def item(self) -> Type:
+        return self.of
+
+    def __str__(self) -> str:
+        return "an empty list" if self.of is NOTHING else f"a list of {self.of.plural}"
+
+
+@frozen(repr=False)
+class SubsetsType(_Type):
+    word = "subsets"
+    of: Type
+
+    @property
+    def item(self) -> Type:
+        return list_of(self.of)
+
+
+Type: TypeAlias = (
+    Plain | ValueKind | PieceKind | ZoneType | ListType | SubsetsType | Sort | Quoted | Board
+)
+
+NUMBER = Plain("number")
+YES_NO = Plain("yes or no")
+TEXT = Plain("text")
+PLAYER = Plain("player")
+TEAM = Plain("team")
+SQUARE = Plain("square")
+EDGE = Plain("edge")
+SQUARES = Plain("squares")
+"""A set of squares: in board order, none twice."""
+NOTHING = Plain("nothing")
+UNKNOWN = Plain("unknown")
+"""Of something already reported. It fits everywhere, so that one mistake is one message."""
+DIRECTION = ValueKind(
+    "Direction",
+    ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"),
+)
+DIRECTIONS = len(DIRECTION.values)
+SQUARE_SIDES = (0, 2, 4, 6)
+HEX_SIDES = (1, 2, 3, 5, 6, 7)
 
 
 def list_of(item: Type) -> Type:
-    return UNKNOWN if item == UNKNOWN else Type("list", item)
+    return UNKNOWN if item is UNKNOWN else ListType(item)
 
 
-def piece_of(kind: PieceKind) -> Type:
-    return Type("piece", kind)
+def single(type: Type) -> Type:
+    """The type of one item, if this is the type of several."""
+    return type.item if type.is_many else type
 
 
-def value_of(kind: ValueKind) -> Type:
-    return Type("value", kind)
+def kind_of_pieces(type: Type) -> PieceKind:
+    """For what the checker has found to be a piece, or several."""
+    kind = single(type)
+    assert isinstance(kind, PieceKind)
+    return kind
 
 
 def join(a: Type, b: Type) -> Type | None:
@@ -103,16 +259,19 @@ def join(a: Type, b: Type) -> Type | None:
     if a == b or UNKNOWN in (a, b):
         return a if a == b else UNKNOWN
     if NOTHING in (a, b):
-        other = b if a == NOTHING else a
+        other = b if a is NOTHING else a
         return other if other.may_be_nothing else None
-    if a.form == b.form and a.form in ("piece", "zone"):
-        return Type(a.form, a.of.shared_with(b.of))
-    if a.is_place and b.is_place:
-        return Type("zone", (a.of or b.of).lineage()[0])
-    if {a.form, b.form} <= {"list", "squares"}:
-        items = [item for item in (a.item, b.item) if item != NOTHING]
+    match a, b:
+        case PieceKind() as one, PieceKind() as another:
+            return one.shared_with(another)
+        case ZoneType(one), ZoneType(another):
+            return ZoneType(one.shared_with(another))
+        case (ZoneType(held), _) | (_, ZoneType(held)) if SQUARE in (a, b):
+            return ZoneType(held.lineage()[0])
+    if all(isinstance(each, ListType) or each is SQUARES for each in (a, b)):
+        items = [item for item in (a.item, b.item) if item is not NOTHING]
         item = join(items[0], items[-1])
         if item and SQUARES in (a, b):
-            return SQUARES if item == SQUARE else None
+            return SQUARES if item is SQUARE else None
         return item and list_of(item)
     return None

@@ -122,7 +122,7 @@ class Function:
         elif exit.kind == "return":
             self.lines.append(f"ret i64 {self.value(exit.values[0])}")
         elif exit.kind == "fail":
-            for index, value in enumerate((Const(exit.detail), *exit.values)):
+            for index, value in enumerate((Const(exit.number), *exit.values)):
                 self.write(columns["fault"], Const(index), self.value(value))
             self.lines.append(f"ret i64 {ir.FAULT}")
         elif exit.kind == "switch":
@@ -130,7 +130,7 @@ class Function:
             self.lines.append(f"switch i64 {self.value(exit.values[0])}, {labels[-1]} [{cases}]")
         else:
             if exit.kind == "spend":
-                cost = Op("*", (exit.values[0], Const(exit.detail)))
+                cost = Op("*", (exit.values[0], Const(exit.number)))
                 left = self.value(Op("-", (Read(columns["fuel"], Const(0)), cost)))
                 self.write(columns["fuel"], Const(0), left)
                 test = self.emit(f"icmp sge i64 {left}, 0")

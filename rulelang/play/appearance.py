@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from rulelang.check.looks import COLOURS
-from rulelang.model.components import NOTHING, Components, Design, Look, PieceKind
-from rulelang.play.values import Piece
+from rulelang.model.components import COLOURS, NOTHING, Components, Look
+from rulelang.model.types import Design, PieceKind, ValueKind
+from rulelang.model.values import Piece
 from rulelang.play.words import Words
 
 _SEAT_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "teal", "pink")
@@ -62,7 +62,9 @@ def _from_cells(words: Words, design: Design) -> Look:
     for column, value in design.values.items():
         type = design.kind.columns[column]
         own = (
-            words.components.looks.get((type.of, value), Look()) if type.form == "value" else Look()
+            words.components.looks.get((type, value), Look())
+            if isinstance(type, ValueKind)
+            else Look()
         )
         text = " ".join(words.cell(type, value))
         if column != "back":

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from rulelang.play.values import Reader, Viewer
+from rulelang.model.values import Viewer
+from rulelang.play.reader import Reader
 from rulelang.play.words import Words, capital
 from rulelang.problems import Problem, Span
 from rulelang.runtime.machine import Machine

@@ -15,7 +15,8 @@ from rulelang.limits import Limits
 from rulelang.link.files import Files, locate
 from rulelang.link.linker import link
 from rulelang.lower.routines import lower
-from rulelang.model.rules import OptionValue, Rules, Statement
+from rulelang.model.rules import OptionValue, Rules
+from rulelang.model.statements import Show, statements_of
 from rulelang.problems import Problem
 
 if TYPE_CHECKING:
@@ -116,7 +117,7 @@ class Game:
         return (
             any(f.screened or f.sight.startswith("seen") for f in components.families)
             or any(tracker.screened for tracker in components.trackers)
-            or any(_shows(procedure.body) for procedure in self.rules.procedures)
+            or any(isinstance(each, Show) for each in statements_of(self.rules.procedures))
         )
 
     @property
@@ -140,10 +141,6 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r} for {self.players}>"
-
-
-def _shows(statements: tuple[Statement, ...]) -> bool:
-    return any(statement.verb == "show" or _shows(statement.body) for statement in statements)
 
 
 def new_seed() -> int:

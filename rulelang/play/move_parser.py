@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import re
 
-from rulelang.check.statements import CHOOSE
-from rulelang.model.rules import Point
+from rulelang.model.events import Event, Reached
+from rulelang.model.statements import CHOOSE
+from rulelang.model.terms import Point, Requirement
+from rulelang.model.values import Value, Viewer
 from rulelang.play.moves import NO_ITEMS, Code, Naming, read_code
 from rulelang.play.runner import Runner
-from rulelang.play.values import Event, Value, Viewer
 from rulelang.play.words import spoken
 from rulelang.problems import IllegalMove, closest, listing, printable
+from rulelang.runtime import notes
 from rulelang.runtime.ir import EXPLAIN
-from rulelang.runtime.program import OfferInfo
+from rulelang.runtime.notes import OfferInfo
 
 _WORD = re.compile(r"(?:(?<!\S)-(?=\d))?[^\W_]+")
 _LONGEST = 2000
@@ -43,25 +45,26 @@ class Attempt:
         self._furthest: tuple[int, int, OfferInfo] | None = None
         self._options: list[str] = []
         self._spellings: dict[str, tuple[str, ...]] = {}
-        runner.run("run", EXPLAIN, listener=self._hear)
+        runner.run("run", EXPLAIN, hear=self._hear, reply=self._reply)
 
-    def _hear(self, event: Event) -> bool:
-        if event.kind == "offer":
-            return self._offer(event.detail[0])
-        if event.kind == "option":
-            return self._option(event.detail, event.values[0])
-        if event.kind == "reached":
-            self.reached.append(event.detail)
-        elif event.kind == "allowed":
-            self.allowed.append(read_code(self.runner, self.runner.table.answer, 0))
-        elif event.kind == "refused":
-            requirement = event.detail
-            reason = "That cannot be chosen now."
-            if requirement and requirement.reason:
-                reason = self.naming.words.message(requirement.reason, event.values)
-            elif requirement:
-                reason = f"The rule `{requirement.name}` does not allow that."
-            self.refusals.append(IllegalMove(reason, requirement and requirement.name))
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Reached):
+            self.reached.append(event.point)
+
+    def _reply(self, topic: notes.Reply, values: tuple[Value, ...]) -> bool:
+        match topic:
+            case notes.OnOffer(offer):
+                return self._offer(offer)
+            case notes.Candidate(slot):
+                return self._option(slot, values[0])
+            case notes.Allowed():
+                self.allowed.append(read_code(self.runner, self.runner.table.answer, 0))
+            case notes.Refused(None):
+                self.refusals.append(IllegalMove("That cannot be chosen now."))
+            case notes.Refused(Requirement(name, words)):
+                reason = f"The rule `{name}` does not allow that."
+                reason = self.naming.words.message(words, values) if words else reason
+                self.refusals.append(IllegalMove(reason, name))
         return False
 
     def _offer(self, offer: OfferInfo) -> bool:
@@ -81,7 +84,7 @@ class Attempt:
         offer, starts = self.offers[-1], self._starts[index]
         if self._furthest is None or (index, max(starts)) > self._furthest[:2]:
             self._furthest, self._options = (index, max(starts), offer), []
-        items = list(value.content) if value.type.is_many else [value]
+        items = value.items
         if self._furthest[0] == index:
             self._options += [self.naming.names(item)[0] for item in items]
         ends = set().union(*(self._after(start, items) for start in starts))

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
+from rulelang.model import types
+from rulelang.model.values import Piece, Value, Viewer, Zone
 from rulelang.play.runner import Runner
-from rulelang.play.values import Piece, Value, Viewer, Zone
 from rulelang.play.words import Words
+from rulelang.runtime.notes import OfferInfo, Slot
 from rulelang.runtime.primitives import knowledge
-from rulelang.runtime.program import OfferInfo, Slot
 from rulelang.runtime.tabletop import Cells
 
 Code = tuple[int, ...]
@@ -44,12 +45,11 @@ class Move:
         return self.text
 
 
-def kind_of(slot_or_value: Slot | Value) -> str:
-    type = slot_or_value.parameter.type if isinstance(slot_or_value, Slot) else slot_or_value.type
-    type = type.item if type.is_many else type
-    if type.form == "value" and type.of.name == "Direction":
+def kind_of(type: types.Type) -> str:
+    type = types.single(type)
+    if type is types.DIRECTION:
         return "direction"
-    return type.form if type.form in ("piece", "square", "zone", "player", "number") else "value"
+    return type.word if type.word in ("piece", "square", "zone", "player", "number") else "value"
 
 
 def read_code(runner: Runner, cells: Cells, start: int) -> Code:
@@ -170,7 +170,9 @@ class Naming:
             return content.design.pieces.start if self.words.knows(content) else 2**31, self.key(
                 value
             )
-        return content.number if isinstance(content, Zone) else content or 0, ""
+        if isinstance(content, Zone):
+            return content.number, ""
+        return content if isinstance(content, int) else 0, ""
 
 
 def may_have_a_namesake(runner: Runner, move: Move) -> bool:
@@ -179,12 +181,12 @@ def may_have_a_namesake(runner: Runner, move: Move) -> bool:
     for slot, items, argument in zip(
         offer.slots, unpack(offer, move.code), move.arguments, strict=True
     ):
-        type = slot.parameter.type.item if slot.capacity else slot.parameter.type
-        if argument.text in (NO_ITEMS, "nothing") or type.form in ("text", "zone"):
+        type = types.single(slot.parameter.type)
+        if argument.text in (NO_ITEMS, "nothing") or type.word in ("text", "zone"):
             return True
-        if type.form in ("square", "edge") and len(components.boards) > 1:
+        if type in (types.SQUARE, types.EDGE) and len(components.boards) > 1:
             return True
-        if type.form == "piece":
+        if isinstance(type, types.PieceKind):
             names = [design.name for design in components.designs() for _ in design.pieces[:2]]
             pieces = [runner.reader.piece(item) for item in items if item >= 0]
             if any(
@@ -226,7 +228,7 @@ _Label = tuple[tuple[int, str], str, str]
 
 
 def _labels(naming: Naming, slot: Slot, items: set[int]) -> dict[int, _Label]:
-    type = slot.parameter.type.item if slot.capacity else slot.parameter.type
+    type = types.single(slot.parameter.type)
     values = {item: naming.runner.reader.value(type, item) for item in items}
     keys = {item: naming.key(value) for item, value in values.items()}
     meanings: dict[str, set[str]] = defaultdict(set)
@@ -244,4 +246,6 @@ def _labels(naming: Naming, slot: Slot, items: set[int]) -> dict[int, _Label]:
 def _argument(slot: Slot, labels: list[_Label]) -> Argument:
     texts, keys = tuple(label[1] for label in labels), tuple(label[2] for label in labels)
     text = " + ".join(texts) or NO_ITEMS
-    return Argument(slot.parameter.name, kind_of(slot), text, keys, bool(slot.capacity), texts)
+    return Argument(
+        slot.parameter.name, kind_of(slot.parameter.type), text, keys, bool(slot.capacity), texts
+    )

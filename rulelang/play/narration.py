@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, assert_never
 
+from rulelang.model import events as e
 from rulelang.model import types
-from rulelang.model.components import DIRECTION, NOTHING, PieceKind, Tracker, ZoneFamily
+from rulelang.model.components import NOTHING, Tracker, ZoneFamily
+from rulelang.model.events import Event, Moved
 from rulelang.model.rules import Rules
-from rulelang.model.types import Type
-from rulelang.play.values import Event, Piece, Value, Viewer, Zone
+from rulelang.model.statements import CHOOSE
+from rulelang.model.types import DIRECTION, PieceKind
+from rulelang.model.values import Piece, Value, Viewer, Zone
 from rulelang.play.words import Words, capital, counted, is_participle, seat_name, spoken, with_s
 from rulelang.problems import listing
+
+_E = TypeVar("_E")
 
 
 class Line(NamedTuple):
@@ -32,14 +37,17 @@ def narrate(rules: Rules, events: Sequence[Event], viewer: Viewer) -> list[Line]
     lines: list[Line] = []
     while runs:
         run = runs.pop(0)
-        if run[0].kind == "chose" and run[0].detail.offer:
-            moved = runs[0] if runs and runs[0][0].kind == "moved" else []
-            text, says_it_all = narrator.chose(run[0], moved)
+        if isinstance(run[0], e.Chose):
+            text, says_it_all = narrator.chose(run[0], _all(Moved, runs[0]) if runs else [])
             lines.append(Line("move", text))
             del runs[:says_it_all]
-        else:
-            lines += narrator.lines(run)
+        elif line := narrator.line(run):
+            lines.append(line)
     return lines
+
+
+def _all(kind: type[_E], run: Sequence[Event]) -> list[_E]:
+    return [event for event in run if isinstance(event, kind)]
 
 
 class _Narrator:
@@ -52,25 +60,23 @@ class _Narrator:
     def told(self) -> Iterator[Event]:
         dealing_from = None
         for position, event in enumerate(self.events):
-            if event.kind == "chose":
-                event = event._replace(
-                    values=tuple(self.as_chosen(v, position) for v in event.values)
-                )
-            if event.kind == "altered" and self.family(event.values[0].content.zone):
+            if isinstance(event, e.Chose):
+                picked = (self.as_chosen(value, event.seat, position) for value in event.picked)
+                event = e.Chose(event.seat, event.offer, tuple(picked))
+            if isinstance(event, e.ChangedHands | e.Rotated) and self.family(event.piece.zone):
                 continue
-            if event.kind == "shuffled":
-                zone = event.values[0].content
-                if zone.number == dealing_from or _is_quiet(zone):
+            if isinstance(event, e.Shuffled):
+                if event.zone.number == dealing_from or _is_quiet(event.zone):
                     continue
-                dealing_from = zone.number
-            elif event.kind != "moved" or event.values[1].content.number != dealing_from:
+                dealing_from = event.zone.number
+            elif not isinstance(event, Moved) or event.source.number != dealing_from:
                 dealing_from = None
-            if event.kind != "moved" or not self.is_quiet(event):
+            if not isinstance(event, Moved) or not self.is_quiet(event):
                 yield event
 
-    def is_quiet(self, moved: Event) -> bool:
+    def is_quiet(self, moved: Moved) -> bool:
         """Also untold is the unpacking: from the supply to a deck, a seat's stock or the box."""
-        piece, source, zone = (value.content for value in moved.values)
+        piece, source, zone = moved.piece, moved.source, moved.zone
         supply, box = self.components.supply, self.components.box
         if source.number == zone.number or _is_quiet(zone):
             return True
@@ -81,39 +87,36 @@ class _Narrator:
         if source.number != supply or zone.family is None:
             return False
         is_stock = piece.design.kind.per_player and zone.family.per == "player"
-        return zone.family.sight == "face down" or (is_stock and self.events[0].kind == "moved")
+        return zone.family.sight == "face down" or (is_stock and isinstance(self.events[0], Moved))
 
     def topic(self, event: Event) -> object:
         """Events in a row with one topic make one sentence."""
-        if event.kind not in ("moved", "shown", "added", "rolled", "altered"):
-            return object()
-        first = event.values[0].content
-        match event.kind:
-            case "moved":
-                source, zone = (value.content for value in event.values[1:])
+        match event:
+            case Moved(piece, source, zone):
                 if zone.family is None and source.family is not None:
-                    return "put", source.number, self.words.noun(first), first.owner
-                if zone.family is None and self.words.knows(first) and self.walks(first):
-                    return "walked", first.number
-                owner = first.owner if first.design.kind.per_player else None
+                    return "put", source.number, self.words.noun(piece), piece.owner
+                if zone.family is None and self.words.knows(piece) and self.walks(piece):
+                    return "walked", piece.number
+                owner = piece.owner if piece.design.kind.per_player else None
                 return "moved", source.number, zone.number, owner
-            case "shown":
-                return "shown", first.zone, event.values[1].content
-            case "added":
-                return "added", event.detail, first
-            case "rolled":
-                return "rolled", self.words.knows(first) and first.zone
-        return ("owned", first.owner) if event.detail == "owner" else object()
+            case e.Shown(piece, seats):
+                return "shown", piece.zone, seats
+            case e.Added(tracker, holder):
+                return "added", tracker, holder.content
+            case e.Rolled(die):
+                return "rolled", self.words.knows(die) and die.zone
+            case e.ChangedHands(piece):
+                return "owned", piece.owner
+        return object()
 
     def walks(self, piece: Piece) -> bool:
         """Whether it takes several steps in a row."""
-        return any(
-            a.kind == b.kind == "moved"
-            and a.values[0].content.number == b.values[0].content.number == piece.number
-            and self.words.knows(a.values[0].content)
-            and self.words.knows(b.values[0].content)
-            for a, b in pairwise(self.events)
-        )
+
+        def is_step(event: Event) -> bool:
+            moved = event.piece if isinstance(event, Moved) else None
+            return bool(moved and moved.number == piece.number and self.words.knows(moved))
+
+        return any(is_step(one) and is_step(other) for one, other in pairwise(self.events))
 
     def family(self, zone: int) -> ZoneFamily | None:
         return next((f for f in self.components.families if zone in f.zones), None)
@@ -122,91 +125,70 @@ class _Narrator:
         family = self.family(piece.zone)
         return seat_name(piece.zone - family.first) if family and family.per == "player" else None
 
-    def as_chosen(self, value: Value, position: int) -> Value:
+    def as_chosen(self, value: Value, seat: int, position: int) -> Value:
         """Knowing a card of a hand does not show that it is the one picked; its play does."""
         if value.type.is_many:
-            return value._replace(
-                content=tuple(self.as_chosen(item, position) for item in value.content)
-            )
+            return Value(value.type, [self.as_chosen(item, seat, position) for item in value.items])
         piece = value.content
         if not isinstance(piece, Piece):
             return value
-        chooser = 1 << self.events[position].values[0].content
-        families = (f for f in self.components.families if piece.zone in f.zones)
-        if any(family.sight.startswith("seen") for family in families):
-            piece = piece._replace(known=piece.known & chooser)
+        family = self.family(piece.zone)
+        known = (
+            piece.known & 1 << seat if family and family.sight.startswith("seen") else piece.known
+        )
         for later in self.events[position + 1 :]:
-            if later.kind in ("shuffled", "chose", "turn"):
+            if isinstance(later, e.Shuffled | e.Chose | e.Declined | e.TurnBegan):
                 break
-            if later.kind in ("moved", "shown") and later.values[0].content.number == piece.number:
-                seen = later.values[0].content
-                told = seen.known if later.kind == "moved" else later.values[1].content
-                return value._replace(
-                    content=piece._replace(known=piece.known | told, pool=seen.pool)
-                )
-        return value._replace(
-            content=piece._replace(
-                pool=piece.pool if piece.known == value.content.known else self.held(piece)
-            )
-        )
+            if isinstance(later, Moved | e.Shown) and later.piece.number == piece.number:
+                told = later.piece.known if isinstance(later, Moved) else later.seats
+                return Value(value.type, piece._replace(known=known | told, pool=later.piece.pool))
+        pool = family.holds if family and known != piece.known else piece.pool
+        return Value(value.type, piece._replace(known=known, pool=pool))
 
-    def held(self, piece: Piece) -> PieceKind:
-        return next(f.holds for f in self.components.families if piece.zone in f.zones)
+    def line(self, run: list[Event]) -> Line | None:
+        match event := run[0]:
+            case e.TurnBegan(seat, number):
+                return Line("turn", f"Turn {number}: {seat_name(seat)}")
+            case e.RoundBegan(number):
+                return Line("round", f"Round {number}")
+            case e.Said(message, values):
+                return Line("say", self.words.message(message, values))
+            case e.Rolled():
+                return Line("roll", self.rolled([each.die for each in _all(e.Rolled, run)]))
+            case e.Reached(point):
+                return Line("trace", f"{point.span.source.name}:{point.span.line}: {point.label}")
+            case e.Chose() | e.Declined():
+                return None
+            case Moved():
+                text: str | None = self.moved(_all(Moved, run))
+            case e.Shuffled(zone):
+                name = self.words.zone(zone)
+                text = f"{name} {'are' if name.endswith('s') else 'is'} shuffled."
+            case e.Shown(seats=seats):
+                text = self.showed([each.piece for each in _all(e.Shown, run)], seats)
+            case e.Added(tracker, holder):
+                text = self.added(tracker, holder, sum(each.amount for each in _all(e.Added, run)))
+            case e.ChangedHands():
+                text = self.changed_hands([each.piece for each in _all(e.ChangedHands, run)])
+            case e.Rotated(piece):
+                square = self.words.simple(types.SQUARE, piece.zone)
+                facing = DIRECTION.values[piece.facing % len(DIRECTION.values)]
+                text = f"{self.words.piece(piece)} on {square} turns to face {facing}."
+            case e.StandingChanged(seat, out):
+                text = f"{seat_name(seat)} is {'out' if out else 'back in'}."
+            case _:
+                assert_never(event)
+        return Line("table", capital(text)) if text else None
 
-    def lines(self, run: list[Event]) -> list[Line]:
-        first, words = run[0], self.words
-        shown = (
-            [words.value(value) for value in first.values]
-            if first.kind not in ("said", "added")
-            else []
-        )
-        match first.kind:
-            case "turn":
-                return [Line("turn", f"Turn {shown[1]}: {shown[0]}")]
-            case "round":
-                return [Line("round", f"Round {shown[0]}")]
-            case "said":
-                return [Line("say", words.message(first.detail, first.values))]
-            case "rolled":
-                return [Line("roll", self.rolled([event.values[0].content for event in run]))]
-            case "reached":
-                span = first.detail.span
-                return [Line("trace", f"{span.source.name}:{span.line}: {first.detail.label}")]
-        text = self.happened(run, shown)
-        return [Line("table", capital(text))] if text else []
-
-    def happened(self, run: list[Event], shown: list[str]) -> str | None:
-        first = run[0]
-        match first.kind:
-            case "moved":
-                return self.moved(run)
-            case "shuffled":
-                return f"{shown[0]} {'are' if shown[0].endswith('s') else 'is'} shuffled."
-            case "shown":
-                return self.showed(
-                    [event.values[0].content for event in run], first.values[1].content
-                )
-            case "added":
-                return self.added(
-                    first.detail, first.values[0], sum(e.values[1].content for e in run)
-                )
-            case "altered":
-                return self.altered(first.detail, [e.values[0].content for e in run], shown[0])
-            case "is out":
-                return f"{shown[0]} is out."
-            case "is playing":
-                return f"{shown[0]} is back in."
-        return None
-
-    def chose(self, event: Event, moved: list[Event]) -> tuple[str, bool]:
+    def chose(self, event: e.Chose, moved: list[Moved]) -> tuple[str, bool]:
         """The sentence for a move, and whether it also tells what was `moved` next."""
-        who, picked = self.words.value(event.values[0]), event.values[1:]
-        names = [spoken(slot.parameter.name) for slot in event.detail.slots]
-        verb, *rest = spoken(event.detail.name).split() or [event.detail.name]
-        if verb == "choose" and not rest and picked:
+        who, picked, action = seat_name(event.seat), event.picked, event.offer.action
+        names = [spoken(parameter.name) for parameter in action.domains]
+        verb, *rest = spoken(action.name).split() or [action.name]
+        if verb == CHOOSE and not rest and picked:
             text = f"{who} chooses {self.words.value(picked[0])}"
-            where = self.is_implied(picked, moved) and self.place(moved[0].values[2].content)
-            if where and moved[0].values[2].content.family:
+            where = self.is_implied(picked, moved) and self.place(moved[0].zone)
+            if where and moved[0].zone.family:
                 return f"{text}, which {'goes' if len(moved) == 1 else 'go'} to {where}.", True
             return f"{text}.", False
         if names and rest[-1:] == names[:1]:
@@ -217,17 +199,17 @@ class _Narrator:
             rest = [counted(1, rest[0])]
         elif len(rest) == 1 and not picked:
             # `send_away(guest)` is told as `sends the guest away`.
-            given = [p.name for p in event.detail.offer.fixed if p.type.form == "piece"]
+            given = [p.name for p in event.offer.fixed if isinstance(p.type, PieceKind)]
             rest = [*(f"the {spoken(name)}" for name in given[:1]), *rest]
         objects: list[str] = []
         details = []
         for name, value in zip(names, picked, strict=True):
             text, type = self.words.value(value), value.type
-            form = (type.item if type.is_many else type).form
+            form = types.single(type).word
             if form in ("piece", "square", "zone", "player", "team"):
                 link = "with" if form == "piece" else "to"
                 objects.append(f"{link} {text}" if objects else text)
-            elif type.form == "value" and type.of is DIRECTION and name != "facing":
+            elif type is DIRECTION and name != "facing":
                 objects.append(text)
             else:
                 details.append(f"{name} {text}")
@@ -237,13 +219,13 @@ class _Narrator:
             start += f" ({', '.join(details)})" if route or objects else f": {', '.join(details)}"
         return f"{start}.", bool(route) or self.is_implied(picked, moved)
 
-    def route(self, verb: str, picked: Sequence[Value], moved: list[Event]) -> str | None:
+    def route(self, verb: str, picked: Sequence[Value], moved: list[Moved]) -> str | None:
         """`a bend on F1`, where a move comes down to one piece and the square it goes to."""
         squares = [value.content for value in picked if isinstance(value.content, Zone)]
         others = [v for v in picked if not isinstance(v.content, int | Zone)]
         if len(moved) != 1 or others:
             return None
-        piece, source, zone = (value.content for value in moved[0].values)
+        piece, source, zone = moved[0].piece, moved[0].source, moved[0].zone
         what, where = self.words.pieces([piece]), self.words.zone(zone)
         if zone.family is None and source.family is None and squares in ([source], [source, zone]):
             return f"{what} from {self.words.zone(source)} to {where}"
@@ -251,13 +233,13 @@ class _Narrator:
             return f"{what} on {where}"
         return None
 
-    def is_implied(self, picked: Sequence[Value], moved: list[Event]) -> bool:
+    def is_implied(self, picked: Sequence[Value], moved: list[Moved]) -> bool:
         """Whether what moved is just what was picked, or a new piece for the picked square."""
-        items = [i.content for v in picked for i in (v.content if v.type.is_many else [v])]
-        pieces = [event.values[0].content for event in moved]
+        items = [i.content for v in picked for i in v.items]
+        pieces = [event.piece for event in moved]
         if not moved:
             return False
-        source, zone = (value.content for value in moved[0].values[1:])
+        source, zone = moved[0].source, moved[0].zone
         if zone.family is None:
             return len(moved) == 1 and zone in items and source.number == self.components.supply
         known = {i.number for i in items if isinstance(i, Piece) and self.words.knows(i)}
@@ -279,9 +261,9 @@ class _Narrator:
         shows = "die shows" if len(throws[0]) == 1 else "dice show"
         return f"{whose} {shows} {', then '.join(map(self.faces, throws))}."
 
-    def moved(self, run: list[Event]) -> str:
-        pieces = [event.values[0].content for event in run]
-        source, zone = (value.content for value in run[0].values[1:])
+    def moved(self, run: list[Moved]) -> str:
+        pieces = [event.piece for event in run]
+        source, zone = run[0].source, run[0].zone
         is_walk = zone.family is None and source.family is None and self.words.knows(pieces[0])
         is_walk = is_walk and all(piece.number == pieces[0].number for piece in pieces)
         del pieces[1 if is_walk else len(pieces) :]
@@ -296,13 +278,13 @@ class _Narrator:
             what = f"{seat_name(owner)}'s {nouns if count in ('a', 'an', 'the') else what}"
         is_offstage = source.number == self.components.supply or _is_quiet(source)
         origin = None if is_offstage else self.place(source)
-        ends = list(dict.fromkeys(self.place(event.values[2].content) for event in run))
+        ends = list(dict.fromkeys(self.place(event.zone) for event in run))
         start = f" from {origin}" if origin and [origin] != ends else ""
         if zone.family and ends[0] in (None, origin):
             return f"{what} {'is' if one else 'are'} {spoken(zone.family.name)}{start}."
         where = listing(map(str, ends), most=_MOST_TOLD)
         if is_walk:
-            *way, where = (self.words.zone(event.values[2].content) for event in run)
+            *way, where = (self.words.zone(event.zone) for event in run)
             start += f" by way of {listing(way)}" if way else ""
         return f"{what} {'goes' if one else 'go'}{start} to {where}."
 
@@ -338,9 +320,7 @@ class _Narrator:
         change = f"{verb} {'up' if amount > 0 else 'down'} by {abs(amount)}"
         if tracker.per == "game":
             return f"the {name} {change}."
-        who = self.words.value(
-            holder if holder.type != types.NUMBER else Value(Type(str(tracker.per)), holder.content)
-        )
+        who = self.words.value(holder)
         if is_participle(name):
             return f"{who} has {abs(amount)} {'more' if amount > 0 else 'less'} {name}."
         if not name.endswith("s") or name.endswith(("ings", "ies", "ss")):
@@ -348,14 +328,11 @@ class _Narrator:
         things = name[:-1] if abs(amount) == 1 else name
         return f"{who} {'gains' if amount > 0 else 'loses'} {abs(amount)} {things}."
 
-    def altered(self, what: str, pieces: list[Piece], name: str) -> str | None:
+    def changed_hands(self, pieces: list[Piece]) -> str:
         squares = [self.words.simple(types.SQUARE, piece.zone) for piece in pieces]
-        if what == "owner":
-            owner = self.words.simple(types.PLAYER, pieces[0].owner)
-            belong = "belongs" if len(squares) == 1 else "belong"
-            return f"{listing(squares, most=_MOST_TOLD)} now {belong} to {owner}."
-        facing = DIRECTION.values[pieces[0].facing % len(DIRECTION.values)]
-        return f"{name} on {squares[0]} turns to face {facing}."
+        owner = self.words.simple(types.PLAYER, pieces[0].owner)
+        belong = "belongs" if len(squares) == 1 else "belong"
+        return f"{listing(squares, most=_MOST_TOLD)} now {belong} to {owner}."
 
 
 def _is_quiet(zone: Zone) -> bool:

@@ -16,11 +16,12 @@ from attrs import asdict, evolve
 
 from rulelang.cache import write_whole
 from rulelang.limits import Limits
+from rulelang.model.events import Moved, Rolled, Shown, Shuffled
+from rulelang.model.values import ALL_KNOWING
 from rulelang.play.game import Game, Recipe, new_seed
 from rulelang.play.moves import Move
 from rulelang.play.narration import Line
 from rulelang.play.state import State
-from rulelang.play.values import ALL_KNOWING
 from rulelang.play.words import Words
 from rulelang.problems import IllegalMove, RulesError, printable
 
@@ -168,12 +169,13 @@ def chance_in(state: State) -> list[str]:
     """What chance did since the last move."""
     words, outcomes = Words(state.game.rules.components, ALL_KNOWING), []
     for event in state.events:
-        if event.kind == "rolled":
-            outcomes.append(f"rolled {words.value(event.values[0])}")
-        elif event.kind == "shuffled":
-            outcomes.append(f"shuffled {', '.join(piece.design.name for piece in event.detail)}")
-        elif event.kind == "moved" and event.detail:
-            outcomes.append(f"picked {event.values[0].content.design.name}")
+        match event:
+            case Rolled(die):
+                outcomes.append(f"rolled {words.piece(die)}")
+            case Shuffled(pieces=pieces):
+                outcomes.append(f"shuffled {', '.join(piece.design.name for piece in pieces)}")
+            case Moved(piece, at_random=True):
+                outcomes.append(f"picked {piece.design.name}")
     return outcomes
 
 
@@ -217,16 +219,12 @@ class Match:
         """Whether undoing to there would take back a roll, or a sight of something hidden."""
         for before, after in zip(self.states[keep:], self.states[keep + 1 :], strict=False):
             for event in after.events:
-                if event.kind == "rolled":
+                if isinstance(event, Rolled):
                     return True
-                if event.kind in ("moved", "shown"):
-                    piece, reader = (
-                        event.values[0].content,
-                        self.game.runner.open(before.data).reader,
-                    )
-                    if piece.known & ~reader.piece(piece.number).known or (
-                        event.detail and piece.known
-                    ):
+                if isinstance(event, Moved | Shown):
+                    piece, reader = event.piece, self.game.runner.open(before.data).reader
+                    picked = isinstance(event, Moved) and event.at_random and piece.known
+                    if picked or piece.known & ~reader.piece(piece.number).known:
                         return True
         return False
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from rulelang.interpreter import Interpreter
+from rulelang.model.events import Event
+from rulelang.model.values import Value
 from rulelang.play.faults import fault
-from rulelang.play.values import Event, Reader
+from rulelang.play.reader import Reader
 from rulelang.problems import RulesError
 from rulelang.runtime.ir import FAULT
-from rulelang.runtime.program import Note, Program
+from rulelang.runtime.notes import Note, Reply
+from rulelang.runtime.program import Program
 
-Listener = Callable[[Event], int | None]
+Hearer = Callable[[Event], object]
+Asker = Callable[[Reply, tuple[Value, ...]], int | None]
 
 
 class Runner:
@@ -27,23 +30,32 @@ class Runner:
         self.machine.load(state)
         return self
 
-    def run(self, routine: str, *args: int, listener: Listener | None = None) -> int:
-        """The routine's status. A fault is raised; the state that it left is to be thrown away."""
+    def run(
+        self, routine: str, *args: int, hear: Hearer | None = None, reply: Asker | None = None
+    ) -> int:
+        """The routine's status. A fault is raised; the state that it left is to be thrown away.
+
+        `hear` is told what happens, and `reply` what the routine was asked about.
+        """
 
         def observe(note: Note, words: list[int]) -> int | None:
-            return listener(self.reader.event(note, words)) if listener else None
+            if isinstance(note.topic, Reply):
+                return reply(note.topic, self.reader.values(note.types, words)) if reply else None
+            if hear:
+                hear(self.reader.event(note.topic, note.types, words))
+            return None
 
-        self.machine.observer = observe if listener else None
+        self.machine.observer = observe if hear or reply else None
         status = self.machine.run(self.program.routines[routine], *args)
         if status == FAULT:
             raise RulesError([fault(self.machine)])
         return status
 
-    def values(self, routine: str) -> tuple[Any, ...]:
+    def values(self, routine: str, hear: Hearer | None = None) -> tuple[Value, ...]:
         """What a query routine works out."""
-        events: list[Event] = []
-        self.run(routine, listener=events.append)
-        return events[-1].values
+        answers: list[tuple[Value, ...]] = []
+        self.run(routine, hear=hear, reply=lambda _, values: answers.append(values))
+        return answers[-1]
 
     def measures(self, routine: str) -> list[int]:
         self.run(routine)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from rulelang.check import scenarios
 from rulelang.check.checker import check
@@ -11,20 +11,23 @@ from rulelang.limits import Limits
 from rulelang.link.files import SCENARIO_FOLDER, Files, beside, locate, path_of
 from rulelang.link.linker import Linked, link
 from rulelang.lower.game_loop import SKIP_SETUP
-from rulelang.model.rules import OptionValue, Point, Scenario, ScenarioLine
+from rulelang.model import scenarios as lines
+from rulelang.model.events import Event, Reached, Rolled
+from rulelang.model.rules import OptionValue
+from rulelang.model.scenarios import Scenario
+from rulelang.model.terms import Point
+from rulelang.model.values import ALL_KNOWING, Value, Viewer
 from rulelang.play.game import Game, collector_paused
 from rulelang.play.move_parser import Attempt, words_of
 from rulelang.play.moves import write_code
 from rulelang.play.narration import narrate
 from rulelang.play.state import State
-from rulelang.play.values import ALL_KNOWING, Event, Viewer
 from rulelang.play.words import Words
 from rulelang.problems import IllegalMove, Problem, RulesError, Span, listing
 from rulelang.runtime.ir import HALTED
 from rulelang.syntax.tree import Declaration
 
 _SEED = 1
-_METHODS = {"given an empty table": "given", "a turn begins": "begin_turn"}
 
 
 class Trial(NamedTuple):
@@ -124,42 +127,61 @@ class _Run:
     def all_lines(self) -> None:
         for line in self.scenario.lines:
             self.span = line.span
-            if line.word == "dice show":
-                self.dice += [(text, line.span) for text in line.texts]
-                continue
-            if not self.started:
+            if not self.started and not isinstance(line, lines.DiceShow):
                 self.start(line)
-            getattr(self, _METHODS.get(line.word, line.word))(line)
+            self.one_line(line)
         if self.dice:
             self.span = self.dice[0][1]
             raise self.fail(f"No die was rolled to show {listing(text for text, _ in self.dice)}.")
 
-    def start(self, first: ScenarioLine) -> None:
+    def one_line(self, line: lines.ScenarioLine) -> None:
+        match line:
+            case lines.Given():
+                self.given(line)
+            case lines.DiceShow():
+                self.dice += [(face, line.span) for face in line.faces]
+            case lines.TurnBegins():
+                self.begin_turn()
+            case lines.Plays():
+                self.plays(line)
+            case lines.Expect():
+                self.expect(line)
+            case lines.ExpectMove():
+                self.expect_move(line)
+            case lines.ExpectHeard():
+                self.hears(line)
+            case lines.ExpectEnding():
+                self.ending(line)
+            case _:
+                assert_never(line)
+
+    def start(self, first: lines.ScenarioLine) -> None:
         self.started = True
         self.runner.open(self.state.data).table.generator[0] = _SEED
-        self.onward(SKIP_SETUP if first.word == "given an empty table" else 0)
-        while first.word == "given" and not self.halted and not self.state.over:
-            self.play(str(self.state.random_move(_SEED)))
-        if first.word == "given":
+        self.onward(SKIP_SETUP if isinstance(first, lines.Given) and first.empty_table else 0)
+        if isinstance(first, lines.Given) and not first.empty_table:
+            while not self.halted and not self.state.over:
+                self.play(str(self.state.random_move(_SEED)))
             self.events.clear()
 
     def hear(self, event: Event) -> Event:
-        if event.kind == "reached":
-            self.reached.add(event.detail)
-        elif event.kind == "rolled" and self.dice:
+        if isinstance(event, Reached):
+            self.reached.add(event.point)
+        elif isinstance(event, Rolled) and self.dice:
             event = self.load_die(event)
         self.events.append(event)
         return event
 
-    def load_die(self, rolled: Event) -> Event:
-        (text, span), die = self.dice.pop(0), rolled.values[0]
-        kind = die.content.design.kind
+    def load_die(self, rolled: Rolled) -> Event:
+        (text, span), die = self.dice.pop(0), rolled.die
+        kind = die.design.kind
+        assert kind.face_type
         faces = {words_of(self.words.simple(kind.face_type, face)): face for face in kind.faces}
         if words_of(text) not in faces:
             self.span = span
             raise self.fail(f"The next die rolled is `{kind.name}`, which cannot show {text}.")
-        self.runner.table.facing[die.content.number] = faces[words_of(text)]
-        return rolled._replace(values=(self.runner.reader.value(die.type, die.content.number),))
+        self.runner.table.facing[die.number] = faces[words_of(text)]
+        return Rolled(self.runner.reader.piece(die.number))
 
     def onward(self, script: int = 0) -> None:
         self.runner.table.script[0] = script
@@ -174,33 +196,32 @@ class _Run:
 
     def to_decision(self) -> None:
         while self.halted:
-            self.begin_turn(None)
+            self.begin_turn()
         if result := self.state.result:
             raise self.fail(f"The game is already over, by `{result.ending}`.")
 
-    def values(self, line: ScenarioLine) -> tuple[Event, ...]:
-        events: list[Event] = []
-        self.runner.open(self.state.data).run(
-            f"line {line.span}", listener=lambda e: events.append(self.hear(e))
-        )
-        return tuple(events)
+    def values(self, line: lines.ScenarioLine) -> tuple[Value, ...]:
+        return self.runner.open(self.state.data).values(f"line {line.span}", self.hear)
+
+    def seat(self, line: lines.Plays | lines.ExpectHeard) -> int | None:
+        seat = self.values(line)[0].content
+        return seat if isinstance(seat, int) else None
 
     # One method for each kind of line.
 
-    def given(self, line: ScenarioLine) -> None:
+    def given(self, line: lines.Given) -> None:
         if self.halted:
-            lines = (each for scenario in self.game.rules.scenarios for each in scenario.lines)
             self.runner.open(self.state.data)
-            self.onward(1 + [each.span for each in lines if each.procedure].index(line.span))
+            self.onward(1 + self.game.rules.givens.index(line))
         elif f"line {line.span}" in self.game.program.routines and not self.state.over:
-            self.values(line)
+            self.runner.open(self.state.data).run(f"line {line.span}", hear=self.hear)
             self.state = State(self.game, self.runner.machine.state())
         else:
             raise self.fail(
                 "This `given` can only come between two turns of a game that is not over."
             )
 
-    def begin_turn(self, line: ScenarioLine | None) -> None:
+    def begin_turn(self) -> None:
         if not self.halted:
             waiting = (
                 "The game is over."
@@ -211,13 +232,13 @@ class _Run:
         self.runner.open(self.state.data)
         self.onward()
 
-    def plays(self, line: ScenarioLine) -> None:
+    def plays(self, line: lines.Plays) -> None:
         self.to_decision()
-        seat = self.values(line)[-1].values[0].content
+        seat = self.seat(line)
         if seat is None or seat + 1 != self.state.seat:
             raise self.fail(f"It is seat {self.state.seat} that decides here.", self.choices())
         try:
-            self.play(line.texts[0])
+            self.play(line.move)
         except IllegalMove as refusal:
             raise self.fail(f"That move is refused: {refusal}", self.choices()) from None
 
@@ -226,8 +247,8 @@ class _Run:
             f"The legal moves are {listing((f'`{move}`' for move in self.state.moves()), most=8)}."
         )
 
-    def expect(self, line: ScenarioLine) -> None:
-        holds, *sides = self.values(line)[-1].values
+    def expect(self, line: lines.Expect) -> None:
+        holds, *sides = self.values(line)
         if not holds.content:
             found = listing(self.words.value(side) for side in sides)
             raise self.fail("This is not so.", f"What was found: {found}." if sides else None)
@@ -241,34 +262,32 @@ class _Run:
             return refusal
         return None
 
-    def allowed(self, line: ScenarioLine) -> None:
-        if refusal := self.refusal(line.texts[0]):
+    def expect_move(self, line: lines.ExpectMove) -> None:
+        refusal = self.refusal(line.move)
+        if refusal and line.allowed:
             raise self.fail(f"That move is refused: {refusal}", self.choices())
-
-    def refused(self, line: ScenarioLine) -> None:
-        refusal = self.refusal(line.texts[0])
-        if refusal is None:
+        if not refusal and not line.allowed:
             raise self.fail("That move is allowed.")
-        if line.texts[1:] and refusal.requirement != line.texts[1]:
+        if refusal and line.refused_by not in (None, refusal.requirement):
             cause = f"by `{refusal.requirement}`" if refusal.requirement else "for another reason"
             raise self.fail(f"That move is refused {cause}: {refusal}")
 
-    def hears(self, line: ScenarioLine) -> None:
-        seat = self.values(line)[-1].values[0].content or 0
+    def hears(self, line: lines.ExpectHeard) -> None:
+        seat = self.seat(line) or 0
         heard = [
             text
             for kind, text in narrate(self.game.rules, self.events, Viewer(1 << seat))
             if kind != "trace"
         ]
-        if not any(line.texts[0].casefold() in text.casefold() for text in heard):
+        if not any(line.words.casefold() in text.casefold() for text in heard):
             raise self.fail(
                 f"Seat {seat + 1} hears no such thing.",
                 "\n".join(["The last that it heard:", *heard[-6:]]),
             )
 
-    def ending(self, line: ScenarioLine) -> None:
+    def ending(self, line: lines.ExpectEnding) -> None:
         result = self.state.result
-        if result is None or result.ending != line.texts[0]:
+        if result is None or result.ending != line.name:
             raise self.fail(
                 f"The game ended by `{result.ending}`." if result else "The game is not over."
             )

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulelang.model.rules import Message
+from rulelang.model.events import Chose, Event, Said, Shuffled
+from rulelang.model.terms import Message
+from rulelang.model.values import ALL_KNOWING, Viewer
 from rulelang.play import moves as naming
 from rulelang.play.move_parser import Attempt
 from rulelang.play.moves import Code, Move
 from rulelang.play.narration import Line, narrate
 from rulelang.play.runner import Runner
-from rulelang.play.values import ALL_KNOWING, Event, Viewer
 from rulelang.play.view import view
 from rulelang.problems import IllegalMove, listing
 from rulelang.runtime.ir import DRAW, LIST, PLAY, WAITING
@@ -26,6 +27,19 @@ _MOST_TOLD = 50_000
 
 Editor = Callable[[Event], Event]
 """Hears each event as it happens, and gives the one to keep."""
+
+
+def _size(event: Event) -> int:
+    if isinstance(event, Shuffled):
+        return 1 + len(event.pieces)
+    values = (
+        event.values
+        if isinstance(event, Said)
+        else event.picked
+        if isinstance(event, Chose)
+        else ()
+    )
+    return 1 + sum(len(value.items) for value in values if value.type.is_many)
 
 
 class Result(NamedTuple):
@@ -173,13 +187,12 @@ class State:
         def hear(event: Event) -> None:
             nonlocal room
             events.append(listener(event) if listener else event)
-            room -= 1 + (len(event.detail) if event.kind == "shuffled" else 0)
-            room -= sum(len(value.content) for value in event.values if value.type.is_many)
+            room -= _size(event)
             if room < 0:
-                events.append(Event("said", Message(("Too much happens to tell it all.",)), ()))
+                events.append(Said(Message(("Too much happens to tell it all.",)), ()))
                 runner.machine.observer = None
 
-        status = runner.run("run", PLAY, listener=hear)
+        status = runner.run("run", PLAY, hear=hear)
         data = runner.machine.state()
         if status == WAITING:
             runner.table.wanted[0] = 1

@@ -10,21 +10,13 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from rulelang.model import types
-from rulelang.model.components import (
-    DIRECTION,
-    DIRECTIONS,
-    NOTHING,
-    Board,
-    Holder,
-    Look,
-    PieceKind,
-    Tracker,
-)
-from rulelang.model.types import Type
+from rulelang.model.components import Holder, Look, Tracker, Visible
+from rulelang.model.types import DIRECTION, DIRECTIONS, Board, PieceKind, Type
+from rulelang.model.values import Piece, Value, Viewer, Zone
 from rulelang.play import appearance
 from rulelang.play.moves import Naming, kind_of
-from rulelang.play.values import Event, Piece, Value, Viewer
 from rulelang.play.words import capital, seat_name, spoken
+from rulelang.runtime import notes
 from rulelang.runtime.ir import EXPLAIN
 
 if TYPE_CHECKING:
@@ -77,7 +69,7 @@ class _Scene:
         self.words = self.naming.words
         self.viewer = viewer
 
-    def look(self, target: object) -> Data:
+    def look(self, target: Visible) -> Data:
         return appearance.as_data(self.components.looks.get(target, Look()))
 
     def seat(self, seat: int) -> Data:
@@ -166,8 +158,8 @@ class _Scene:
         }
 
     def plain(self, value: Value) -> int | bool | str | None:
-        if value.content is None or value.type == types.NUMBER:
-            return value.content  # type: ignore[no-any-return]
+        if value.content is None or (value.type == types.NUMBER and isinstance(value.content, int)):
+            return value.content
         return bool(value.content) if value.type == types.YES_NO else self.words.value(value)
 
     def cells(self, columns: dict[str, Type], values: dict[str, int]) -> Data:
@@ -240,23 +232,17 @@ class _Scene:
         """By square. They are worked out before setup, so they can give nothing away."""
         found: dict[int, list[Data]] = {}
         for index, marking in enumerate(self.rules.markings):
-            for place in (
-                self.runner.open(self.runner.first_state).values(f"marking {index}")[0].content
-            ):
-                if place.content is not None:
-                    on_edge = place.type == types.EDGE
-                    square, side = (
-                        divmod(place.content, DIRECTIONS)
-                        if on_edge
-                        else (place.content.number, NOTHING)
-                    )
-                    mark = {
-                        "name": spoken(marking.name),
-                        "side": DIRECTION.values[side] if on_edge else None,
-                    }
-                    found.setdefault(square, []).append(
-                        mark | {"look": appearance.as_data(marking.look)}
-                    )
+            places = self.runner.open(self.runner.first_state).values(f"marking {index}")[0]
+            for place in (item.content for item in places.items):
+                if isinstance(place, Zone):
+                    square, side = place.number, None
+                elif isinstance(place, int):
+                    square, side = place // DIRECTIONS, DIRECTION.values[place % DIRECTIONS]
+                else:
+                    continue
+                look = appearance.as_data(marking.look)
+                mark = {"name": spoken(marking.name), "side": side, "look": look}
+                found.setdefault(square, []).append(mark)
         return found
 
     def board(self, board: Board, markings: dict[int, list[Data]]) -> Data:
@@ -289,42 +275,34 @@ class _Scene:
         }
 
     def question(self) -> Data:
-        events: list[Event] = []
-        self.runner.run("run", EXPLAIN, listener=events.append)
-        prompt = next(event for event in events if event.kind == "prompt")
-        offers = []
-        for event in (event for event in events if event.kind == "offer"):
-            offer, fixed = event.detail
-            offers.append(
-                {
-                    "action": offer.name,
-                    "label": capital(spoken(offer.name)),
-                    "parameters": [
-                        {
-                            "name": slot.parameter.name,
-                            "kind": kind_of(slot),
-                            "several": bool(slot.capacity),
-                        }
-                        for slot in offer.slots
-                    ],
-                    "given": [
-                        self.given(p.name, value)
-                        for p, value in zip(fixed, event.values, strict=True)
-                    ],
-                }
-            )
+        question: Data = {"prompt": None, "offers": []}
+
+        def reply(topic: notes.Reply, values: tuple[Value, ...]) -> None:
+            if isinstance(topic, notes.Prompt) and topic.message:
+                question["prompt"] = self.words.message(topic.message, values)
+            elif isinstance(topic, notes.OnOffer):
+                question["offers"].append(self.offer(topic, values))
+
+        self.runner.run("run", EXPLAIN, reply=reply)
+        return question
+
+    def offer(self, topic: notes.OnOffer, values: tuple[Value, ...]) -> Data:
+        picked = [slot.parameter for slot in topic.offer.slots]
         return {
-            "prompt": prompt.detail and self.words.message(prompt.detail, prompt.values),
-            "offers": offers,
+            "action": topic.offer.name,
+            "label": capital(spoken(topic.offer.name)),
+            "parameters": [
+                {"name": p.name, "kind": kind_of(p.type), "several": p.type.is_many} for p in picked
+            ],
+            "given": [self.given(p.name, v) for p, v in zip(topic.given, values, strict=True)],
         }
 
     def given(self, name: str, value: Value) -> Data:
-        items = value.content if value.type.is_many else [value]
         piece = self.piece(value.content) if isinstance(value.content, Piece) else None
-        keys = [self.naming.key(item) for item in items]
+        keys = [self.naming.key(item) for item in value.items]
         return {
             "name": name,
-            "kind": kind_of(value),
+            "kind": kind_of(value.type),
             "text": self.words.value(value),
             "keys": keys,
             "piece": piece,

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from rulelang.model import types
-from rulelang.model.components import DIRECTION, DIRECTIONS, NOTHING, Components, PieceKind
-from rulelang.model.rules import Message
-from rulelang.model.types import Type
-from rulelang.play.values import Piece, Value, Viewer, Zone
+from rulelang.model.components import HOLDER_TYPES, NOTHING, Components
+from rulelang.model.terms import Message
+from rulelang.model.types import DIRECTION, DIRECTIONS, PieceKind, Type
+from rulelang.model.values import Piece, Value, Viewer, Zone
 from rulelang.problems import listing
 
 _PARTICIPLES = (
@@ -86,20 +86,20 @@ class Words:
         """A value that is neither a piece nor a zone."""
         if word == NOTHING and type.may_be_nothing:
             return "nobody" if type == types.PLAYER else "nothing"
-        match type.form:
-            case "yes or no":
+        if isinstance(type, types.ValueKind):
+            return type.values[word].replace("_", " ")
+        match type:
+            case types.YES_NO:
                 return "yes" if word else "no"
-            case "value":
-                return str(type.of.values[word]).replace("_", " ")
-            case "player":
+            case types.PLAYER:
                 return seat_name(word)
-            case "team":
+            case types.TEAM:
                 return f"Team {word + 1}"
-            case "text":
+            case types.TEXT:
                 return self._texts[word]
-            case "square":
+            case types.SQUARE:
                 return self.components.squares[word].name.replace("_", " ")
-            case "edge":
+            case types.EDGE:
                 square, side = divmod(word, DIRECTIONS)
                 return f"{self.components.squares[square].name} {DIRECTION.values[side]}"
         return str(word)
@@ -133,6 +133,10 @@ class Words:
             return None
         return self.simple(kind.face_type, piece.face)
 
+    def piece(self, piece: Piece) -> str:
+        """A die is named by what it shows."""
+        return self.face(piece) or self.pieces([piece])
+
     def pieces(self, pieces: Iterable[Piece]) -> str:
         """`red 5, the shield and 2 Cards`"""
         ordered = sorted(pieces, key=lambda p: p.design.pieces.start if self.knows(p) else 2**31)
@@ -161,8 +165,7 @@ class Words:
             return f"the {name}"
         if isinstance(zone.holder, Piece):
             return f"the {name} at {self.pieces([zone.holder])}"
-        assert not isinstance(per, PieceKind)
-        holder = self.simple(Type(per), zone.holder)
+        holder = self.simple(HOLDER_TYPES[per], zone.holder)
         return f"the {name} at {holder}" if per == "square" else f"{holder}'s {name}"
 
     def value(self, value: Value) -> str:
@@ -170,13 +173,14 @@ class Words:
         if content is None:
             return self.simple(value.type, NOTHING)
         if isinstance(content, Piece):
-            return self.face(content) or self.pieces([content])
+            return self.piece(content)
         if isinstance(content, Zone):
             return self.zone(content)
         if isinstance(content, int):
             return self.simple(value.type, content)
-        if all(isinstance(item.content, Piece) and item.content.face is None for item in content):
-            return self.pieces(item.content for item in content)
+        pieces = [item.content for item in content if isinstance(item.content, Piece)]
+        if len(pieces) == len(content) and all(piece.face is None for piece in pieces):
+            return self.pieces(pieces)
         return listing((self.value(item) for item in content), most=40)
 
     def message(self, message: Message, values: Sequence[Value]) -> str:

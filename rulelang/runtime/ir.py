@@ -8,19 +8,24 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from attrs import Factory, define
+
+from rulelang.runtime.notes import Note
 
 # What a routine returns.
 OK, FAULT, OVER, WAITING, HALTED = range(5)
 # What the program's `run` routine is asked to do at a decision. The last three change nothing.
 PLAY, AUTOPLAY, LIST, DRAW, EXPLAIN = range(5)
 
+Primitive: TypeAlias = Callable[..., int | None]
+"""A function in `primitives`, or an extension's."""
+
 ITEM_BYTES = {"h": 2, "H": 2, "i": 4, "q": 8, "Q": 8}
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Column:
     name: str
     area: str
@@ -34,7 +39,7 @@ class Column:
     """No item is ever negative, so none is `nothing`."""
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Var:
     number: int
     wide: bool = False
@@ -112,7 +117,7 @@ class Call(NamedTuple):
     """Of a routine, or of a function in `primitives`."""
 
     var: Var
-    callee: Routine | Callable[..., Any]
+    callee: Routine | Primitive
     args: tuple[Expr, ...]
 
 
@@ -120,39 +125,39 @@ class Tell(NamedTuple):
     """Let an observer know something. Its answer, or 0, goes to `var`."""
 
     var: Var
-    note: Any
+    note: Note
     args: tuple[Expr, ...]
 
 
 Instruction: TypeAlias = Assign | Write | Call | Tell
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Exit:
     """How a block ends.
 
     jump     to its target
     branch   to the first target if the value is not 0, else to the second
     switch   to the target that the value picks, or to the last
-    spend    take the value times `detail` from the fuel; to the second target if it runs out
+    spend    take the value times `number` from the fuel; to the second target if it runs out
     return   the value
-    fail     store `detail`, the number of a fault, and the values; return FAULT
-    pause    only until `pausing` has turned it into the others
+    fail     store `number`, which names a fault, and the values; return FAULT
+    pause    only until `continuations` has turned it into the others
     """
 
-    kind: str
+    kind: Literal["jump", "branch", "switch", "spend", "return", "fail", "pause"]
     values: tuple[Expr, ...] = ()
     targets: tuple[Block, ...] = ()
-    detail: Any = None
+    number: int = 0
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Block:
     instructions: list[Instruction] = Factory(list)
     exit: Exit = Factory(lambda: Exit("return", (Const(OK),)))
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Routine:
     name: str
     entry: Block = Factory(Block)

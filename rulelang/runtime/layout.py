@@ -6,15 +6,9 @@ import math
 from array import array
 from collections.abc import Iterable, Sequence
 
-from rulelang.model.components import (
-    DIRECTIONS,
-    NOTHING,
-    Components,
-    PieceKind,
-    Tracker,
-    ZoneFamily,
-)
+from rulelang.model.components import NOTHING, Components, Tracker, ZoneFamily
 from rulelang.model.rules import Rules
+from rulelang.model.types import DIRECTIONS, PieceKind
 from rulelang.runtime.ir import ITEM_BYTES, Column
 from rulelang.runtime.primitives.choices import BINOMIAL_ROW
 from rulelang.runtime.primitives.sampling import SPARE_PARTS
@@ -200,8 +194,7 @@ class Layout:
         pools = []
         for design, owner in zip(components.pieces, components.first_owners, strict=True):
             kinds = design.kind.lineage()[1:]
-            told_apart = "back" in design.values or owner != NOTHING or design.kind.faces
-            back = (kinds[0], design.values.get("back"), owner) if told_apart else None
+            back = (kinds[0], design.values.get("back"), owner) if design.kind.told_apart else None
             path = [back, *kinds, design.values.get(counted.get(design.kind) or "")]
             pools += [
                 numbers.setdefault((level, *path[: level + 1]), len(numbers))

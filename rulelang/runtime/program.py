@@ -1,25 +1,20 @@
-"""What lowering produces, and the notes by which a running program tells what happens."""
+"""What lowering produces, and what a machine may be given to run beside it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from attrs import Factory, define, field, frozen
 
-from rulelang.model.rules import Local, Offer, Point, Question, Rules
+from rulelang.model.rules import Rules
+from rulelang.model.statements import Ask
+from rulelang.model.terms import Point
 from rulelang.model.types import Type
 from rulelang.problems import Span
-from rulelang.runtime.ir import Column, Routine
+from rulelang.runtime.ir import Column, Primitive, Routine
 from rulelang.runtime.layout import Layout
-
-
-class Note(NamedTuple):
-    """What a `Tell` is about. A list among its values is passed as a start and a length."""
-
-    kind: str
-    detail: Any = None
-    types: tuple[Type, ...] = ()
+from rulelang.runtime.notes import OfferInfo
 
 
 class Frame(NamedTuple):
@@ -40,29 +35,9 @@ class Site(NamedTuple):
     chain: tuple[Frame, ...]
 
 
-class Slot(NamedTuple):
-    """Where an argument lies in a move."""
-
-    parameter: Local
-    offset: int
-    capacity: int
-    """0 for a single value; otherwise a length comes first, then at most this many items."""
-
-
-class OfferInfo(NamedTuple):
-    """An action as one decision offers it. The first word of a move is the `number`."""
-
-    number: int
-    name: str
-    slots: tuple[Slot, ...]
-    offer: Offer | None
-    """None for declining an optional action."""
-
-
 class QuestionInfo(NamedTuple):
-    question: Question
+    question: Ask
     offers: tuple[OfferInfo, ...]
-    span: Span
     at_once: bool
 
 
@@ -72,7 +47,7 @@ class Program:
     layout: Layout
     traced: bool
     routines: dict[str, Routine] = Factory(dict)
-    """`run`, `measure_scores` and `measure_hints`, and what `lowering.query` names."""
+    """`run`, `measure_scores`, `measure_hints`, and one for each marking and scenario line."""
     sites: list[Site] = Factory(list)
     calls: list[tuple[Frame, ...]] = Factory(list)
     """What the numbers in the `trail` column stand for."""
@@ -86,7 +61,7 @@ class Program:
 class Extension:
     """More primitives for a machine to run, such as a bot, with the memory that they need."""
 
-    entries: tuple[Callable[..., Any], ...] = ()
+    entries: tuple[Primitive, ...] = ()
     columns: tuple[Column, ...] = ()
     constants: Mapping[str, int] = field(factory=dict)
     slots: int = 0

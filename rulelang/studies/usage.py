@@ -6,8 +6,8 @@ import math
 from collections import Counter
 from typing import Any
 
-from rulelang.model.components import Design
-from rulelang.model.rules import Point
+from rulelang.model.terms import Point
+from rulelang.model.types import Design
 from rulelang.play.game import Game
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT, share_interval, threshold
 from rulelang.studies.tally import Tally

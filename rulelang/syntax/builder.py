@@ -9,6 +9,7 @@ from attrs import evolve
 from lark import Token
 
 from rulelang.problems import Span
+from rulelang.syntax import tree
 from rulelang.syntax.tree import (
     Argument,
     Ask,
@@ -21,9 +22,10 @@ from rulelang.syntax.tree import (
     Literal,
     Move,
     Name,
+    Node,
     Operation,
-    Phrase,
     Template,
+    Trait,
 )
 
 Parts = list[Any]
@@ -44,12 +46,9 @@ def _across(parts: Parts) -> Span:
     return span
 
 
-def _phrase(word: str) -> Rule:
-    return lambda _, parts: Phrase(word, tuple(parts))
-
-
-def _listed_phrase(word: str) -> Rule:
-    return lambda _, parts: Phrase(word, parts[0])
+def _making(node: Callable[..., Node], *first: object, **others: object) -> Rule:
+    """A rule whose parts are its node's fields."""
+    return lambda _, parts: node(*first, *parts, **others)
 
 
 def _named(word: str) -> Rule:
@@ -60,9 +59,9 @@ def _as_name(node: Name | Literal) -> Name:
     return node if isinstance(node, Name) else Name(str(node.value), span=node.span)
 
 
-def _traits(**parts: Any) -> tuple[Phrase, ...]:
+def _traits(**parts: Any) -> tuple[Trait, ...]:
     return tuple(
-        Phrase(word.replace("_", " "), (part,), span=part.span)
+        Trait(word.replace("_", " "), (part,), span=part.span)
         for word, part in parts.items()
         if part is not None
     )
@@ -150,31 +149,37 @@ class Builder:
 
     # Statements
 
-    let = _phrase("let")
-    set = _phrase("set")
-    add = _phrase("add")
-    subtract = _phrase("subtract")
-    shuffle = _phrase("shuffle")
-    roll = _listed_phrase("roll")
-    show = _phrase("show")
-    say = _phrase("say")
-    if_ = _phrase("if")
-    else_if = _phrase("else if")
-    else_ = _phrase("else")
-    repeat = _phrase("repeat")
-    while_ = _phrase("while")
-    stop = _phrase("stop")
-    give = _phrase("give")
-    require = _phrase("require")
-    is_out = _phrase("is out")
-    is_playing = _phrase("is playing")
-    next_turn = _phrase("next turn")
-    next_round = _phrase("next round")
-    end = _phrase("end")
-    do = _phrase("do")
-    exactly = _phrase("exactly")
-    up_to = _phrase("up to")
-    all_of = _phrase("all")
+    let = _making(tree.Let)
+    set = _making(tree.Set)
+    add = _making(tree.Add)
+    subtract = _making(tree.Add, subtracts=True)
+    shuffle = _making(tree.Shuffle)
+    roll = _making(tree.Roll)
+    show = _making(tree.Show)
+    say = _making(tree.Say)
+    if_ = _making(tree.Branch, "if")
+    else_if = _making(tree.Branch, "else if")
+    else_ = _making(tree.Branch, "else")
+    repeat = _making(tree.Repeat)
+    while_ = _making(tree.While)
+    stop = _making(tree.Stop)
+    give = _making(tree.Give)
+    require = _making(tree.Require)
+    is_out = _making(tree.Standing, out=True)
+    is_playing = _making(tree.Standing, out=False)
+    next_turn = _making(tree.NextTurn)
+    next_round = _making(tree.NextRound)
+    end = _making(tree.End)
+    do = same
+
+    def exactly(self, parts: Parts) -> Parts:
+        return ["exactly", parts[0], None]
+
+    def up_to(self, parts: Parts) -> Parts:
+        return ["up to", parts[0], None]
+
+    def all_of(self, parts: Parts) -> Parts:
+        return ["all", None, parts[0]]
 
     def pattern(self, parts: Parts) -> Any:
         return Operation("owned by", tuple(parts), span=_across(parts)) if parts[1] else parts[0]
@@ -186,8 +191,8 @@ class Builder:
         return Move(parts[0], *parts[1])
 
     def move_some(self, parts: Parts) -> Move:
-        amount, at_random, pattern, source, (where, under, facing) = parts
-        return Move(source, where, under, facing, amount, bool(at_random), pattern)
+        (takes, amount, listed), at_random, pattern, source, (where, under, facing) = parts
+        return Move(source, where, under, facing, takes, amount, bool(at_random), pattern or listed)
 
     def for_each(self, parts: Parts) -> ForEach:
         return ForEach(parts[0], bool(parts[1]))
@@ -206,47 +211,47 @@ class Builder:
 
     # Scenario lines
 
-    given = _phrase("given")
-    given_empty = _phrase("given an empty table")
-    dice_show = _listed_phrase("dice show")
-    turn_begins = _phrase("a turn begins")
-    plays = _phrase("plays")
-    expect = _phrase("expect")
-    expect_allowed = _phrase("allowed")
-    expect_refused = _phrase("refused")
-    expect_heard = _phrase("hears")
-    expect_ending = _phrase("ending")
+    given = _making(tree.Given, False)
+    given_empty = _making(tree.Given, True)
+    dice_show = _making(tree.DiceShow)
+    turn_begins = _making(tree.TurnBegins)
+    plays = _making(tree.Plays)
+    expect = _making(tree.Expect)
+    expect_allowed = _making(tree.ExpectMove, allowed=True)
+    expect_refused = _making(tree.ExpectMove)
+    expect_heard = _making(tree.ExpectHeard)
+    expect_ending = _making(tree.ExpectEnding)
 
     # Traits and outcomes
 
-    def trait(self, parts: Parts) -> Phrase:
+    def trait(self, parts: Parts) -> Trait:
         word = next(part for part in parts if isinstance(part, Token))
         operands = tuple(part for part in parts if part is not word)
-        return Phrase(str(word), operands, span=_across(parts))
+        return Trait(str(word), operands, span=_across(parts))
 
-    def grid_trait(self, parts: Parts) -> Phrase:
-        return Phrase(str(parts[3]), (parts[0], parts[2]), span=_across(parts))
+    def grid_trait(self, parts: Parts) -> Trait:
+        return Trait(str(parts[3]), (parts[0], parts[2]), span=_across(parts))
 
-    def family_trait(self, parts: Parts) -> Phrase:
-        return Phrase("family", (parts[1], parts[3]), span=_across(parts))
+    def family_trait(self, parts: Parts) -> Trait:
+        return Trait("family", (parts[1], parts[3]), span=_across(parts))
 
-    def row_trait(self, parts: Parts) -> Phrase:
-        return Phrase("row", (parts[0],), span=parts[0].span)
+    def row_trait(self, parts: Parts) -> Trait:
+        return Trait("row", (parts[0],), span=parts[0].span)
 
-    def copies_trait(self, parts: Parts) -> Phrase:
-        return Phrase("copies", (parts[0],), span=_across(parts))
+    def copies_trait(self, parts: Parts) -> Trait:
+        return Trait("copies", (parts[0],), span=_across(parts))
 
-    def wins(self, parts: Parts) -> tuple[Phrase, ...]:
+    def wins(self, parts: Parts) -> tuple[Trait, ...]:
         return _traits(wins=parts[0])
 
-    def loses(self, parts: Parts) -> tuple[Phrase, ...]:
+    def loses(self, parts: Parts) -> tuple[Trait, ...]:
         return _traits(loses=parts[0])
 
-    def tie(self, parts: Parts) -> tuple[Phrase, ...]:
-        return (Phrase("tie"),)
+    def tie(self, parts: Parts) -> tuple[Trait, ...]:
+        return (Trait("tie"),)
 
-    def ranking(self, parts: Parts) -> tuple[Phrase, ...]:
-        return (*parts[:-1], Phrase("ties share")) if parts[-1] else tuple(parts[:-1])
+    def ranking(self, parts: Parts) -> tuple[Trait, ...]:
+        return (*parts[:-1], Trait("ties share")) if parts[-1] else tuple(parts[:-1])
 
     # Declarations
 
@@ -276,7 +281,7 @@ class Builder:
         return Declaration("waive", (parts[0],), condition=parts[1])
 
     def look(self, parts: Parts) -> Declaration:
-        return Declaration("look", value=parts[0], traits=(Phrase("as", parts[1]),))
+        return Declaration("look", value=parts[0], traits=(Trait("as", parts[1]),))
 
     def no_advice(self, parts: Parts) -> Declaration:
         return Declaration("no advice", condition=parts[0])
@@ -294,7 +299,7 @@ class Builder:
         return Declaration("option", (parts[0],), value=parts[1], traits=traits)
 
     def kind(self, parts: Parts) -> Declaration:
-        return Declaration("kind", (parts[0],), traits=(Phrase("values", parts[1]),))
+        return Declaration("kind", (parts[0],), traits=(Trait("values", parts[1]),))
 
     def board(self, parts: Parts) -> Declaration:
         return Declaration("board", (parts[0],), traits=parts[1])
@@ -320,7 +325,7 @@ class Builder:
         return Declaration("define", (parts[0],), value=parts[2], parameters=parts[1] or ())
 
     def measure_define(self, parts: Parts) -> Declaration:
-        return evolve(self.define(parts), traits=(Phrase("measure"),))
+        return evolve(self.define(parts), traits=(Trait("measure"),))
 
     def phase_step(self, parts: Parts) -> Declaration:
         return Declaration("phase", (parts[0],))
@@ -333,7 +338,7 @@ class Builder:
 
     def hook(self, parts: Parts) -> Declaration:
         name, timing, target, parameters, condition, ahead = parts
-        traits = (Phrase(str(timing), (target,)), *_traits(ahead_of=ahead))
+        traits = (Trait(str(timing), (target,)), *_traits(ahead_of=ahead))
         return Declaration(
             "rule", (name,), traits=traits, parameters=parameters or (), condition=condition
         )

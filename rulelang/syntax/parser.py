@@ -6,7 +6,7 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, fields
 
 from rulelang.limits import Limits
 from rulelang.problems import Problem, Source, Span, give_up_if_many
@@ -15,22 +15,27 @@ from rulelang.syntax.forms import DECLARATIONS, TAKE_TABLES
 from rulelang.syntax.grammar import Stuck, grammar
 from rulelang.syntax.scanner import Line, Word, not_indented, outline, scan
 from rulelang.syntax.tree import (
-    Ask,
+    Branch,
+    Broken,
     Declaration,
     Expression,
     ForEach,
+    Given,
     If,
     Name,
     Node,
-    Phrase,
+    Repeat,
     Row,
     Statement,
     Template,
+    Trait,
+    While,
     walk,
 )
 
 OPERATIONS_IN_A_DECLARATION = 20
 _TAKE_STATEMENTS = ("setup", "round", "turn", "to", "action", "rule", "replace")
+_WITH_BODIES = (Branch, ForEach, Repeat, While, Given)
 _RULING = "|:-–— \t"
 _SLOT = re.compile(r"\{([^{}]*)\}")
 
@@ -108,7 +113,6 @@ class _Parser:
             if has_body:
                 self.block(below, 1)
             return [_broken(line, *(rows if has_body else line.children))]
-        found = evolve(found, value=self.filled(found.value), traits=self.filled(found.traits))
         if found.word in TAKE_TABLES:
             found = evolve(found, table=self.table(rows))
         elif rows:
@@ -118,8 +122,9 @@ class _Parser:
             return [found, *self.misplaced_declarations(line, found, below, depth)]
         if not below and not rows:
             self.problems.append(mistakes.empty_body(line))
-        start = "scenario_line" if found.word == "scenario" else "statement"
-        return [evolve(found, body=self.block(below, 1, start))]
+        if found.word == "scenario":
+            return [evolve(found, script=self.block(below, 1, "scenario_line"))]
+        return [evolve(found, body=self.block(below, 1))]
 
     def misplaced_declarations(
         self, line: Line, found: Declaration, below: list[Line], depth: int
@@ -142,24 +147,23 @@ class _Parser:
         rows = [(cells(line.words[0]), line.span) for line in lines]
         return tuple(Row(tuple(found), span=span) for found, span in rows if found is not None)
 
-    def block(
-        self, lines: list[Line], depth: int, start: str = "statement"
-    ) -> tuple[Statement, ...]:
+    def block(self, lines: list[Line], depth: int, start: str = "statement") -> tuple[Any, ...]:
+        """Statements, or whatever else the grammar makes from `start`."""
         if lines and depth > self.limits.nesting:
             self.limits.refuse("nesting", lines[0].span)
         block: list[Statement] = []
         for line in lines:
             statement = self.statement(line, depth, start)
-            if isinstance(statement, Phrase) and statement.word in ("if", "else if", "else"):
+            if isinstance(statement, Branch):
                 self.add_branch(block, statement)
             else:
                 block.append(statement)
-            if line.children and line.words[-1].text != ":" and not _is_broken(statement):
+            if line.children and line.words[-1].text != ":" and not isinstance(statement, Broken):
                 self.problems.append(mistakes.unexpected_body(line, line.children[0], None))
                 block += self.block(line.children, depth + 1, start)
         return tuple(block)
 
-    def add_branch(self, block: list[Statement], branch: Phrase) -> None:
+    def add_branch(self, block: list[Statement], branch: Branch) -> None:
         last = block[-1] if block else None
         if branch.word == "if":
             block.append(If((branch,), span=branch.span))
@@ -168,23 +172,19 @@ class _Parser:
                 self.limits.refuse("list_length", branch.span)
             block[-1] = evolve(last, branches=(*last.branches, branch))
         else:
-            if not _is_broken(last):
+            if not isinstance(last, Broken):
                 self.problems.append(mistakes.stray_else(branch.span))
-            block.append(Phrase("broken", (), branch.body, span=branch.span))
+            block.append(Broken((), branch.body, span=branch.span))
 
-    def statement(self, line: Line, depth: int, start: str) -> Statement:
-        found: Statement | None = self.line(line, start)
+    def statement(self, line: Line, depth: int, start: str) -> Any:
+        found = self.line(line, start)
         if found is None:
             if line.words[0].text in DECLARATIONS.keys() - {"add", "set"}:
                 self.strays.append(_broken(line))
-                return Phrase("broken", span=line.span)
+                return Broken(span=line.span)
             body = self.block(line.children, depth + 1)
-            return Phrase("broken", _names_in(line), body, span=line.span)
-        if isinstance(found, Ask):
-            return evolve(found, prompt=self.filled(found.prompt))
-        if isinstance(found, Phrase):
-            found = self.filled(found)
-        if isinstance(found, Phrase | ForEach) and line.words[-1].text == ":":
+            return Broken(_names_in(line), body, span=line.span)
+        if isinstance(found, _WITH_BODIES) and line.words[-1].text == ":":
             if not line.children:
                 self.problems.append(mistakes.empty_body(line))
             return evolve(found, body=self.block(line.children, depth + 1))
@@ -201,7 +201,7 @@ class _Parser:
             # Going on with what was meant lets the lines under it be checked in the same run.
             line.words = self.meant
             found = self.words(line.words, start) if grammar().takes(line.words, start) else None
-        return found and evolve(found, span=line.span)
+        return found and evolve(found, span=line.span, **self.filled(found))
 
     def words(self, words: list[Word], start: str) -> Any:
         if len(words) > self.limits.list_length * 4:
@@ -221,13 +221,19 @@ class _Parser:
             self.limits.refuse("nesting", words[0].span)
         return found
 
-    def filled(self, part: Any) -> Any:
-        """`part`, with the `{values}` in its templates parsed."""
-        if isinstance(part, tuple):
-            return tuple(self.filled(item) for item in part)
-        if isinstance(part, Phrase):
-            return evolve(part, operands=self.filled(part.operands))
-        return self.template(part) if isinstance(part, Template) else part
+    def filled(self, node: Node) -> dict[str, Any]:
+        """The node's fields that hold templates, with the `{values}` in them parsed."""
+        parts = {field.name: getattr(node, field.name) for field in fields(type(node))}
+        changes: dict[str, Any] = {
+            name: self.template(part) for name, part in parts.items() if isinstance(part, Template)
+        }
+        if isinstance(node, Declaration):
+            changes["traits"] = tuple(map(self.filled_trait, node.traits))
+        return changes
+
+    def filled_trait(self, trait: Trait) -> Trait:
+        operands = (self.template(o) if isinstance(o, Template) else o for o in trait.operands)
+        return evolve(trait, operands=tuple(operands))
 
     def template(self, template: Template) -> Template:
         text, span = str(template.parts[0]), template.span
@@ -248,10 +254,6 @@ class _Parser:
         if any(isinstance(part, str) and {"{", "}"} & set(part) for part in parts):
             self.problems.append(mistakes.bad_braces(span))
         return Template(tuple(part for part in parts if part != ""), span=span)
-
-
-def _is_broken(statement: Statement | None) -> bool:
-    return isinstance(statement, Phrase) and statement.word == "broken"
 
 
 def _belongs_under(heading: Line, line: Line) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import typing
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -10,24 +11,30 @@ from attrs import field, fields, frozen
 from rulelang.problems import NOWHERE, Span
 
 
-@frozen
+@frozen(repr=False)
 class Node:
-    span: Span = field(default=NOWHERE, eq=False, repr=False, kw_only=True)
+    span: Span = field(default=NOWHERE, eq=False, kw_only=True)
+
+    def __repr__(self) -> str:
+        """One for all nodes, as making one for each would slow every command's start."""
+        return (
+            f"{type(self).__name__}{tuple(getattr(self, f.name) for f in fields(type(self))[1:])}"
+        )
 
 
-@frozen
+@frozen(repr=False)
 class Name(Node):
     text: str
 
 
-@frozen
+@frozen(repr=False)
 class Literal(Node):
     """A number, or words in quotes."""
 
     value: int | str
 
 
-@frozen
+@frozen(repr=False)
 class Operation(Node):
     """An operator with its operands; also `if`, `to` (a range), `list`, `index` and `can`."""
 
@@ -35,7 +42,7 @@ class Operation(Node):
     operands: tuple[Expression, ...]
 
 
-@frozen
+@frozen(repr=False)
 class Attribute(Node):
     """`base.name`"""
 
@@ -43,7 +50,7 @@ class Attribute(Node):
     name: Name
 
 
-@frozen
+@frozen(repr=False)
 class Argument(Node):
     """`name: value`, `name = value`, or the value alone"""
 
@@ -51,13 +58,13 @@ class Argument(Node):
     value: Expression
 
 
-@frozen
+@frozen(repr=False)
 class Call(Node):
     name: Name
     arguments: tuple[Argument, ...]
 
 
-@frozen
+@frozen(repr=False)
 class Binder(Node):
     """`target in source from start where condition`; a parameter may be the target alone."""
 
@@ -67,7 +74,7 @@ class Binder(Node):
     condition: Expression | None = None
 
 
-@frozen
+@frozen(repr=False)
 class Each(Node):
     """`value for each binder`, or one binder alone"""
 
@@ -75,7 +82,7 @@ class Each(Node):
     binders: tuple[Binder, ...]
 
 
-@frozen
+@frozen(repr=False)
 class Template(Node):
     """`"Words with {values} in them."`"""
 
@@ -85,16 +92,37 @@ class Template(Node):
 Expression: TypeAlias = Name | Literal | Operation | Attribute | Call | Each | Template
 
 
-@frozen
-class Phrase(Node):
-    """A keyword and what goes with it: a simple statement, a trait, a scenario line."""
+@frozen(repr=False)
+class Trait(Node):
+    """A keyword of a declaration, and what goes with it: `face up`, `3 copies`."""
 
     word: str
     operands: tuple[Expression | None, ...] = ()
-    body: tuple[Statement, ...] = ()
 
 
-@frozen
+# Statements
+
+
+@frozen(repr=False)
+class Let(Node):
+    name: Name
+    value: Expression
+
+
+@frozen(repr=False)
+class Set(Node):
+    target: Expression
+    value: Expression
+
+
+@frozen(repr=False)
+class Add(Node):
+    amount: Expression
+    target: Expression
+    subtracts: bool = False
+
+
+@frozen(repr=False)
 class Move(Node):
     """`move what to where`, or `move amount pattern from what to where`"""
 
@@ -102,26 +130,65 @@ class Move(Node):
     where: Expression
     under: bool
     facing: Expression | None
-    amount: Phrase | None = None
+    takes: typing.Literal["these", "exactly", "up to", "all"] = "these"
+    amount: Expression | None = None
     at_random: bool = False
     pattern: Expression | None = None
 
 
-@frozen
+@frozen(repr=False)
+class Shuffle(Node):
+    zone: Expression
+
+
+@frozen(repr=False)
+class Roll(Node):
+    dice: tuple[Expression, ...]
+
+
+@frozen(repr=False)
+class Show(Node):
+    pieces: Expression
+    audience: Expression | None
+
+
+@frozen(repr=False)
+class Say(Node):
+    words: Template
+
+
+@frozen(repr=False)
+class Branch(Node):
+    word: typing.Literal["if", "else if", "else"]
+    test: Expression | None = None
+    body: tuple[Statement, ...] = ()
+
+
+@frozen(repr=False)
 class If(Node):
-    """Its branches are the phrases `if`, `else if` and `else`."""
-
-    branches: tuple[Phrase, ...]
+    branches: tuple[Branch, ...]
 
 
-@frozen
+@frozen(repr=False)
+class Repeat(Node):
+    times: Expression | None
+    body: tuple[Statement, ...] = ()
+
+
+@frozen(repr=False)
+class While(Node):
+    test: Expression
+    body: tuple[Statement, ...] = ()
+
+
+@frozen(repr=False)
 class ForEach(Node):
     binder: Binder
     at_once: bool
     body: tuple[Statement, ...] = ()
 
 
-@frozen
+@frozen(repr=False)
 class Ask(Node):
     """`who takes offers`, `who may take offers` or `who chooses choice`"""
 
@@ -133,15 +200,121 @@ class Ask(Node):
     repeatedly: bool = False
 
 
-Statement: TypeAlias = Phrase | Move | If | ForEach | Ask
+@frozen(repr=False)
+class Stop(Node):
+    pass
 
 
-@frozen
+@frozen(repr=False)
+class Give(Node):
+    value: Expression
+
+
+@frozen(repr=False)
+class Require(Node):
+    name: Name
+    test: Expression
+    reason: Template | None
+
+
+@frozen(repr=False)
+class Standing(Node):
+    """`who is out` or `who is playing`"""
+
+    who: Expression
+    out: bool
+
+
+@frozen(repr=False)
+class NextTurn(Node):
+    who: Expression
+
+
+@frozen(repr=False)
+class NextRound(Node):
+    pass
+
+
+@frozen(repr=False)
+class End(Node):
+    name: Name
+
+
+@frozen(repr=False)
+class Broken(Node):
+    """A line that has been reported, with every name that it may have meant to introduce."""
+
+    names: tuple[Name, ...] = ()
+    body: tuple[Statement, ...] = ()
+
+
+Statement: TypeAlias = (
+    Let | Set | Add | Move | Shuffle | Roll | Show | Say | Standing | NextTurn | NextRound | End
+) | (If | ForEach | Repeat | While | Stop | Give | Require | Ask | Call | Broken)
+
+
+# The lines of a scenario
+
+
+@frozen(repr=False)
+class Given(Node):
+    empty_table: bool
+    body: tuple[Statement, ...] = ()
+
+
+@frozen(repr=False)
+class DiceShow(Node):
+    faces: tuple[Expression, ...]
+
+
+@frozen(repr=False)
+class TurnBegins(Node):
+    pass
+
+
+@frozen(repr=False)
+class Plays(Node):
+    who: Expression
+    move: Literal
+
+
+@frozen(repr=False)
+class Expect(Node):
+    test: Expression
+
+
+@frozen(repr=False)
+class ExpectMove(Node):
+    move: Literal
+    refused_by: Name | None = None
+    allowed: bool = False
+
+
+@frozen(repr=False)
+class ExpectHeard(Node):
+    who: Expression
+    words: Literal
+
+
+@frozen(repr=False)
+class ExpectEnding(Node):
+    name: Name
+
+
+ScenarioLine: TypeAlias = (
+    Given | DiceShow | TurnBegins | Plays | Expect | ExpectMove | ExpectHeard | ExpectEnding
+)
+
+
+# Declarations
+
+
+@frozen(repr=False)
 class Row(Node):
     cells: tuple[Name, ...]
 
 
-@frozen
+@frozen(repr=False)
 class Declaration(Node):
     """A line at the left edge, with all that is indented under it.
 
@@ -151,19 +324,24 @@ class Declaration(Node):
     word: str
     names: tuple[Name, ...] = ()
     value: Expression | None = None
-    traits: tuple[Phrase, ...] = ()
+    traits: tuple[Trait, ...] = ()
     parameters: tuple[Binder, ...] = ()
     arguments: tuple[Argument, ...] = ()
     condition: Expression | None = None
     table: tuple[Row, ...] = ()
     body: tuple[Statement, ...] = ()
+    script: tuple[ScenarioLine | Broken, ...] = ()
     replaces: bool = False
 
     @property
     def name(self) -> Name:
         return self.names[0]
 
-    def trait(self, word: str) -> Phrase | None:
+    @property
+    def parameter_names(self) -> list[Name]:
+        return [p.target for p in self.parameters if isinstance(p.target, Name)]
+
+    def trait(self, word: str) -> Trait | None:
         return next((trait for trait in self.traits if trait.word == word), None)
 
     def operand(self, word: str) -> Expression | None:

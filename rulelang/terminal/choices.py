@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from rulelang.model.components import ValueKind
+from rulelang.model.types import ValueKind
 from rulelang.play.move_parser import words_of
 from rulelang.play.moves import NO_ITEMS, Argument, Move
 from rulelang.play.state import State

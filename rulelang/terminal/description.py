@@ -10,8 +10,9 @@ from rulelang.limits import Limits
 from rulelang.link.files import Files, bundled_games, path_of
 from rulelang.link.linker import link
 from rulelang.link.namespaces import Symbol
-from rulelang.model.components import Holder, PieceKind
+from rulelang.model.components import Holder
 from rulelang.model.rules import Option, Rules
+from rulelang.model.types import PieceKind
 from rulelang.play.game import Game
 from rulelang.problems import listing
 from rulelang.terminal.layout import beside, padded

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from rulelang.limits import Limits
 from rulelang.link.files import Files, locate, path_of
 from rulelang.link.linker import Linked, link
-from rulelang.model.rules import Point, Rules, Scenario
+from rulelang.model.rules import Rules
+from rulelang.model.scenarios import Scenario
+from rulelang.model.terms import Point
 from rulelang.play.game import load
 from rulelang.play.scenarios import scenario_file, trials_of
 from rulelang.problems import Problem, RulesError, Span

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import rulelang
+from rulelang.model.events import Rolled, Shuffled
 from tests.profile import size
 
 pyspiel = pytest.importorskip("pyspiel")
@@ -43,10 +44,10 @@ GAMES = {
 def chance_outcomes(ours):
     """What our generator has just dealt or rolled, as OpenSpiel's chance actions."""
     for event in ours.events:
-        if event.kind == "rolled":
-            yield event.values[0].content.face - 1
-        elif event.kind == "shuffled":
-            yield from (CARDS.index(card.design.name) for card in event.detail[:2])
+        if isinstance(event, Rolled):
+            yield event.die.face - 1
+        elif isinstance(event, Shuffled):
+            yield from (CARDS.index(card.design.name) for card in event.pieces[:2])
 
 
 def play_side_by_side(game, their_game, text_of, seed):

@@ -5,8 +5,8 @@ import random
 import pytest
 
 import rulelang
+from rulelang.model.values import ALL_KNOWING
 from rulelang.play import state as states
-from rulelang.play.values import ALL_KNOWING
 from tests.contract import invariants
 from tests.contract.games import load
 

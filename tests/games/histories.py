@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from rulelang.model.events import Moved
 from tests.games.onlooker import loaded
 from tests.profile import size
 
@@ -29,7 +30,7 @@ def history(players, side, seed):
 def is_rockslide(states, number):
     """Whether a Rockslide! was turned up just before the first of the seats began to choose."""
     first = number - states[number].seat + 1
-    moved = [e.values[0].content for e in states[first].events if e.kind == "moved"]
+    moved = [e.piece for e in states[first].events if isinstance(e, Moved)]
     return (
         first > 0
         and bool(moved)

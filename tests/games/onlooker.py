@@ -4,6 +4,7 @@ from collections import Counter, deque
 from functools import cache
 
 import rulelang
+from rulelang.model.events import Moved, Rolled, Shuffled
 
 EVERY_TABLE = [(players, side) for players in (2, 3, 4) for side in ("academy", "alley")]
 
@@ -20,9 +21,11 @@ class Chance:
         self.rolls, self.shuffles, self.moved = deque(), deque(), []
 
     def hear(self, events):
-        self.rolls += (e.values[0].content.face for e in events if e.kind == "rolled")
-        self.shuffles += ([p.design.name for p in e.detail] for e in events if e.kind == "shuffled")
-        self.moved = [[v.content for v in e.values] for e in events if e.kind == "moved"]
+        self.rolls += (e.die.face for e in events if isinstance(e, Rolled))
+        self.shuffles += (
+            [p.design.name for p in e.pieces] for e in events if isinstance(e, Shuffled)
+        )
+        self.moved = [[e.piece, e.source, e.zone] for e in events if isinstance(e, Moved)]
 
     def roll(self):
         return self.rolls.popleft()

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import rulelang
-from rulelang.model.components import DIRECTION
+from rulelang.model.types import DIRECTION
 from tests.games.dash_referee import SIDES, TILES, Dash, beyond, exits_of
 from tests.games.onlooker import Chance, Spread, follow, loaded
 from tests.profile import ROOT, size

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from rulelang.model.events import Added
 from tests.games.onlooker import EVERY_TABLE, Chance, Spread, follow, loaded, tracker
 from tests.games.realm_referee import BOONS, CARDS, GOBLINS, PLACES, Realm
 from tests.profile import LONG, size
@@ -59,8 +60,8 @@ def compare_tables(state, realm):
 
 
 def payouts(state):
-    added = (e for e in state.events if e.kind == "added" and e.detail.name == "coins")
-    return [(e.values[0].content + 1, e.values[1].content) for e in added if e.values[1].content]
+    added = (e for e in state.events if isinstance(e, Added) and e.tracker.name == "coins")
+    return [(e.holder.content + 1, e.amount) for e in added if e.amount]
 
 
 def referee_game(game, seed, care):

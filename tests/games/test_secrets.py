@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulelang import State
+from rulelang.model.events import Moved, Shuffled
 from tests.games.histories import MOMENTS, TABLES, history, moments
 from tests.games.onlooker import Spread
 from tests.profile import size
@@ -38,12 +39,12 @@ def sees(seat, family, holder):
 
 def seen_in(events, seat, seen, forgetting):
     for event in events:
-        if event.kind == "moved":
-            piece, _, zone = (value.content for value in event.values)
+        if isinstance(event, Moved):
+            piece, zone = event.piece, event.zone
             if sees(seat, zone.family.name, zone.holder):
                 seen.add(piece.number)
-        elif event.kind == "shuffled" and forgetting:
-            seen -= {piece.number for piece in event.detail}
+        elif isinstance(event, Shuffled) and forgetting:
+            seen -= {piece.number for piece in event.pieces}
 
 
 def swappable(states, start, stop, seat):
@@ -52,7 +53,7 @@ def swappable(states, start, stop, seat):
     for number, state in enumerate(states[: stop + 1]):
         seen_in(state.events, seat, seen, forgetting=number <= start)
     later = (event for state in states[start + 1 : stop + 1] for event in state.events)
-    moved = {event.values[0].content.number for event in later if event.kind == "moved"}
+    moved = {event.piece.number for event in later if isinstance(event, Moved)}
     game, groups = states[start].game, defaultdict(list)
     reader = game.runner.open(states[start].data).reader
     for piece in map(reader.piece, range(len(game.rules.components.pieces))):

@@ -6,8 +6,9 @@ from unittest import mock
 from rulelang import RulesError
 from rulelang.bots import choose
 from rulelang.lower import items, routines, setwise
+from rulelang.model.events import Reached
+from rulelang.model.values import ALL_KNOWING
 from rulelang.play.narration import narrate
-from rulelang.play.values import ALL_KNOWING
 from rulelang.problems import Source
 from rulelang.syntax.formatter import format_text
 from rulelang.syntax.parser import parse, row_note
@@ -78,7 +79,7 @@ def _transcript(game, seed, moves=None):
         state = game.start(seed)
         while True:
             # A line of trace would part events that are otherwise told in one sentence.
-            events = [event for event in state.events if event.kind != "reached"]
+            events = [event for event in state.events if not isinstance(event, Reached)]
             story = [line.text for line in narrate(game.rules, events, ALL_KNOWING)]
             seen.append((story, [move.text for move in state.moves()], state.result))
             if state.over or len(made) == (MOVES if moves is None else len(moves)):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from typing import get_args
 from unittest import mock
 
 import pytest
@@ -10,7 +11,9 @@ from hypothesis import strategies as st
 
 from rulelang import RulesError
 from rulelang.check.builtins import BUILTINS
-from rulelang.lower import statements, terms
+from rulelang.lower import dispatch
+from rulelang.model import terms
+from rulelang.model.statements import Statement
 from tests.profile import LONG, size
 from tests.properties import promises
 from tests.properties.generating import TURNS, generate, load_text, surveys, tour
@@ -18,7 +21,7 @@ from tests.properties.reducing import examples, holds
 
 seeds = st.integers(0, 2**32)
 sizes = st.integers(1, size(2, 3))
-_ONLY_IN_SCENARIOS = {"knows", "deciding", "winners"}
+_NEVER_LOWERED_IN_A_GAME = {terms.Knows, terms.OwnedBy, terms.Subsets}
 
 
 @examples(6, 500)
@@ -64,18 +67,6 @@ def test_tracing_changes_nothing(seed, length):
     holds(partial(promises.tracing_changes_nothing, seed=seed), generate(seed, length).text)
 
 
-class _Watched(dict):
-    """A table of meanings that notes which of them lowering asks for."""
-
-    def __init__(self, table):
-        super().__init__(table)
-        self.unused = set(table)
-
-    def __getitem__(self, key):
-        self.unused.discard(key)
-        return super().__getitem__(key)
-
-
 def _turns_played(game):
     state = None
     try:
@@ -89,15 +80,14 @@ def _turns_played(game):
 
 def test_the_forms_cover_every_statement_operation_and_built_in():
     texts = [game.text for game in tour(0, 4)] + [generate(seed, 2).text for seed in range(4)]
-    tables = {
-        name: _Watched(getattr(statements, name)) for name in ("_BINDING", "_FLOW", "_EFFECTS")
-    }
-    meanings = _Watched(terms._MEANINGS)
-    with mock.patch.multiple(statements, **tables), mock.patch.object(terms, "_MEANINGS", meanings):
+    with (
+        mock.patch.object(dispatch, "_term", wraps=dispatch._term) as term,
+        mock.patch.object(dispatch, "_statement", wraps=dispatch._statement) as statement,
+    ):
         for text in texts:
             load_text(text)
-    assert meanings.unused == _ONLY_IN_SCENARIOS
-    assert [verb for table in tables.values() for verb in table.unused] == []
+    lowered = {type(call.args[1]) for call in (*term.call_args_list, *statement.call_args_list)}
+    assert {*get_args(terms.Term), *get_args(Statement)} - lowered == _NEVER_LOWERED_IN_A_GAME
     assert [name for name in BUILTINS if not any(f"{name}(" in text for text in texts)] == []
 
 

@@ -1,0 +1,101 @@
+"""The expressions that many forms hold: a test, a message, a list, `name in source`."""
+
+from __future__ import annotations
+
+from rulelang.check import attributes, coercion
+from rulelang.check.coercion import fit, many, mismatch
+from rulelang.check.scopes import Scope, unknown
+from rulelang.model import terms, types
+from rulelang.model.terms import Constant, Local, Message, Term
+from rulelang.model.types import UNKNOWN, ListType, Quoted, Sort, SubsetsType, Type
+from rulelang.problems import Span
+from rulelang.syntax import tree
+
+
+def typed(scope: Scope, node: tree.Expression | None, wanted: Type) -> Term:
+    return fit(scope, scope.term(node, wanted), wanted)
+
+
+def condition(scope: Scope, node: tree.Expression | None) -> Term:
+    return typed(scope, node, types.YES_NO)
+
+
+def message(scope: Scope, template: tree.Expression | None) -> Message | None:
+    if not isinstance(template, tree.Template):
+        return None
+    return Message(tuple(p if isinstance(p, str) else _told(scope, p) for p in template.parts))
+
+
+def _told(scope: Scope, node: tree.Expression) -> Term:
+    value = coercion.plain(scope, scope.term(node))
+    return value if value.type.is_simple else many(scope, value)
+
+
+def bind(scope: Scope, binder: tree.Binder, choice: bool = False) -> tuple[Local, Term]:
+    """Bring `name in source where ...` into `scope`; give the name and the items that pass."""
+    source = scope.term(binder.source)
+    pattern = _pattern(scope, binder.target)
+    if pattern:
+        source = coercion.selection(scope, pattern, source, binder.span)
+    elif not (choice and isinstance(source.type, SubsetsType)):
+        source = many(scope, source)
+    if binder.start:
+        start = typed(scope, binder.start, types.PLAYER)
+        if isinstance(source, terms.Seats):
+            source = terms.SeatsFrom(source.type, binder.span, source, start)
+        elif source.type != UNKNOWN:
+            scope.report("wrong-type", binder.start.span, "`from` goes only with `players`.")
+    local = Local("", source.type.item, binder.span)
+    if isinstance(binder.target, tree.Name) and not pattern:
+        local = scope.bind(binder.target, source.type.item)
+    if binder.condition:
+        test = condition(scope, binder.condition)
+        scope.names = coercion.narrowed(scope, test).names
+        item = scope.names[local.name].type if local.name else local.type
+        type = types.list_of(item) if isinstance(source.type, ListType) else source.type
+        source = terms.Where(type, binder.span, source, local, test)
+    return local, source
+
+
+def _pattern(scope: Scope, target: tree.Expression) -> Term | None:
+    """What stands before `in`, unless it is a new name."""
+    if isinstance(target, tree.Name):
+        symbol, bound = scope.home.find(target.text), scope.names.get(target.text)
+        if not (
+            coercion.is_pattern(bound) if bound else symbol and symbol.word in ("piece", "die")
+        ):
+            return None
+    return scope.term(target)
+
+
+def listed(
+    scope: Scope, nodes: tuple[tree.Expression, ...], span: Span, wanted: Type | None = None
+) -> Term:
+    items: list[Term] = []
+    for node in nodes:
+        items.append(scope.term(node, items[0].type if items else wanted))
+    if any(item.type == UNKNOWN for item in items):
+        return unknown(span)
+    if all(coercion.is_pattern(item) and not coercion.owner_in(item) for item in items) and any(
+        not isinstance(item.type, Quoted) or item.type.text in scope.checking.designs
+        for item in items
+    ):
+        sorts: list[Sort] = [sort for item in items if (sort := coercion.sort_of(scope, item))]
+        return Constant(coercion.merged(sorts), span, 0)
+    items = [coercion.simple(scope, item) for item in items]
+    type = items[0].type
+    for item in items:
+        if (joined := types.join(type, item.type)) is None:
+            return mismatch(scope, item, type, "The things in one list must be alike.")
+        type = joined
+    return terms.ListOf(types.list_of(type), span, tuple(items))
+
+
+def players(scope: Scope, node: tree.Expression | None) -> Term:
+    """One player, a team, or several players, as a list."""
+    who, type = scope.term(node), types.list_of(types.PLAYER)
+    if who.type == types.TEAM:
+        return attributes.attribute(scope, who, tree.Name("players"), who.span)
+    if who.type.is_many:
+        return fit(scope, who, type)
+    return terms.One(type, who.span, fit(scope, who, types.PLAYER))

@@ -1,0 +1,285 @@
+"""Statements: what the rules do, and the procedures that they make up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TypeAlias, assert_never
+
+from attrs import Factory, define
+
+from rulelang.model.node import node
+from rulelang.model.terms import (
+    Action,
+    Local,
+    Message,
+    Offer,
+    Point,
+    Term,
+    TrackerOf,
+    Variable,
+    Whereabouts,
+)
+from rulelang.model.types import Type
+from rulelang.problems import Span
+
+CHOOSE = "choose"
+"""The action of a `chooses` line."""
+DECLINE = "done"
+"""The move that turns down a `may take`."""
+
+
+@define(eq=False, repr=False)
+class Procedure:
+    """A step, an action or a phase with its special rules, for one set of argument types."""
+
+    name: str
+    span: Span
+    parameters: tuple[Local, ...] = ()
+    body: Body = ()
+    result: Type | None = None
+    action: Action | None = None
+    callees: list[Procedure] = Factory(list)
+    asks: bool = False
+    size: int = 0
+
+
+class Measure(NamedTuple):
+    """A number for each player."""
+
+    name: str
+    who: Local
+    value: Term
+    lowest_wins: bool = False
+
+
+class Named(NamedTuple):
+    """`who wins` or `who loses`"""
+
+    who: Term
+    wins: bool
+
+
+class Ranking(NamedTuple):
+    measures: tuple[Measure, ...]
+    ties_share: bool
+
+
+@define(eq=False, repr=False)
+class Ending:
+    name: str
+    point: Point
+    condition: Term | None = None
+    outcome: Named | Ranking | Literal["tie"] = "tie"
+    words: Say | None = None
+
+
+@node
+class _Statement:
+    span: Span
+
+
+@node
+class Let(_Statement):
+    local: Local
+    value: Term
+
+
+@node
+class Do(_Statement):
+    procedure: Procedure
+    arguments: tuple[Term, ...]
+    result: Local | None
+
+
+@node
+class Usual(_Statement):
+    """What an `instead of` rule on `procedure` stands in for."""
+
+    procedure: Procedure
+    body: Body
+    result: Local | None
+
+
+@node
+class Layer(_Statement):
+    """The lines of one rule, which `stop` and `give` leave. A scenario's have no point."""
+
+    point: Point | None
+    body: Body
+
+
+class Branch(NamedTuple):
+    test: Term | None
+    point: Point | None
+    body: Body
+
+
+@node
+class If(_Statement):
+    branches: tuple[Branch, ...]
+
+
+@node
+class ForEach(_Statement):
+    item: Local
+    source: Term
+    body: Body
+
+
+@node
+class Repeat(_Statement):
+    times: Term | None
+    body: Body
+
+
+@node
+class While(_Statement):
+    test: Term
+    body: Body
+
+
+@node
+class Stop(_Statement):
+    pass
+
+
+@node
+class Give(_Statement):
+    value: Term
+
+
+@node
+class Ask(_Statement):
+    """A decision. For `chooses`, the one offer's parameter lives on in the asking rule."""
+
+    who: Term
+    prompt: Message | None
+    offers: tuple[Offer, ...]
+    effects: tuple[Procedure, ...] = ()
+    """What each offer does when it is taken."""
+    optional: bool = False
+    repeatedly: bool = False
+
+    @property
+    def is_choice(self) -> bool:
+        return not self.effects
+
+
+@node
+class AtOnce(_Statement):
+    seat: Local
+    seats: Term
+    question: Ask
+    body: Body
+
+
+@node
+class Move(_Statement):
+    what: Term
+    where: Term
+    under: bool
+    facing: Term | None
+    amount: Term | None
+    up_to: bool
+    at_random: bool
+
+
+@node
+class Shuffle(_Statement):
+    zone: Term
+
+
+@node
+class Roll(_Statement):
+    dice: tuple[Term, ...]
+
+
+@node
+class Show(_Statement):
+    pieces: Term
+    audience: Term | None
+
+
+@node
+class Set(_Statement):
+    target: Variable | TrackerOf
+    value: Term
+
+
+@node
+class Alter(_Statement):
+    """`set piece.owner to ...` or `set piece.facing to ...`"""
+
+    target: Whereabouts
+    value: Term
+
+
+@node
+class Add(_Statement):
+    target: Variable | TrackerOf
+    operator: Literal["+", "-"]
+    amount: Term
+
+
+@node
+class Say(_Statement):
+    message: Message
+
+
+@node
+class Standing(_Statement):
+    """`who is out` or `who is playing`"""
+
+    who: Term
+    out: bool
+
+
+@node
+class NextTurn(_Statement):
+    who: Term
+
+
+@node
+class NextRound(_Statement):
+    pass
+
+
+@node
+class End(_Statement):
+    ending: Ending
+
+
+Statement: TypeAlias = (
+    (Let | Do | Usual | Layer | If | ForEach | Repeat | While | Stop | Give | Ask | AtOnce)
+    | (Move | Shuffle | Roll | Show | Set | Alter | Add | Say)
+    | (Standing | NextTurn | NextRound | End)
+)
+Body: TypeAlias = tuple[Statement, ...]
+
+
+def nested(statement: Statement) -> Body:
+    """The statements directly under this one."""
+    match statement:
+        case Usual() | Layer() | ForEach() | Repeat() | While():
+            return statement.body
+        case If():
+            return tuple(inner for branch in statement.branches for inner in branch.body)
+        case AtOnce():
+            return statement.question, *statement.body
+        case Let() | Do() | Stop() | Give() | Ask() | Move() | Shuffle() | Roll() | Show():
+            return ()
+        case Set() | Alter() | Add() | Say() | Standing() | NextTurn() | NextRound() | End():
+            return ()
+    assert_never(statement)
+
+
+def statements_of(procedures: Iterable[Procedure]) -> Iterator[Statement]:
+    """Each once, though every `usual` shares the lines that it stands for."""
+    seen: set[Statement] = set()
+    waiting = [statement for procedure in procedures for statement in procedure.body]
+    while waiting:
+        statement = waiting.pop()
+        if statement not in seen:
+            seen.add(statement)
+            waiting += nested(statement)
+            yield statement

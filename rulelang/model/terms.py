@@ -1,0 +1,548 @@
+"""Terms: expressions in which every name is resolved and every value has a type.
+
+A term changes nothing, so it may be worked out at any time, however often.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeAlias, cast
+
+import attrs
+from attrs import Factory, define
+
+from rulelang.model.components import Tracker, ZoneFamily
+from rulelang.model.node import node
+from rulelang.model.types import Board, Sort, Type
+from rulelang.problems import Span
+
+
+@define(eq=False, repr=False)
+class Local:
+    """A parameter, a `let`, or the name that a loop gives to each item."""
+
+    name: str
+    type: Type
+    span: Span
+    settable: bool = False
+    changes: bool = False
+    uses: int = 0
+
+
+class Point(NamedTuple):
+    """A rule or a branch, as tracing and coverage count them."""
+
+    span: Span
+    label: str
+
+
+class Message(NamedTuple):
+    parts: tuple[str | Term, ...]
+
+    @property
+    def terms(self) -> list[Term]:
+        return [part for part in self.parts if not isinstance(part, str)]
+
+
+class Definition(NamedTuple):
+    """A `define` with its special rules, for one combination of argument types."""
+
+    name: str
+    parameters: tuple[Local, ...]
+    body: Term
+
+
+@node
+class _Term:
+    type: Type
+    span: Span
+
+
+# Names and numbers
+
+
+@node
+class Constant(_Term):
+    """With a static type, the type is the whole of it and the value is 0."""
+
+    value: int
+
+
+@node
+class OwnedBy(_Term):
+    """`Cart owned by p`. Its type is the sort; it lasts only until it is matched with something."""
+
+    owner: Term
+
+
+@node
+class Variable(_Term):
+    """After `card is Event`, its type is narrower than the local's own."""
+
+    local: Local
+
+
+@node
+class Defined(_Term):
+    definition: Definition
+    arguments: tuple[Term, ...]
+
+
+@node
+class With(_Term):
+    local: Local
+    value: Term
+    body: Term
+
+
+@node
+class Marked(_Term):
+    point: Point
+    value: Term
+
+
+@node
+class Cast(_Term):
+    """A piece taken for one of a narrower kind. It is a fault if it is not."""
+
+    piece: Term
+
+
+@node
+class Arithmetic(_Term):
+    operator: Literal["+", "-", "*"]
+    left: Term
+    right: Term
+
+
+@node
+class Division(_Term):
+    operator: Literal["mod", "rounded down", "rounded up"]
+    left: Term
+    right: Term
+
+
+@node
+class Equal(_Term):
+    left: Term
+    right: Term
+
+
+@node
+class Less(_Term):
+    operator: Literal["<", "<="]
+    left: Term
+    right: Term
+
+
+@node
+class Not(_Term):
+    test: Term
+
+
+@node
+class And(_Term):
+    left: Term
+    right: Term
+
+
+@node
+class Or(_Term):
+    left: Term
+    right: Term
+
+
+@node
+class Either(_Term):
+    test: Term
+    yes: Term
+    no: Term
+
+
+@node
+class Lookup(_Term):
+    """A fact that never changes, such as a square's `row`, for each value of the key."""
+
+    name: str
+    key: Term
+    values: tuple[int, ...]
+
+
+# Collections
+
+
+@node
+class ListOf(_Term):
+    items: tuple[Term, ...]
+
+
+@node
+class One(_Term):
+    """A single thing where several may stand."""
+
+    item: Term
+
+
+@node
+class Range(_Term):
+    first: Term
+    last: Term
+
+
+@node
+class Members(_Term):
+    """The players, or the values of a kind, whose bits are set in a number."""
+
+    mask: Term
+
+
+@node
+class AsSet(_Term):
+    squares: Term
+
+
+@node
+class Joined(_Term):
+    left: Term
+    right: Term
+
+
+@node
+class Where(_Term):
+    source: Term
+    item: Local
+    test: Term
+
+
+@node
+class Map(_Term):
+    source: Term
+    item: Local
+    value: Term
+
+
+@node
+class Flatten(_Term):
+    source: Term
+    item: Local
+    inner: Term
+
+
+@node
+class Few(_Term):
+    """`top(deck, 3)`"""
+
+    end: Literal["first", "last"]
+    source: Term
+    amount: Term
+
+
+@node
+class Subsets(_Term):
+    """It stands only as what a player may pick from."""
+
+    source: Term
+    fewest: Term
+    most: Term
+
+
+@node
+class Count(_Term):
+    source: Term
+
+
+@node
+class Sum(_Term):
+    source: Term
+
+
+@node
+class Some(_Term):
+    source: Term
+
+
+@node
+class Contains(_Term):
+    source: Term
+    item: Term
+
+
+@node
+class Extreme(_Term):
+    which: Literal["highest", "lowest"]
+    source: Term
+
+
+@node
+class Best(_Term):
+    source: Term
+    item: Local
+    value: Term
+
+
+@node
+class First(_Term):
+    source: Term
+
+
+@node
+class Last(_Term):
+    source: Term
+
+
+@node
+class Item(_Term):
+    source: Term
+    position: Term
+
+
+# Seats and boards, as they are before play
+
+
+@node
+class Seat(_Term):
+    number: Term
+
+
+@node
+class Seats(_Term):
+    which: Literal["players", "everyone"]
+
+
+@node
+class SeatsFrom(_Term):
+    seats: Seats
+    start: Term
+
+
+@node
+class NextPlayer(_Term):
+    start: Term
+    way: int
+
+
+@node
+class SquaresOf(_Term):
+    board: Board
+
+
+@node
+class SquareAt(_Term):
+    board: Board
+    column: Term
+    row: Term
+
+
+@node
+class Step(_Term):
+    start: Term
+    direction: Term
+    steps: Term
+
+
+@node
+class Along(_Term):
+    """So many spaces on in the board's own order: round a loop, or else off the end."""
+
+    start: Term
+    steps: Term
+    way: int
+
+
+@node
+class Neighbours(_Term):
+    square: Term
+
+
+@node
+class Edge(_Term):
+    square: Term
+    side: Term
+
+
+@node
+class Turned(_Term):
+    directions: Term
+    facing: Term
+
+
+@node
+class Spread(_Term):
+    """`spread`, or with a goal `distance`."""
+
+    start: Term
+    goal: Term | None
+    reached: Local
+    adding: Term
+
+
+# What lies on the table
+
+
+@node
+class Matches(_Term):
+    piece: Term
+    sort: Sort
+    owner: Term | None
+
+
+@node
+class Holds(_Term):
+    zone: Term
+    sort: Sort
+    owner: Term | None
+
+
+@node
+class IsEmpty(_Term):
+    zone: Term
+
+
+@node
+class Contents(_Term):
+    zone: Term
+
+
+@node
+class Printed(_Term):
+    piece: Term
+    column: str
+    values: tuple[int | None, ...]
+    """For each piece; None where it has no such column."""
+
+
+@node
+class Face(_Term):
+    die: Term
+
+
+@node
+class Whereabouts(_Term):
+    piece: Term
+    what: Literal["owner", "zone", "square", "facing"]
+
+
+@node
+class Exits(_Term):
+    square: Term
+
+
+@node
+class TrackerOf(_Term):
+    tracker: Tracker
+    holder: Term | None
+
+
+@node
+class ZoneOf(_Term):
+    """A holder's own zone. One that exists once is a constant."""
+
+    family: ZoneFamily
+    holder: Term
+
+
+@node
+class Progress(_Term):
+    """Where play has come to."""
+
+    what: Literal["player", "round_number", "deciding", "winners"]
+
+
+@node
+class IsOut(_Term):
+    who: Term
+
+
+@node
+class Knows(_Term):
+    who: Term
+    pieces: Term
+
+
+@node
+class Can(_Term):
+    who: Term
+    offer: Offer
+
+
+Reading: TypeAlias = (
+    Cast | Matches | Holds | IsEmpty | Contents | Printed | Face | Whereabouts | Exits
+) | (TrackerOf | ZoneOf | Progress | IsOut | Knows | Can)
+"""The terms that have no value before there is a table."""
+Term: TypeAlias = (
+    (Constant | OwnedBy | Variable | Defined | With | Marked | Arithmetic | Division | Lookup)
+    | (Equal | Less | Not | And | Or | Either)
+    | (ListOf | One | Range | Members | AsSet | Joined | Where | Map | Flatten | Few | Subsets)
+    | (Count | Sum | Some | Contains | Extreme | Best | First | Last | Item)
+    | (Seat | Seats | SeatsFrom | NextPlayer)
+    | (SquaresOf | SquareAt | Step | Along | Neighbours | Edge | Turned | Spread)
+    | Reading
+)
+
+
+# What makes a move legal. It changes nothing, and `can` asks about it, so it is made of terms.
+
+
+class Requirement(NamedTuple):
+    name: str
+    reason: Message | None
+    point: Point
+
+
+@node
+class Require:
+    test: Term
+    requirement: Requirement | None = None
+    """None for the `where` of what may be picked."""
+
+
+@node
+class Binding:
+    """A `let` among the requirements."""
+
+    local: Local
+    value: Term
+
+
+@node
+class SpecialGuards:
+    """The requirements that a rule `before` an action adds."""
+
+    point: Point
+    when: Term | None
+    guards: tuple[Guard, ...]
+
+
+Guard: TypeAlias = Require | Binding | SpecialGuards
+
+
+@define(eq=False, repr=False)
+class Action:
+    """The part of an action that decides its moves. What a move does is a Procedure."""
+
+    name: str
+    domains: dict[Local, Term] = Factory(dict)
+    """What the player may pick for each parameter that the offer leaves open."""
+    guards: tuple[Guard, ...] = ()
+
+
+class Offer(NamedTuple):
+    action: Action
+    fixed: dict[Local, Term]
+    span: Span
+
+
+def placed(term: Term, span: Span) -> Term:
+    """The same term, as it is written somewhere else."""
+    return attrs.evolve(term, span=span)  # type: ignore[misc]
+
+
+def parts(term: Term) -> Iterator[Term]:
+    """The terms directly inside this one, but not those of a definition or action that it names."""
+    if isinstance(term, Can):
+        yield from (term.who, *term.offer.fixed.values())
+    elif isinstance(term, ListOf | Defined):
+        yield from term.items if isinstance(term, ListOf) else term.arguments
+    else:
+        fields: Iterator[object] = (getattr(term, name) for name in term.__match_args__)
+        yield from (cast(Term, field) for field in fields if isinstance(field, _Term))
