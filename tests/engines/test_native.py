@@ -8,7 +8,7 @@ import rulelang
 from rulelang import cache
 from rulelang.native import Native, machine, module
 from rulelang.play import engines, playouts
-from rulelang.runtime.ir import FAULT
+from rulelang.runtime.ir import OVER
 from rulelang.runtime.program import Extension
 from rulelang.runtime.tabletop import Tabletop
 from tests.engines.lockstep import assert_same
@@ -79,7 +79,7 @@ def test_code_stays_inside_its_memory_whatever_the_state_holds():
             if column.size and column.name != "stack":
                 getattr(native.table, column.name)[0] = chance.randrange(-30000, 30000)
         assert len(native.state()) == size
-        assert native.call(playouts.play_on, 10) >= FAULT
+        assert native.call(playouts.play_on, 10) == OVER
         assert not any(native.memory[guard])
 
 

@@ -33,7 +33,7 @@ def keeps_the_contract(text, seed):
     if played.fault:
         assert_located(played.fault)
     for seat in (None, 1) if played.match else ():
-        assert all(line.text is not None for line in played.match.story(seat))
+        assert all(line.text.strip() or line.kind == "say" for line in played.match.story(seat))
     return played
 
 
