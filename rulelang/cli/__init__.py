@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import importlib
+from typing import Any
 
 import click
 
 from rulelang import __version__
+from rulelang.cli.streams import guarding_output
 
 _COMMANDS = {
     "run": "Play one game.",
@@ -39,6 +41,10 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(_COMMANDS.items()))
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        with guarding_output():
+            return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> object:
         from rulelang.cli.common import reporting_failures
