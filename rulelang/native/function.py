@@ -7,8 +7,7 @@ made an explicit fault, so a clamp never changes a result.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from rulelang.native.symbols import Symbols
 from rulelang.runtime import ir
 from rulelang.runtime.ir import (
     ITEM_BYTES,
@@ -26,9 +25,6 @@ from rulelang.runtime.ir import (
     Write,
 )
 
-if TYPE_CHECKING:
-    from rulelang.native.module import Module
-
 _PLAIN = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor"}
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 _OBSERVED = Op("observed", ())
@@ -40,7 +36,7 @@ def _targets(block: Block) -> tuple[Block, ...]:
 
 
 class Function:
-    def __init__(self, module: Module, routine: Routine) -> None:
+    def __init__(self, module: Symbols, routine: Routine) -> None:
         self.module = module
         self.routine = routine
         self.lines: list[str] = []

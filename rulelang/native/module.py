@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Callable
-from typing import Any
-
 from rulelang.native import translate
 from rulelang.native.function import Function
-from rulelang.runtime.ir import ITEM_BYTES, Column, Routine
+from rulelang.native.symbols import Callee, Symbols
+from rulelang.runtime.ir import ITEM_BYTES, Routine
 from rulelang.runtime.machine import Machine
 
-Callee = Routine | Callable[..., Any]
 TABLE_ROUTINES = ("run", "measure_scores", "measure_hints")
 
 _NTH_BY_DEPOSIT = """
@@ -98,15 +94,10 @@ def entry_name(index: int) -> str:
     return f"entry{index}"
 
 
-class Module:
+class Module(Symbols):
     def __init__(self, machine: Machine, can_deposit_bits: bool) -> None:
-        self.machine = machine
-        self.set_type = f"i{8 * machine.program.layout.set_bytes}"
-        self._names: dict[Callee, str] = {translate.SAVE: "save", translate.RESTORE: "restore"}
-        self._waiting: list[Callee] = []
-        self._tables: dict[Column, str] = {}
-        self._tags: dict[Column, int] = {}
-        self._parts = [_NTH.format(body=_NTH_BY_DEPOSIT if can_deposit_bits else _NTH_BY_CLEARING)]
+        super().__init__(machine)
+        self._parts += [_NTH.format(body=_NTH_BY_DEPOSIT if can_deposit_bits else _NTH_BY_CLEARING)]
         if can_deposit_bits:
             self._parts.append("declare i64 @llvm.x86.bmi.pdep.64(i64, i64)")
 
@@ -128,31 +119,6 @@ class Module:
                 self._export(name, exported[name], len(routine.parameters))
         self._support()
         return "\n".join(self._parts)
-
-    def function(self, callee: Callee) -> str:
-        # Names from the rule file never reach the module.
-        if callee not in self._names:
-            self._names[callee] = f"f{len(self._names)}.{getattr(callee, '__name__', 'rule')}"
-            self._waiting.append(callee)
-        return self._names[callee]
-
-    def table(self, column: Column) -> str:
-        if column not in self._tables:
-            name = self._tables[column] = f"@t{len(self._tables)}"
-            data = array(column.code, column.values).tobytes()
-            escaped = "\\" + data.hex("\\")
-            self._parts.append(
-                f'{name} = private constant [{len(data)} x i8] c"{escaped}", align 8'
-            )
-        return self._tables[column]
-
-    def tag(self, column: Column) -> str:
-        """Tells LLVM that no two columns overlap."""
-        if column not in self._tags:
-            number = self._tags[column] = 2 + 2 * len(self._tags)
-            self._parts.append(f'!{number} = !{{!"c{number}", !0, i64 0}}')
-            self._parts.append(f"!{number + 1} = !{{!{number}, !{number}, i64 0}}")
-        return f"!tbaa !{self._tags[column] + 1}"
 
     def _export(self, name: str, index: int, count: int) -> None:
         signature = ", ".join(["ptr %m", *(f"i64 %a{n}" for n in range(count))])
