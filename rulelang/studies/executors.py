@@ -18,6 +18,8 @@ from rulelang.studies.plan import StudyError
 
 Job: TypeAlias = Callable[[], Any]
 _TRIES = 3
+_MOST_ON_WINDOWS = 60
+"""It cannot wait on more than 63 handles, and Python adds some of its own."""
 
 
 def cores() -> int:
@@ -66,7 +68,7 @@ class Processes(Crew):
     """Unlike the standard library's pools, it both stops at once and outlives a worker."""
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self.size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._workers: dict[Connection, BaseProcess] = {}
         self._busy: dict[Connection, tuple[int, Job, int]] = {}
 
