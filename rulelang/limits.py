@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import sys
-from typing import NoReturn
+import threading
+from contextlib import ContextDecorator
+from functools import partial
+from typing import Any, NoReturn
 
-from attrs import frozen
+from attrs import asdict, frozen
 
+from rulelang.edition import refuse_pickle
 from rulelang.problems import Problem, RulesError, Span
 
 SMALLEST_NUMBER = -(2**31)
 LARGEST_NUMBER = 2**31 - 1
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, getstate_setstate=False)
 class Limits:
     source_bytes: int = 1_000_000
     file_depth: int = 8
@@ -45,6 +49,13 @@ class Limits:
 
     def refuse(self, name: str, span: Span) -> NoReturn:
         raise RulesError([self.problem(name, span)])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Limits, **asdict(self)), ()
+
+    def __setstate__(self, _: object) -> NoReturn:
+        """Only pickles of 0.1.0 come here. They name no version, but each game holds its limits."""
+        refuse_pickle()
 
 
 _WORDING: dict[str, tuple[str, str | None]] = {
@@ -86,6 +97,28 @@ _WORDING: dict[str, tuple[str, str | None]] = {
 }
 
 
-def allow_deep_rules() -> None:
-    """Give Python's stack room for the deepest rules that the limits let through."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20_000))
+class _StackRoom(ContextDecorator):
+    """All threads share one recursion limit: the first in raises it, the last out puts it back."""
+
+    def __init__(self, depth: int) -> None:
+        self._depth = depth
+        self._lock = threading.Lock()
+        self._inside = self._before = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._before = sys.getrecursionlimit()
+                sys.setrecursionlimit(max(self._before, self._depth))
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            # A limit that the host has set in the meantime stays.
+            if not self._inside and sys.getrecursionlimit() == self._depth:
+                sys.setrecursionlimit(self._before)
+
+
+room_for_deep_rules = _StackRoom(20_000)
+"""Use it with `with` or `@` around whatever recurses as deep as rules are nested."""

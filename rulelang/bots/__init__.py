@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulelang.bots.names import DEFAULT_BOT, HUMAN, parse_seats
+from rulelang.bots.names import DEFAULT_BOT, HUMAN, parse_seats, read_bot
+from rulelang.problems import IllegalMove
 
 if TYPE_CHECKING:
     from rulelang.play.moves import Move
@@ -16,9 +17,7 @@ __all__ = ["DEFAULT_BOT", "HUMAN", "choose", "parse_seats"]
 def choose(state: State, bot: str, seed: int, engine: str | None = None) -> Move:
     """What `bot` plays in this state of the game with this seed."""
     from rulelang.bots.chooser import bot_machine, decide
-    from rulelang.bots.names import read_bot
     from rulelang.play.moves import read_code
-    from rulelang.problems import IllegalMove
 
     if state.over:
         raise IllegalMove("The game is over.")

@@ -9,7 +9,7 @@ from rulelang.bots import memory, race
 from rulelang.bots.names import read_bot
 from rulelang.bots.playouts import TO_THE_END
 from rulelang.play.engines import check_status, machine_for
-from rulelang.play.game import Game
+from rulelang.play.loaded_rules import LoadedRules
 from rulelang.runtime.ir import DRAW, WAITING
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives.chance import WORD, bot_seed_for
@@ -47,7 +47,7 @@ def search_style(machine: Machine) -> Style:
     return Style(4000, horizon=4 * seats + 1)
 
 
-def bot_machine(game: Game, engine: str | None = None) -> Machine:
+def bot_machine(game: LoadedRules, engine: str | None = None) -> Machine:
     """This thread's machine on which every bot can decide. The first call compiles it."""
     rules, seats = game.rules, range(game.players)
     teams = [rules.components.team_mask(team) for team in range(rules.components.teams)]

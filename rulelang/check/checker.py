@@ -18,7 +18,7 @@ from rulelang.check import (
 from rulelang.check.expressions import condition
 from rulelang.check.procedures import attach_hooks, instance
 from rulelang.check.scopes import Checking, Scope, unknown
-from rulelang.limits import allow_deep_rules
+from rulelang.limits import room_for_deep_rules
 from rulelang.link.linker import Linked
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import types
@@ -28,6 +28,7 @@ from rulelang.problems import MOST_PROBLEMS, NOWHERE, Problem, RulesError, did_y
 from rulelang.syntax import tree
 
 
+@room_for_deep_rules
 def check(
     linked: Linked,
     players: int | None = None,
@@ -35,7 +36,6 @@ def check(
     with_scenarios: Sequence[tree.Declaration] = (),
 ) -> Rules:
     """The checked rules, or a RulesError with every problem that they have."""
-    allow_deep_rules()
     rules = Rules(linked.title, linked.start or NOWHERE, linked.limits)
     checking = Checking(linked, rules, list(linked.problems))
     if linked.heading == "library":

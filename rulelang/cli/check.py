@@ -2,19 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 import click
 
-from rulelang.check.checker import check
 from rulelang.check.options import BAD_SETTING
 from rulelang.cli import common
-from rulelang.limits import Limits
-from rulelang.link.files import Files, locate
-from rulelang.link.linker import link
-from rulelang.lower.routines import lower
-from rulelang.play.game import collector_paused
-from rulelang.problems import Problem, RulesError, counted, printable
+from rulelang.problems import Problem, counted, printable
+from rulelang.tools.diagnosis import problems_in
 
 
 @click.command("check")
@@ -35,8 +28,7 @@ def command(
     """
     found: dict[str, Problem] = {}
     for file in files:
-        with collector_paused():
-            problems = problems_in(file, players, options)
+        problems = problems_in(file, players, options)
         # Several variants of one base would each repeat its problems.
         fresh = [problem for problem in problems if str(problem) not in found]
         found |= {str(problem): problem for problem in fresh}
@@ -55,34 +47,6 @@ def command(
         click.echo(json.dumps(report))
     if mistakes:
         raise SystemExit(2 if all(problem.code == BAD_SETTING for problem in mistakes) else 1)
-
-
-def problems_in(
-    file: str, players: int | None = None, options: Mapping[str, str] | None = None
-) -> list[Problem]:
-    """The mistakes in a file and in the scenarios that stand in it, or else its warnings."""
-    limits = Limits()
-    try:
-        linked = link(locate(file), Files(limits), limits)
-    except RulesError as error:
-        return list(error.problems)
-    if linked.heading == "library":
-        return sorted(linked.problems, key=lambda problem: (problem.file, problem.line))
-    try:
-        rules = check(linked, players, options)
-        lower(rules, False)
-        problems = list(rules.warnings)
-    except RulesError as error:
-        problems = list(error.problems)
-    if linked.lines("scenario") and not any(p.code.startswith("limit-") for p in problems):
-        from rulelang.play.scenarios import trials_of
-
-        try:
-            trials_of(linked)
-        except RulesError as error:
-            places = {(problem.file, problem.line, problem.column) for problem in problems}
-            problems += [p for p in error.problems if (p.file, p.line, p.column) not in places]
-    return sorted(problems, key=lambda problem: (problem.file, problem.line))
 
 
 def _tell(file: str, problems: list[Problem], fresh: list[Problem]) -> None:

@@ -14,8 +14,6 @@ from rulelang.problems import RulesError, printable
 if TYPE_CHECKING:
     from rulelang.play.game import Game
 
-_WRONG_CALLS = ("bad-setting",)
-
 
 def _settings(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     for setting in given:
@@ -62,7 +60,7 @@ def reporting_failures() -> Iterator[None]:
             yield
         except RulesError as error:
             click.echo(str(error), err=True)
-            wrong_call = all(problem.code in _WRONG_CALLS for problem in error.problems)
+            wrong_call = all(problem.code == "bad-setting" for problem in error.problems)
             raise SystemExit(2 if wrong_call else 1) from None
         except ModuleNotFoundError as error:
             package = str(error.name).partition(".")[0]

@@ -7,6 +7,7 @@ import stat
 from pathlib import Path
 
 import click
+from attrs import evolve
 
 from rulelang.cache import write_whole
 from rulelang.limits import Limits
@@ -23,7 +24,7 @@ def command(files: tuple[str, ...], check: bool) -> None:
 
     That is four spaces of indentation, even spacing, straight quotes and aligned tables, saved as
     UTF-8. Your notes and line breaks stay, and so does the game. A file with a line that cannot be
-    read is left as it is.
+    read, or whose encoding has to be guessed, is left as it is.
     """
     failed = False
     for file in files:
@@ -43,9 +44,12 @@ def command(files: tuple[str, ...], check: bool) -> None:
 def _format(file: str, write: bool) -> bool:
     """Whether the layout differs from what the file had."""
     path, place = Path(os.path.realpath(file)), Span(Source(file, ""))
-    text = Files(Limits()).read(file) if path.exists() else None
+    files = Files(Limits())
+    text = files.read(file) if path.exists() else None
     if text is None:
         raise RulesError([Problem("no-file", place, "There is no such file.")])
+    if files.guesses:
+        raise RulesError(evolve(guess, warning=False) for guess in files.guesses)
     tidy = format_text(file, text).encode()
     try:
         if tidy == path.read_bytes():

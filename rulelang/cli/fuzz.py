@@ -5,19 +5,19 @@ from __future__ import annotations
 import itertools
 import json
 import os
-import shlex
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from rulelang.cli import common
 from rulelang.cli.test import problem_data
-from rulelang.problems import printable
-
-if TYPE_CHECKING:
-    from rulelang.play.records import Record
-    from rulelang.tools.fuzzer import Finding
+from rulelang.link.files import path_of
+from rulelang.play.records import Record, RecordError
+from rulelang.problems import counted, printable
+from rulelang.shell import command_line
+from rulelang.tools.fuzzer import Finding, Hunt
+from rulelang.tools.settings import Setting, extreme_settings
 
 
 @click.command("fuzz")
@@ -52,11 +52,9 @@ def command(
     It tries each number of players and the extremes of each option, except those that --players
     and --set fix. If it finds something, it saves the shortest such game and exits with 1.
     """
-    from rulelang.tools.fuzzer import Hunt
-    from rulelang.tools.settings import extreme_settings
-
     hunt = Hunt(common.load_game(game, players, options), engine)
-    settings = extreme_settings(hunt.game, players, options)[: 1 if no_extremes else None]
+    usual = Setting(hunt.game.players, {})
+    settings = [usual] if no_extremes else extreme_settings(hunt.game, players, options)
     first = (1 if seed is None else seed) % 2**64
     with click.progressbar(
         settings,
@@ -72,31 +70,26 @@ def command(
     for finding in () if as_json else findings:
         click.echo(f"{finding.problem}\n   {_circumstances(finding)}\n", err=True)
     saved = _save(findings[0].record, save) if findings and findings[0].record else None
-    tried = f"{_count(hunt.games, 'game')} with {_count(len(settings), 'setting')}"
+    tried = f"{counted(hunt.games, 'game')} with {counted(len(settings), 'setting')}"
     if as_json:
         data = {"games": hunt.games, "settings": len(settings), "bad_games": hunt.bad_games}
         click.echo(json.dumps(data | {"found": list(map(_as_data, findings)), "record": saved}))
     elif not findings:
         click.echo(f"No faults and no stuck games in {tried}.")
     else:
-        click.echo(f"Found {_count(len(findings), 'problem')} in {tried}.")
+        click.echo(f"Found {counted(len(findings), 'problem')} in {tried}.")
         if saved:
-            click.echo(f"See the shortest with: rulelang replay {printable(shlex.quote(saved))}")
+            click.echo(f"See the shortest with: {printable(command_line('replay', saved))}")
     if findings:
         raise SystemExit(1)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _circumstances(finding: Finding) -> str:
     setting = printable(str(finding.setting))
     if finding.record is None:
         return f"The rules do not load with {setting}."
-    return (
-        f"Found with {setting} --seed {finding.record.seed}, after {_count(finding.moves, 'move')}."
-    )
+    moves = counted(finding.moves, "move")
+    return f"Found with {setting} --seed {finding.record.seed}, after {moves}."
 
 
 def _as_data(finding: Finding) -> dict[str, Any]:
@@ -110,9 +103,6 @@ def _as_data(finding: Finding) -> dict[str, Any]:
 
 def _save(record: Record, wanted: str | None) -> str | None:
     """Where the record went. A name of our own choosing is one that loses nothing."""
-    from rulelang.link.files import path_of
-    from rulelang.play.records import RecordError
-
     stem = path_of(record.recipe.name).stem
     names = (f"{stem}-fault{f'-{n}' if n > 1 else ''}.json" for n in itertools.count(1))
     path = wanted or next(name for name in names if _is_free(name, record))
@@ -125,8 +115,6 @@ def _save(record: Record, wanted: str | None) -> str | None:
 
 
 def _is_free(path: str, record: Record) -> bool:
-    from rulelang.play.records import Record, RecordError
-
     try:
         return not os.path.lexists(path) or Record.read(path).to_json() == record.to_json()
     except RecordError:

@@ -14,8 +14,9 @@ from rulelang.cli import common
 def command(as_json: bool) -> None:
     """List the games that come with rulelang."""
     from rulelang.link.files import bundled_games
-    from rulelang.terminal.description import catalogue, entry
+    from rulelang.terminal.description import catalogue
     from rulelang.terminal.screen import Screen
+    from rulelang.tools.description import entry
 
     games = [entry(name) for name in bundled_games()]
     if as_json:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ import click
 from rulelang.cli import common
 from rulelang.link.files import SUFFIX, path_of
 from rulelang.problems import printable
+from rulelang.shell import command_line, setting
 
 if TYPE_CHECKING:
     from rulelang.model.rules import Option
@@ -109,9 +109,9 @@ def command(file: str, base: str | None) -> None:
             new.write(text)
     except OSError as error:
         raise click.UsageError(printable(f"{path} cannot be made: {error.strerror}.")) from None
-    typed = printable(shlex.quote(str(path)))
-    click.echo(f"Made {typed}. Open it in any text editor, then try:")
-    click.echo(f"  rulelang check {typed}\n  rulelang run {typed}")
+    click.echo(f"Made {printable(str(path))}. Open it in any text editor, then try:")
+    for verb in ("check", "run"):
+        click.echo(f"  {printable(command_line(verb, str(path)))}")
 
 
 def _title(path: Path) -> str:
@@ -120,7 +120,7 @@ def _title(path: Path) -> str:
 
 
 def _variant(path: Path, game: Game) -> str:
-    options = "".join(_setting(option) for option in game.rules.options.values())
+    options = "".join(_set_line(option) for option in game.rules.options.values())
     rule = "house_rule"
     while any(rule in text for text in game.recipe.texts.values()):
         rule = f"another_{rule}"
@@ -148,14 +148,11 @@ def _reference(path: Path, base: str) -> str:
     return reference.replace(os.sep, "/")
 
 
-def _setting(option: Option) -> str:
-    def said(value: object) -> str:
-        return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
-
+def _set_line(option: Option) -> str:
     choices = option.choices
     if isinstance(choices, range):
         allowed = f"From {choices[0]} to {choices[-1]}."
     else:
-        allowed = f"One of: {', '.join(map(said, choices))}."
+        allowed = f"One of: {', '.join(map(setting, choices))}."
     note = f"{option.help} {allowed}".strip()
-    return f"\n# {note}\nset {option.name} = {said(option.default)}\n"
+    return f"\n# {note}\nset {option.name} = {setting(option.default)}\n"

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from rulelang.cli import common
 from rulelang.problems import Problem, printable
-
-if TYPE_CHECKING:
-    from rulelang.tools.scenario_runner import Coverage, FileReport
+from rulelang.tools.scenario_runner import Coverage, FileReport, run_files
 
 _LONGEST_EXCERPT = 70
 
@@ -25,8 +23,6 @@ def command(files: tuple[str, ...], covering: bool, as_json: bool) -> None:
 
     Exits with 1 if one fails. Rules that no scenario reaches are not a failure.
     """
-    from rulelang.tools.scenario_runner import Coverage, run_files
-
     coverage, reports = Coverage() if covering else None, []
     for report in run_files(files, coverage):
         reports.append(report)

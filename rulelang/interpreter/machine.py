@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from rulelang.interpreter.expressions import Evaluate, Variables, evaluator
+from rulelang.limits import room_for_deep_rules
 from rulelang.runtime.ir import (
     FAULT,
     ITEM_BYTES,
@@ -35,10 +36,16 @@ class Interpreter(Machine):
         self.observer: Observer | None = None
         self._blocks: dict[Block, Run] = {}
         for name, routine in program.routines.items():
-            setattr(self.table, name, partial(self.run, routine))
+            setattr(self.table, name, partial(self.enter, routine))
 
+    @room_for_deep_rules
     def call(self, function: Callable[..., Any], *args: int) -> int:
         return int(function(self.table, *args) or 0)
+
+    @room_for_deep_rules
+    def enter(self, routine: Routine, *args: int) -> int:
+        """Run a routine from outside; routines call each other with `run`."""
+        return self.run(routine, *args)
 
     def run(self, routine: Routine, *args: int) -> int:
         variables = [0] * routine.var_count

@@ -72,6 +72,8 @@ class Files:
         self._only = only
         self._room = limits.source_bytes
         self.read_so_far: dict[str, str] = {}
+        self.guesses: list[Problem] = []
+        """A warning for each file whose encoding had to be guessed."""
 
     def bundled(self, short_name: str) -> str | None:
         if not self._only:
@@ -96,7 +98,8 @@ class Files:
         elif self._only or (data := self._from_disk(name, place)) is None:
             return None
         else:
-            text = decode(name, data)
+            text, guess = decode(name, data)
+            self.guesses += [guess] if guess else []
         self.read_so_far[name] = text
         return text
 

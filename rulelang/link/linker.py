@@ -6,7 +6,7 @@ import functools
 
 from attrs import Factory, define, evolve
 
-from rulelang.limits import Limits
+from rulelang.limits import Limits, room_for_deep_rules
 from rulelang.link import rows
 from rulelang.link.arguments import match_arguments
 from rulelang.link.files import SUFFIX, Files, beside, bundled_games, libraries
@@ -54,6 +54,7 @@ class Linked:
         return [entry for entry in self.nameless if entry[0].word == word]
 
 
+@room_for_deep_rules
 def link(name: str, files: Files, limits: Limits) -> Linked:
     text = files.read(name)
     if text is None:

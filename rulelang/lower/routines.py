@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from rulelang.limits import allow_deep_rules
+from rulelang.limits import room_for_deep_rules
 from rulelang.lower import (
     candidates,
     continuations,
@@ -28,9 +28,9 @@ _INLINE_ONCE, _INLINE_ANYWHERE = 40, 2
 """Up to how many lines a step is written into its only caller, and into any."""
 
 
+@room_for_deep_rules
 def lower(rules: Rules, traced: bool = False) -> Program:
     """With `traced`, the program also tells each rule and branch that play reaches."""
-    allow_deep_rules()
     program = Program(rules, Layout(rules), traced)
     lowering = Lowering(program)
     _plan_calls(lowering)

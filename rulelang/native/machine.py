@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import functools
-import hashlib
 import inspect
 import threading
 from collections.abc import Callable
@@ -14,14 +13,14 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from rulelang import __version__, cache
+from rulelang import cache
+from rulelang.edition import code_hash
+from rulelang.limits import room_for_deep_rules
 from rulelang.native.module import TABLE_ROUTINES, Module, entry_name
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives.chance import WORD
 from rulelang.runtime.program import Extension, Program
 
-_PACKAGE = Path(__file__).parent.parent
-_STAGES = ("syntax", "link", "model", "check", "runtime", "lower", "native")
 _compiling = threading.Lock()
 
 
@@ -31,7 +30,7 @@ class Native(Machine):
     def __init__(self, program: Program, extension: Extension, rules_key: str) -> None:
         """`rules_key` is equal only for programs made from the same rules and settings."""
         super().__init__(program, extension)
-        with _compiling:
+        with _compiling, room_for_deep_rules:
             self._code = _loaded(self._object_code(rules_key))
         self._base = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
         for index, name in enumerate(TABLE_ROUTINES):
@@ -52,30 +51,21 @@ class Native(Machine):
 
     def _object_code(self, rules_key: str) -> bytes:
         extension = self.extension
-        folders = [_PACKAGE / stage for stage in _STAGES]
-        folders += [Path(inspect.getfile(entry)).parent for entry in extension.entries]
         name = cache.key(
             "code",
             rules_key,
             repr((self.program.traced, len(self.program.sites), self.constants)),
             repr([(entry.__module__, entry.__name__) for entry in extension.entries]),
             repr((extension.columns, list(self.placement.offsets.values()))),
-            repr((__version__, llvmlite.__version__, _processor())),
-            *map(_fingerprint, folders),
+            repr((code_hash(), llvmlite.__version__, _processor())),
+            # An extension may come from outside the package.
+            *(code_hash(Path(inspect.getfile(entry)).parent) for entry in extension.entries),
         )
         code = cache.read(name)
         if code is None:
             code = compile_text(Module(self, "+bmi2" in _processor()[2].split(",")).text())
             cache.write(name, code)
         return code
-
-
-@functools.cache
-def _fingerprint(folder: Path) -> str:
-    """Of the source that code is made by, so that an edit to it is a miss."""
-    return hashlib.sha256(
-        b"".join(p.read_bytes() for p in sorted(folder.rglob("*.py")))
-    ).hexdigest()
 
 
 @functools.cache

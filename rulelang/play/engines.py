@@ -6,7 +6,7 @@ import warnings
 
 from rulelang.interpreter import Interpreter
 from rulelang.play.faults import fault
-from rulelang.play.game import Game
+from rulelang.play.loaded_rules import LoadedRules
 from rulelang.problems import RulesError
 from rulelang.runtime.ir import FAULT
 from rulelang.runtime.machine import Machine
@@ -16,7 +16,7 @@ ENGINES = ("native", "interpreter")
 _told: set[str] = set()
 
 
-def machine_for(game: Game, extension: Extension, engine: str | None = None) -> Machine:
+def machine_for(game: LoadedRules, extension: Extension, engine: str | None = None) -> Machine:
     """This thread's machine for the game. Where native code cannot load, it interprets."""
     if engine not in (None, *ENGINES):
         raise ValueError(f"The engines are {' and '.join(ENGINES)}, not {engine!r}.")
@@ -27,7 +27,7 @@ def machine_for(game: Game, extension: Extension, engine: str | None = None) -> 
     return machines[key]
 
 
-def _native(game: Game, extension: Extension) -> Machine | None:
+def _native(game: LoadedRules, extension: Extension) -> Machine | None:
     try:
         from rulelang.native import Native
 

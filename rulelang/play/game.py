@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import gc
 import os
-import threading
-from collections.abc import Iterator, Mapping
+import pickle
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulelang.check.checker import check
+from rulelang.edition import code_hash, refuse_pickle
 from rulelang.limits import Limits
 from rulelang.link.files import Files, locate
-from rulelang.link.linker import link
-from rulelang.lower.routines import lower
+from rulelang.link.linker import Linked, link
 from rulelang.model.rules import OptionValue, Rules, Statement
+from rulelang.play.loaded_rules import LoadedRules
 from rulelang.problems import Problem
 
 if TYPE_CHECKING:
-    from rulelang.play.runner import Runner
     from rulelang.play.state import State
-    from rulelang.runtime.machine import Machine
 
 
 class Recipe(NamedTuple):
@@ -33,8 +32,14 @@ class Recipe(NamedTuple):
     options: dict[str, OptionValue]
     limits: Limits
 
-    def load(self, traced: bool = False) -> Game:
-        return _load(self.name, Files(self.limits, self.texts, only=True), self, traced)
+    def link(self) -> Linked:
+        return link(self.name, Files(self.limits, self.texts, only=True), self.limits)
+
+    def load(self, traced: bool = False, chosen: Iterable[str] | None = None) -> Game:
+        with collector_paused():
+            linked = self.link()
+            rules = check(linked, self.players, self.options)
+            return Game(self.name, linked.texts, rules, traced, chosen)
 
 
 def load(
@@ -51,16 +56,13 @@ def load(
     `text` stands in for the file's own. With `traced`, events tell each rule as it fires.
     """
     name = locate(game) if text is None else os.fspath(game)
-    recipe = Recipe(
-        name, {} if text is None else {name: text}, players, dict(options or {}), limits or Limits()
-    )
-    return _load(name, Files(recipe.limits, recipe.texts), recipe, traced)
-
-
-def _load(name: str, files: Files, recipe: Recipe, traced: bool) -> Game:
+    limits = limits or Limits()
+    files = Files(limits, None if text is None else {name: text})
     with collector_paused():
-        linked = link(name, files, recipe.limits)
-        return Game(name, linked.texts, check(linked, recipe.players, recipe.options), traced)
+        linked = link(name, files, limits)
+        loaded = Game(name, linked.texts, check(linked, players, options), traced, options or ())
+    loaded.warnings = files.guesses + loaded.warnings
+    return loaded
 
 
 @contextmanager
@@ -75,23 +77,26 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-class Game:
+class Game(LoadedRules):
     """Never changes, and may be shared between threads."""
 
+    recipe: Recipe
+
     def __init__(
-        self, name: str, texts: dict[str, str], rules: Rules, traced: bool = False
+        self,
+        name: str,
+        texts: dict[str, str],
+        rules: Rules,
+        traced: bool = False,
+        chosen: Iterable[str] | None = None,
     ) -> None:
-        self.rules = rules
-        self.program = lower(rules, traced)
-        self.title = rules.title
-        self.players = rules.components.seats
-        self.options = {key: option.value for key, option in rules.options.items()}
-        self.cooperative = rules.components.cooperative
-        self.advice = rules.advice
-        """False when the rules forbid front ends to suggest moves."""
+        super().__init__(rules, traced)
         self.warnings: list[Problem] = rules.warnings
         self.recipe = Recipe(name, texts, self.players, self.options, rules.limits)
-        self._local = threading.local()
+        if chosen is None:  # A record has every value, and does not say which were asked for.
+            chosen = (o.name for o in rules.options.values() if o.value != o.default)
+        self.chosen = {key: self.options[key] for key in chosen}
+        """The options that were asked for. The rest follow from these and the number of players."""
 
     def start(self, seed: int | None = None) -> State:
         """Set up, and play on to the first decision."""
@@ -102,12 +107,10 @@ class Game:
     def with_settings(
         self, players: int | None = None, options: Mapping[str, OptionValue] | None = None
     ) -> Game:
-        changed = self.options | dict(options or {})
-        return self.recipe._replace(players=players or self.players, options=changed).load()
-
-    @cached_property
-    def endings(self) -> tuple[str, ...]:
-        return (*(ending.name for ending in self.rules.endings), "unfinished")
+        """What was chosen stays, and each default is worked out anew."""
+        chosen = self.chosen | dict(options or {})
+        recipe = self.recipe._replace(players=players or self.players, options=chosen)
+        return recipe.load(self.program.traced, chosen)
 
     @cached_property
     def seats_know_apart(self) -> bool:
@@ -119,27 +122,20 @@ class Game:
             or any(_shows(procedure.body) for procedure in self.rules.procedures)
         )
 
-    @property
-    def runner(self) -> Runner:
-        """This thread's interpreter."""
-        from rulelang.play.runner import Runner
-
-        if not hasattr(self._local, "runner"):
-            self._local.runner = Runner(self.program)
-        runner: Runner = self._local.runner
-        return runner
-
-    @property
-    def machines(self) -> dict[object, Machine]:
-        """Those that `engines.machine_for` has made for this thread."""
-        machines: dict[object, Machine] = vars(self._local).setdefault("machines", {})
-        return machines
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return Recipe.load, (self.recipe,)
+        # Packed apart, so that nothing of it is rebuilt before the version is known to be right.
+        packed = pickle.dumps((self.recipe, self.program.traced, list(self.chosen)))
+        return _unpickled, (code_hash(), packed)
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r} for {self.players}>"
+
+
+def _unpickled(made_by: str, packed: bytes) -> Game:
+    """Its name and parameters never change: the pickles of every version call it."""
+    if made_by != code_hash():
+        refuse_pickle()
+    return Recipe.load(*pickle.loads(packed))
 
 
 def _shows(statements: tuple[Statement, ...]) -> bool:

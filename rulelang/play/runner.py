@@ -34,7 +34,7 @@ class Runner:
             return listener(self.reader.event(note, words)) if listener else None
 
         self.machine.observer = observe if listener else None
-        status = self.machine.run(self.program.routines[routine], *args)
+        status = self.machine.enter(self.program.routines[routine], *args)
         if status == FAULT:
             raise RulesError([fault(self.machine)])
         return status

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from rulelang.model.rules import Message
 from rulelang.play import moves as naming
+from rulelang.play.loaded_rules import LoadedRules
 from rulelang.play.move_parser import Attempt
 from rulelang.play.moves import Code, Move
 from rulelang.play.narration import Line, narrate
@@ -17,9 +18,6 @@ from rulelang.problems import IllegalMove, listing
 from rulelang.runtime.ir import DRAW, LIST, PLAY, WAITING
 from rulelang.runtime.primitives import chance, sampling
 from rulelang.runtime.tabletop import Tabletop
-
-if TYPE_CHECKING:
-    from rulelang.play.game import Game
 
 _MOST_TOLD = 50_000
 """Events, and things in them, kept of one move: an endless loop must not fill the memory."""
@@ -40,7 +38,7 @@ class Result(NamedTuple):
 class State:
     """Its whole content is a string of bytes, so it can be copied, compared and hashed."""
 
-    def __init__(self, game: Game, data: bytes, events: tuple[Event, ...] = ()) -> None:
+    def __init__(self, game: LoadedRules, data: bytes, events: tuple[Event, ...] = ()) -> None:
         self.game = game
         self._become(data, events)
 
@@ -51,7 +49,7 @@ class State:
         self._moves: list[Move] | None = None
 
     @classmethod
-    def first(cls, game: Game, seed: int) -> State:
+    def first(cls, game: LoadedRules, seed: int) -> State:
         state = cls(game, game.runner.first_state)
         state._open().table.generator[0] = seed & chance.WORD
         state.advance()
@@ -195,7 +193,8 @@ class State:
 
     def view(self, seat: int | None) -> dict[str, Any]:
         """What the seat knows, as data ready for JSON."""
-        return view(self, self.viewer(seat), seat)
+        viewer, result = self.viewer(seat), self.result
+        return view(self.game, self.data, result._asdict() if result else None, viewer, seat)
 
     def story(self, seat: int | None, all_knowing: bool = False) -> list[Line]:
         """What the seat saw happen, from the last move up to now."""

@@ -7,7 +7,7 @@ piece's number, no order within a hand, and nothing of the random generator.
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulelang.model import types
 from rulelang.model.components import (
@@ -22,25 +22,25 @@ from rulelang.model.components import (
 )
 from rulelang.model.types import Type
 from rulelang.play import appearance
+from rulelang.play.loaded_rules import LoadedRules
 from rulelang.play.moves import Naming, kind_of
 from rulelang.play.values import Event, Piece, Value, Viewer
 from rulelang.play.words import capital, seat_name, spoken
 from rulelang.runtime.ir import EXPLAIN
-
-if TYPE_CHECKING:
-    from rulelang.play.state import State
 
 Data = dict[str, Any]
 _DEEPEST = 3
 """How far pieces in the zones of pieces are followed."""
 
 
-def view(state: State, viewer: Viewer, seat: int | None) -> Data:
-    result, deciding, game = state.result, state.seat, state.game
-    scene = _Scene(state, viewer)
+def view(
+    game: LoadedRules, state: bytes, result: Data | None, viewer: Viewer, seat: int | None
+) -> Data:
+    deciding = game.runner.open(state).table.asked[0] + 1 or None
+    scene = _Scene(game, result is not None, viewer)
     components, t = scene.components, scene.runner.table
     markings = scene.markings()
-    scene.runner.open(state.data)
+    scene.runner.open(state)
     data = {
         "title": game.title,
         "seat": seat,
@@ -49,7 +49,7 @@ def view(state: State, viewer: Viewer, seat: int | None) -> Data:
         "round": t.rounds[0],
         "player": t.player[0] + 1,
         "deciding": deciding,
-        "result": result and result._asdict(),
+        "result": result,
         "seats": [scene.seat(number) for number in range(game.players)],
         "teams": [
             {"team": team + 1, **scene.belongings("team", team)} for team in range(components.teams)
@@ -68,10 +68,10 @@ def view(state: State, viewer: Viewer, seat: int | None) -> Data:
 
 
 class _Scene:
-    def __init__(self, state: State, viewer: Viewer) -> None:
-        self.over = state.over
-        self.runner = state.game.runner
-        self.rules = state.game.rules
+    def __init__(self, game: LoadedRules, over: bool, viewer: Viewer) -> None:
+        self.over = over
+        self.runner = game.runner
+        self.rules = game.rules
         self.components = self.rules.components
         self.naming = Naming(self.runner, viewer)
         self.words = self.naming.words

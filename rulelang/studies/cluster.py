@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import functools
-import hashlib
 import queue
 import threading
 import time
 import warnings
-from pathlib import Path
 from typing import Any
 
+from rulelang.edition import code_hash
 from rulelang.problems import printable
 from rulelang.studies.executors import Crew, Job
 from rulelang.studies.plan import StudyError
@@ -20,17 +18,8 @@ _SECONDS_TO_CONNECT = 10
 _SECONDS_WITHOUT_WORKERS = 60
 
 
-@functools.cache
-def _edition() -> str:
-    """Of the code that decides how a game goes. Any other could play a seed differently."""
-    package = Path(__file__).parent.parent
-    stages = ("syntax", "check", "lower", "play", "bots", "studies")
-    sources = [path for stage in stages for path in sorted((package / stage).rglob("*.py"))]
-    return hashlib.sha256("".join(p.read_text("utf-8") for p in sources).encode()).hexdigest()
-
-
 def _do(job: Job, edition: str) -> Any:
-    if edition != _edition():
+    if edition != code_hash():
         raise StudyError("A worker of the cluster has another version of rulelang than this one.")
     return job()
 
@@ -42,7 +31,7 @@ class Cluster(Crew):
         try:
             import distributed
         except ImportError:
-            raise StudyError("--cluster needs Dask: pip install 'rulelang[cluster]'") from None
+            raise StudyError('--cluster needs Dask: pip install "rulelang[cluster]"') from None
         self._dask: Any = distributed
         self._name = f"The cluster at {printable(address)}"
         self._client = self._connect(address)
@@ -89,7 +78,7 @@ class Cluster(Crew):
 
     def start(self, ticket: int, job: Job) -> None:
         try:
-            future = self._client.submit(_do, job, _edition(), pure=False)
+            future = self._client.submit(_do, job, code_hash(), pure=False)
         except (OSError, self._dask.client.ClosedClientError):
             raise StudyError(f"{self._name} has gone away.") from None
         self._tickets[future] = ticket

@@ -13,6 +13,7 @@ from attrs import field, frozen
 from rulelang.bots import HUMAN, parse_seats
 from rulelang.play.game import Game, Recipe
 from rulelang.problems import printable
+from rulelang.shell import setting
 
 SEEDS_APART = 1_000_000_000
 MOST_ARMS = 50
@@ -144,8 +145,3 @@ class Sweep(NamedTuple):
         ]
         own = self.value_in(game)
         return arms, values.index(own) if own in values else 0
-
-
-def setting(value: object) -> str:
-    """An option's value as `--set` takes it."""
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 
 from rulelang.link.files import bundled_games
-from rulelang.studies.plan import Arm, setting
+from rulelang.shell import command_line, setting
+from rulelang.studies.plan import Arm
 from rulelang.studies.summary import Data
 
 
@@ -46,13 +46,13 @@ def changed_options(arm: Arm) -> list[str]:
 def replay_command(arm: Arm, seed: object) -> str:
     game = arm.game()
     short = {file: name for name, file in bundled_games().items()}
-    words = ["rulelang", "run", short.get(arm.recipe.name, arm.recipe.name)]
+    words = [short.get(arm.recipe.name, arm.recipe.name)]
     if game.players != game.rules.default_players:
         words += ["--players", str(game.players)]
     for option in changed_options(arm):
         words += ["--set", option]
     seats = ",".join(arm.seats if len(set(arm.seats)) > 1 else arm.seats[:1])
-    return shlex.join([*words, "--seats", seats, "--seed", str(seed)])
+    return command_line("run", *words, "--seats", seats, "--seed", str(seed))
 
 
 def side_name(side: Data) -> str:

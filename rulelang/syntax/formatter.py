@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from rulelang.limits import Limits, allow_deep_rules
+from rulelang.limits import Limits, room_for_deep_rules
 from rulelang.problems import Problem, RulesError, Source, text_width
 from rulelang.syntax.parser import cells, parse, row_note
 from rulelang.syntax.scanner import Line, Word, outline, scan
@@ -27,9 +27,9 @@ class _Laid(NamedTuple):
     """The old and the new indentation of each block that the line is in, outermost first."""
 
 
+@room_for_deep_rules
 def format_text(name: str, text: str) -> str:
     """The text in the one layout. Raises RulesError if any line of it cannot be read."""
-    allow_deep_rules()
     source, problems = source_of(name, text), list[Problem]()
     declarations = parse(source, problems, Limits())
     if problems:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -35,20 +34,14 @@ def build(**options: Any) -> lark.Lark:
 
 def _cached() -> lark.Lark:
     name = cache.key("parser", GRAMMAR_FILE.read_text("utf-8"), lark.__version__, sys.version)
-    saved = cache.read(name)
-    if saved is None:
-        buffer = io.BytesIO()
-        build().save(buffer)
-        saved = buffer.getvalue()
-        cache.write(name, saved)
-    # `Lark.load` has no way to pass the transformer.
-    parser: lark.Lark = lark.Lark.__new__(lark.Lark)._load(io.BytesIO(saved), transformer=Builder())
-    return parser
+    path = cache.place(name)
+    return build(transformer=Builder(), cache=str(path) if path else False)
 
 
 class Grammar:
     def __init__(self) -> None:
         self._parser = _cached()
+        # Lark does not promise the shape of its table, so pyproject.toml pins its version.
         self._table: Any = self._parser.parse_interactive(
             start="value"
         ).parser_state.parse_conf.parse_table

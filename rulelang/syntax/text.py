@@ -5,16 +5,11 @@ from __future__ import annotations
 import codecs
 import re
 import unicodedata
+from typing import NamedTuple
 
 from rulelang.problems import Problem, RulesError, Source, Span
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _DOCUMENTS = (
     (b"{\\rtf", "rich text (RTF)"),
     (b"PK\x03\x04", "a word processor's document or a zip archive"),
@@ -30,31 +25,37 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‘’", "'")
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BEYOND_ASCII = re.compile("[^\x00-\x7f]")
 _SAVE_AS_TEXT = "Save it again as plain text (UTF-8). In TextEdit: Format, Make Plain Text."
 
 
-def decode(name: str, data: bytes) -> str:
+class Decoded(NamedTuple):
+    text: str
+    guess: Problem | None
+    """A warning, if the bytes do not settle which letters they stand for."""
+
+
+def decode(name: str, data: bytes) -> Decoded:
+    from charset_normalizer import from_bytes
+
     start = data[:20].removeprefix(codecs.BOM_UTF8).lower()
     for signature, what in _DOCUMENTS:
         if start.startswith(signature.lower()):
             raise _not_text(name, f"This file is {what}, not plain text.")
-    for encoding in _likely_encodings(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise _not_text(name, "This file is not plain text, or part of it is damaged.")
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    # UTF-16 without its mark: the keywords are ASCII, so many of every other byte are zero.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) // 8 + 1:
-        return ("utf-16-be" if even > odd else "utf-16-le",)
-    return ("utf-8", "cp1252")
+    # With an empty sample the first encoding that fits wins. Judged by how much it looks like
+    # prose, sound UTF-8 that is full of symbols would lose to another.
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is not None and match.encoding != "cp1252":
+        return Decoded(str(match), None)
+    if match is None or "\0" in str(match):
+        raise _not_text(name, "This file is not plain text, or part of it is damaged.")
+    source = source_of(name, str(match))
+    place = _first(_BEYOND_ASCII, source) or Span(source)
+    message = "This file is not UTF-8, so it was read as Windows-1252, which is a guess."
+    advice = "See that its letters are right in your editor, then save it as UTF-8."
+    return Decoded(str(match), Problem("guessed-encoding", place, message, advice, warning=True))
 
 
 def _not_text(name: str, message: str) -> RulesError:
@@ -66,12 +67,15 @@ def source_of(name: str, text: str) -> Source:
     text = text.removesuffix("\x1a")  # Old Windows tools end a file with this.
     text = unicodedata.normalize("NFC", re.sub("\r{1,2}\n", "\n", text).translate(_PLAIN))
     source = Source(name, text)
-    if found := _CONTROL.search(text):
-        line = text.count("\n", 0, found.start()) + 1
-        column = found.start() - text.rfind("\n", 0, found.start())
-        message = f"There is an invisible control character here (U+{ord(found[0]):04X})."
-        advice = "Delete it. If there are many, the file is probably not plain text."
-        raise RulesError(
-            [Problem("control-character", Span(source, line, column, 1), message, advice)]
-        )
+    if place := _first(_CONTROL, source):
+        message = f"There is an invisible control character here (U+{ord(place.text):04X})."
+        advice = "Delete it. If there are many, save the file again as plain text (UTF-8)."
+        raise RulesError([Problem("control-character", place, message, advice)])
     return source
+
+
+def _first(letter: re.Pattern[str], source: Source) -> Span | None:
+    if not (found := letter.search(source.text)):
+        return None
+    before = source.text[: found.start()]
+    return Span(source, before.count("\n") + 1, len(before) - before.rfind("\n"), 1)

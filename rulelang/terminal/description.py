@@ -1,112 +1,16 @@
-"""What a game is made of: as data for `--json`, and as text."""
+"""Draw what a game is made of, and the list of bundled games."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from rulelang.check.checker import check
-from rulelang.limits import Limits
-from rulelang.link.files import Files, bundled_games, path_of
-from rulelang.link.linker import link
-from rulelang.link.namespaces import Symbol
-from rulelang.model.components import Holder, PieceKind
-from rulelang.model.rules import Option, Rules
-from rulelang.play.game import Game
 from rulelang.problems import listing
+from rulelang.shell import setting
 from rulelang.terminal.layout import beside, padded
 from rulelang.terminal.screen import Screen
-from rulelang.terminal.story import setting
+from rulelang.tools.description import Data
 
-Data = dict[str, Any]
-_NAMED = {
-    "actions": "action",
-    "steps": "to",
-    "definitions": "define",
-    "rules": "rule",
-    "endings": "ending",
-}
 _WIDEST_NAME = 24
-
-
-def entry(name: str) -> Data:
-    """A bundled game, in brief."""
-    file, limits = bundled_games()[name], Limits()
-    rules = check(link(file, Files(limits), limits), None, {})
-    return {"name": name, **_basics(rules), "file": str(path_of(file))}
-
-
-def _basics(rules: Rules) -> Data:
-    counts = rules.player_counts
-    return {
-        "title": rules.title,
-        "players": {"min": counts[0], "max": counts[-1], "default": rules.default_players},
-        "cooperative": rules.components.cooperative,
-        "teams": rules.components.teams,
-    }
-
-
-def description(game: Game) -> Data:
-    rules, recipe, components = game.rules, game.recipe, game.rules.components
-    linked = link(recipe.name, Files(recipe.limits, recipe.texts, only=True), recipe.limits)
-    return {
-        **_basics(rules),
-        "file": str(path_of(recipe.name)),
-        "seats": game.players,
-        "options": {name: _option(option) for name, option in rules.options.items()},
-        "boards": [
-            {"name": b.name, "shape": b.shape, "width": b.width, "height": b.height}
-            | {"squares": len(b.squares)}
-            for b in components.boards
-        ],
-        "pieces": [
-            {
-                "kind": kind.name,
-                "count": sum(len(design.pieces) for design in kind.designs),
-                "sides": len(kind.faces) or None,
-                "designs": {design.name: len(design.pieces) for design in kind.designs},
-            }
-            for kind in components.any_piece.family()
-            if kind.designs
-        ],
-        "zones": [
-            {"name": f.name, "per": _per(f.per), "sight": "screened" if f.screened else f.sight}
-            for f in components.families[2:]
-        ],
-        "trackers": [{"name": t.name, "per": _per(t.per)} for t in components.trackers],
-        **{
-            key: [_named(s) for s in linked.declared(word) if _is_shown(s)]
-            for key, word in _NAMED.items()
-        },
-    }
-
-
-def _option(option: Option) -> Data:
-    choices = option.choices
-    return {"value": option.value, "default": option.default, "help": option.help} | (
-        {"min": choices[0], "max": choices[-1]}
-        if isinstance(choices, range)
-        else {"choices": list(choices)}
-    )
-
-
-def _per(holder: Holder) -> str:
-    return holder.name if isinstance(holder, PieceKind) else holder
-
-
-def _is_shown(symbol: Symbol) -> bool:
-    """A library's own steps and definitions are on its reference page."""
-    return symbol.word not in ("to", "define") or not symbol.span.source.in_library
-
-
-def _named(symbol: Symbol) -> Data:
-    span = symbol.span
-    return {
-        "name": symbol.name.text,
-        "file": span.source.name,
-        "line": span.line,
-        "text": span.line_text[span.column - 1 + span.length :].strip().removesuffix(":"),
-    }
 
 
 def _players(game: Data) -> str:

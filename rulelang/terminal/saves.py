@@ -5,12 +5,12 @@ from __future__ import annotations
 import itertools
 import os
 import re
-import shlex
 import tempfile
 from pathlib import Path
 
 from rulelang.play.records import Record, RecordError
 from rulelang.problems import printable
+from rulelang.shell import command_line
 
 
 class Keeper:
@@ -53,4 +53,4 @@ def _unused(folder: str, stem: str) -> str:
 
 def command_for(verb: str, path: str) -> str:
     """A line that can be pasted into a shell."""
-    return f"rulelang {verb} {shlex.quote(f'./{path}' if path.startswith('-') else path)}"
+    return command_line(verb, path)

@@ -6,8 +6,11 @@ import random
 from collections.abc import Container
 from typing import NamedTuple
 
-from rulelang.model.rules import OptionValue
+from rulelang.check.checker import check
+from rulelang.model.rules import Option, OptionValue
 from rulelang.play.game import Game
+from rulelang.problems import RulesError
+from rulelang.shell import setting
 
 _MIXTURES = 4
 """How many settings put each option at one extreme or the other, by chance."""
@@ -16,12 +19,11 @@ _MIXTURES = 4
 class Setting(NamedTuple):
     players: int
     options: dict[str, OptionValue]
-    """Only those that differ from the game under test."""
+    """Only those that differ from what the game under test has for these players."""
 
     def __str__(self) -> str:
-        words = {True: "yes", False: "no"}
-        shown = [(n, words[v] if isinstance(v, bool) else v) for n, v in self.options.items()]
-        return " ".join([f"--players {self.players}", *(f"--set {n}={v}" for n, v in shown)])
+        changes = (f" --set {name}={setting(value)}" for name, value in self.options.items())
+        return f"--players {self.players}{''.join(changes)}"
 
 
 def extreme_settings(
@@ -31,24 +33,37 @@ def extreme_settings(
     counts = (
         [players] if players else sorted(game.rules.player_counts, key=lambda n: n != game.players)
     )
-    extremes = {
-        name: [choices[0], choices[-1]] if isinstance(choices, range) else list(choices)
+    ends = {
+        name: range(len(_extremes(option)))
         for name, option in game.rules.options.items()
-        if name not in fixed and (choices := option.choices)
+        if name not in fixed and option.choices
     }
-    found = [Setting(count, {}) for count in counts]
-    found += [Setting(game.players, {n: v}) for n, values in extremes.items() for v in values]
-    found += [
-        Setting(end(counts), {name: values[at] for name, values in extremes.items()})
-        for end, at in ((min, 0), (max, -1))
-    ]
+    wanted: list[tuple[int, dict[str, int]]] = [(count, {}) for count in counts]
+    wanted += [(game.players, {name: end}) for name in ends for end in ends[name]]
+    wanted += [(min(counts), dict.fromkeys(ends, 0)), (max(counts), dict.fromkeys(ends, -1))]
     chance = random.Random(0)
-    found += [
-        Setting(chance.choice(counts), {n: chance.choice(values) for n, values in extremes.items()})
+    wanted += [
+        (chance.choice(counts), {name: chance.choice(ends[name]) for name in ends})
         for _ in range(_MIXTURES)
     ]
-    changes = [
-        Setting(count, {n: v for n, v in options.items() if v != game.options[n]})
-        for count, options in found
-    ]
-    return list({str(setting): setting for setting in changes}.values())
+    found = [_settled(game, count, picks) for count, picks in wanted]
+    return list({str(each): each for each in found}.values())
+
+
+def _extremes(option: Option) -> list[OptionValue]:
+    choices = option.choices
+    return [choices[0], choices[-1]] if isinstance(choices, range) else list(choices)
+
+
+def _settled(game: Game, players: int, picks: dict[str, int]) -> Setting:
+    """An option's range and default may follow from the players and from the options before it."""
+    changed: dict[str, OptionValue] = {}
+    rules = game.rules if players == game.players else None
+    for name, end in picks.items():
+        try:
+            rules = rules or check(game.recipe.link(), players, game.chosen | changed)
+        except RulesError:
+            break  # The hunt loads this setting too, and reports why it cannot.
+        if (value := _extremes(rules.options[name])[end]) != rules.options[name].value:
+            changed[name], rules = value, None
+    return Setting(players, changed)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import rulelang
-from rulelang.cli.check import problems_in
+from rulelang.tools.diagnosis import problems_in
 
 HERE = Path(__file__).parent
 JARGON = ("token", "node", "terminal", "syntax", "parse", "identifier", "expression", "variable")

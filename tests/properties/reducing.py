@@ -7,11 +7,7 @@ from contextlib import suppress
 
 from hypothesis import Phase, note, settings
 
-from rulelang.limits import allow_deep_rules
 from tests.profile import size
-
-# Hypothesis objects if the recursion limit changes during a test.
-allow_deep_rules()
 
 _LEAVES = ("1", "yes", "[1]", "seat(1)", "first(grid)", "east", "pile", "apple", "players")
 

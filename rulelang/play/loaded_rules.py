@@ -1,0 +1,50 @@
+"""The part of a game that its states work with. `Game` adds the ways to load and start it."""
+
+from __future__ import annotations
+
+import threading
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from rulelang.lower.routines import lower
+from rulelang.model.rules import Rules
+
+if TYPE_CHECKING:
+    from rulelang.play.runner import Runner
+    from rulelang.runtime.machine import Machine
+
+
+class LoadedRules:
+    recipe: tuple[object, ...]
+    """Equal only for the same rules and settings."""
+
+    def __init__(self, rules: Rules, traced: bool) -> None:
+        self.rules = rules
+        self.program = lower(rules, traced)
+        self.title = rules.title
+        self.players = rules.components.seats
+        self.options = {key: option.value for key, option in rules.options.items()}
+        self.cooperative = rules.components.cooperative
+        self.advice = rules.advice
+        """False when the rules forbid front ends to suggest moves."""
+        self._local = threading.local()
+
+    @cached_property
+    def endings(self) -> tuple[str, ...]:
+        return (*(ending.name for ending in self.rules.endings), "unfinished")
+
+    @property
+    def runner(self) -> Runner:
+        """This thread's interpreter."""
+        from rulelang.play.runner import Runner
+
+        if not hasattr(self._local, "runner"):
+            self._local.runner = Runner(self.program)
+        runner: Runner = self._local.runner
+        return runner
+
+    @property
+    def machines(self) -> dict[object, Machine]:
+        """Those that `engines.machine_for` has made for this thread."""
+        machines: dict[object, Machine] = vars(self._local).setdefault("machines", {})
+        return machines

@@ -1,0 +1,59 @@
+"""Every problem of a file, without playing it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from rulelang.check.checker import check
+from rulelang.limits import Limits
+from rulelang.link.files import Files, locate
+from rulelang.link.linker import Linked, link
+from rulelang.lower.routines import lower
+from rulelang.model.rules import OptionValue
+from rulelang.play.game import collector_paused
+from rulelang.problems import Problem, RulesError
+
+
+def problems_in(
+    file: str,
+    players: int | None = None,
+    options: Mapping[str, OptionValue] | None = None,
+    texts: Mapping[str, str] | None = None,
+) -> list[Problem]:
+    """The mistakes and warnings of a file, of those it builds on and of its scenarios, in order.
+
+    `texts` stand in for the files of those names, which need not be saved.
+    """
+    limits = Limits()
+    files = Files(limits, texts)
+    try:
+        with collector_paused():
+            linked = link(file if file in (texts or {}) else locate(file), files, limits)
+            found = _checked(linked, players, options)
+        found = sorted(found, key=lambda problem: (problem.file, problem.line))
+    except RulesError as error:
+        found = list(error.problems)
+    # A wrong guess may be the cause of the rest, so it comes first.
+    return files.guesses + found
+
+
+def _checked(
+    linked: Linked, players: int | None, options: Mapping[str, OptionValue] | None
+) -> list[Problem]:
+    if linked.heading == "library":
+        return linked.problems
+    try:
+        rules = check(linked, players, options)
+        lower(rules, False)
+        problems = list(rules.warnings)
+    except RulesError as error:
+        problems = list(error.problems)
+    if linked.lines("scenario") and not any(p.code.startswith("limit-") for p in problems):
+        from rulelang.play.scenarios import trials_of
+
+        try:
+            trials_of(linked)
+        except RulesError as error:
+            places = {(problem.file, problem.line, problem.column) for problem in problems}
+            problems += [p for p in error.problems if (p.file, p.line, p.column) not in places]
+    return problems
