@@ -21,7 +21,7 @@ from rulelang.check import (
 from rulelang.check.operands import condition
 from rulelang.check.procedures import attach_hooks, instance
 from rulelang.check.scopes import Checking, Scope, unknown
-from rulelang.limits import allow_deep_rules
+from rulelang.limits import room_for_deep_rules
 from rulelang.link.linker import Linked
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.link.uses import Uses
@@ -62,13 +62,13 @@ def check(
     return rules
 
 
+@room_for_deep_rules
 def examine(
     linked: Linked,
     players: int | None = None,
     chosen: Mapping[str, OptionValue] | None = None,
     with_scenarios: Sequence[tree.Declaration] = (),
 ) -> Checked:
-    allow_deep_rules()
     rules = Rules(linked.title, linked.start or NOWHERE, linked.limits)
     checking = _Checking(linked, rules, list(linked.problems), linked.uses.copy())
     if linked.heading == "library":

@@ -6,7 +6,7 @@ import functools
 
 from attrs import Factory, define, evolve
 
-from rulelang.limits import Limits
+from rulelang.limits import Limits, room_for_deep_rules
 from rulelang.link import rows
 from rulelang.link.arguments import link_names, match_arguments
 from rulelang.link.bundled import Bundled, first_names
@@ -57,6 +57,7 @@ class Linked:
         return [entry for entry in self.nameless if entry[0].word == word]
 
 
+@room_for_deep_rules
 def link(name: str, files: Files, limits: Limits) -> Linked:
     text = files.read(name)
     if text is None:

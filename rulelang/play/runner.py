@@ -46,7 +46,7 @@ class Runner:
             return None
 
         self.machine.observer = observe if hear or reply else None
-        status = self.machine.run(self.program.routines[routine], *args)
+        status = self.machine.enter(self.program.routines[routine], *args)
         if status == FAULT:
             raise RulesError([fault(self.machine)])
         return status
