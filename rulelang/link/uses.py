@@ -22,8 +22,5 @@ class Uses:
         """A use that only dresses or edits the thing, such as a `look` or a `change`."""
         self.declarations.setdefault(use, set()).add(declaration)
 
-    def of(self, declaration: Span) -> list[Span]:
-        return [use for use, found in self.declarations.items() if declaration in found]
-
     def copy(self) -> Uses:
         return Uses({use: set(found) for use, found in self.declarations.items()}, set(self.needed))

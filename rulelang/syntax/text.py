@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import codecs
+import math
 import re
 import unicodedata
 from typing import NamedTuple
 
 from rulelang.problems import Problem, RulesError, Source, Span
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_GUESSES = {"cp1252": "Windows-1252", "utf_16_le": "UTF-16", "utf_16_be": "UTF-16"}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", *_GUESSES]
 _DOCUMENTS = (
     (b"{\\rtf", "rich text (RTF)"),
     (b"PK\x03\x04", "a word processor's document or a zip archive"),
@@ -42,18 +44,23 @@ def decode(name: str, data: bytes) -> Decoded:
     for signature, what in _DOCUMENTS:
         if start.startswith(signature.lower()):
             raise _not_text(name, f"This file is {what}, not plain text.")
-    # With an empty sample the first encoding that fits wins. Judged by how much it looks like
-    # prose, sound UTF-8 that is full of symbols would lose to another.
-    match = from_bytes(
-        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is not None and match.encoding != "cp1252":
+    # Rules and symbols do not look like prose, so no reading is dropped for its looks.
+    readings = from_bytes(
+        data, 1, 8, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    match = min(
+        readings,
+        key=lambda m: (" " not in str(m) or "\0" in str(m), _ENCODINGS.index(m.encoding)),
+        default=None,
+    )
+    if match is not None and match.encoding not in _GUESSES:
         return Decoded(str(match), None)
     if match is None or "\0" in str(match):
         raise _not_text(name, "This file is not plain text, or part of it is damaged.")
     source = source_of(name, str(match))
     place = _first(_BEYOND_ASCII, source) or Span(source)
-    message = "This file is not UTF-8, so it was read as Windows-1252, which is a guess."
+    guess = _GUESSES[match.encoding]
+    message = f"This file is not UTF-8, so it was read as {guess}, which is a guess."
     advice = "See that its letters are right in your editor, then save it as UTF-8."
     return Decoded(str(match), Problem("guessed-encoding", place, message, advice, warning=True))
 

@@ -51,7 +51,10 @@ zone deck: {down}, holds Card
 zone rack: 2 places, {down}, holds Card
 zone hand for each player: {owner}, holds Card
 track wear for each Card: 0
-track chosen, pet: nothing, holds Card""",
+track chosen, pet: nothing, holds Card
+zone shelf: face up, holds Crate
+track dents for each Crate: 0
+track parcel: nothing, holds Crate""",
     "pieces teams": "zone vault for each team: {team}, holds Card",
     "dice": "die d6: 1 to 6\ndie Odd: [-1, 0, 3], 2 copies\nzone cup: face up, holds Odd",
     "secrets": "piece Chip: for each rank in 1 to 2, 2 copies\n"

@@ -38,6 +38,8 @@ SAVED = {
     "byte-order-mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16-be": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
+    "utf-16-le-unmarked": CLEAN.encode("utf-16-le"),
+    "utf-16-be-unmarked": CLEAN.encode("utf-16-be"),
     "utf-32": CLEAN.encode("utf-32"),
     "windows-1252": CLEAN.replace("'", "’").encode("cp1252"),
     "no-final-newline": CLEAN.rstrip().encode(),
@@ -82,10 +84,9 @@ def test_it_is_the_same_game(how, tmp_path):
         (b"PK\x03\x04" + bytes(40), "word processor"),
         (CLEAN.replace("Fermé", "\x1b[2J").encode(), "control character"),
         (CLEAN.encode("utf-16")[:-1], "damaged"),
-        (CLEAN.encode("utf-16-le"), "not plain text"),
         (b"%PDF-1.7", "a PDF"),
     ],
-    ids=["mixed-margins", "rtf", "docx", "escape", "cut-off", "utf-16-unmarked", "pdf"],
+    ids=["mixed-margins", "rtf", "docx", "escape", "cut-off", "pdf"],
 )
 def test_what_is_ambiguous_is_named(data, cause, tmp_path):
     (tmp_path / "game.rules").write_bytes(data)
