@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rulelang.limits import Limits
     from rulelang.play.game import Game, load
+    from rulelang.play.match import Match
     from rulelang.play.moves import Move
-    from rulelang.play.records import Match, RecordError
+    from rulelang.play.records import RecordError
     from rulelang.play.state import Result, State
     from rulelang.problems import IllegalMove, Problem, RulesError
 
@@ -29,8 +30,9 @@ __all__ = [
 _HOMES = {
     "limits": ("Limits",),
     "play.game": ("Game", "load"),
+    "play.match": ("Match",),
     "play.moves": ("Move",),
-    "play.records": ("Match", "RecordError"),
+    "play.records": ("RecordError",),
     "play.state": ("Result", "State"),
     "problems": ("IllegalMove", "Problem", "RulesError"),
 }

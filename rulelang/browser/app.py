@@ -20,9 +20,10 @@ from starlette.staticfiles import StaticFiles
 
 from rulelang.browser.origin_guard import Guard, is_loopback
 from rulelang.browser.snapshots import move_data, snapshot, whole_story
-from rulelang.browser.table import Refused, Table, Visitor
+from rulelang.browser.table import Refused, Table
 from rulelang.play.records import RecordError
 from rulelang.problems import IllegalMove, RulesError
+from rulelang.session.session import Device
 
 LARGEST_REQUEST = 64_000
 LARGEST_RECORD = 4_000_000
@@ -95,17 +96,17 @@ class _Api:
         self.is_private = is_loopback(listening_on)
 
     def at_table(
-        self, work: Callable[[_Call, Visitor], object], largest: int = LARGEST_REQUEST
+        self, work: Callable[[_Call, Device], object], largest: int = LARGEST_REQUEST
     ) -> Callable[[Request], Awaitable[Response]]:
         """Work that gives nothing is answered with the table as it then stands."""
 
         def locked(call: _Call) -> object:
             with self.table.lock:
-                visitor = self.table.visitor(call.key)
+                visitor = self.table.visitor(call.key, call.at_screen)
                 try:
                     result = work(call, visitor)
                     if result is None:
-                        return snapshot(self.table, self.table.visitor(call.key), call.at_screen)
+                        return snapshot(self.table, self.table.visitor(call.key, call.at_screen))
                 except RulesError:
                     _hide_fault_from(visitor)
                     raise
@@ -128,14 +129,14 @@ class _Api:
             await asyncio.sleep(_WAIT_STEP_SECONDS)
         return Response(status_code=204)
 
-    def start(self, call: _Call, visitor: Visitor) -> None:
+    def start(self, call: _Call, visitor: Device) -> None:
         seats, options = call.field("seats", list, str), call.field("options", dict, int | str)
         self.table.start(visitor, seats, options)
 
-    def move(self, call: _Call, visitor: Visitor) -> None:
+    def move(self, call: _Call, visitor: Device) -> None:
         self.table.play(visitor, call.moment, call.field("move", str))
 
-    def refusal(self, call: _Call, visitor: Visitor) -> object:
+    def refusal(self, call: _Call, visitor: Device) -> object:
         starts = call.field("starts", list, str)[:_MOST_REFUSALS]
         return {"reason": self.table.refusal(visitor, call.moment, starts)}
 
@@ -147,20 +148,20 @@ class _Api:
                 _hide_fault_from(self.table.visitor(call.key))
             raise
 
-    def undo(self, call: _Call, visitor: Visitor) -> None:
+    def undo(self, call: _Call, visitor: Device) -> None:
         self.table.undo(visitor, call.moment)
 
-    def story(self, call: _Call, visitor: Visitor) -> object:
-        return whole_story(self.table, visitor, call.at_screen)
+    def story(self, _: _Call, visitor: Device) -> object:
+        return whole_story(self.table.playing(), visitor)
 
-    def download(self, _: _Call, visitor: Visitor) -> Response:
+    def download(self, _: _Call, visitor: Device) -> Response:
         return Response(self.table.record(visitor).to_json(), media_type="application/json")
 
-    def upload(self, call: _Call, visitor: Visitor) -> None:
+    def upload(self, call: _Call, visitor: Device) -> None:
         self.table.open_record(visitor, call.body)
 
 
-def _hide_fault_from(visitor: Visitor) -> None:
+def _hide_fault_from(visitor: Device) -> None:
     """A fault's message may name a hidden piece."""
     if not visitor.is_host:
         raise Refused(422, "The rules ran into a fault.")

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 
 from rulelang.link.files import path_of
 from rulelang.play.game import Game, load
+from rulelang.play.records import stamp
 from rulelang.problems import RulesError
-
-_Stamp = tuple[int, int, int] | None
 
 
 class RuleFile:
@@ -34,13 +33,5 @@ class RuleFile:
         return True
 
 
-def _stamps(names: Iterable[str]) -> dict[str, _Stamp]:
-    return {name: _stamp(name) for name in names}
-
-
-def _stamp(name: str) -> _Stamp:
-    try:
-        status = path_of(name).stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+def _stamps(names: Iterable[str]) -> dict[str, object]:
+    return {name: stamp(path_of(name)) for name in names}

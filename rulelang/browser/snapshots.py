@@ -2,36 +2,37 @@
 
 from __future__ import annotations
 
+from collections import deque
 from typing import Any
 
 from rulelang import bots
-from rulelang.browser.table import LINK, Table, Visitor
+from rulelang.browser.table import LINK, Table
 from rulelang.play import appearance
 from rulelang.play.game import Game
 from rulelang.play.moves import Move
-from rulelang.play.records import Match
 from rulelang.play.words import capital, spoken
 from rulelang.problems import RulesError
+from rulelang.session.session import Device, Session
+from rulelang.session.verdict import verdict
 
 Data = dict[str, Any]
-_LATEST_LINES = 60
+_LONGEST_STORY = 50_000
 _FAULT_FOR_GUESTS = "The rules ran into a fault. The host can see where."
 
 
-def snapshot(table: Table, visitor: Visitor, at_screen: int | None) -> Data:
-    """`at_screen` is the seat that the page says is looking at it."""
+def snapshot(table: Table, visitor: Device) -> Data:
     data: Data = {"stamp": table.stamp, "host": None, "game": None}
     if visitor.is_host:
         data["host"] = _for_host(table)
-    if table.match:
-        data["game"] = _game(table, table.match, visitor, at_screen)
+    if table.session:
+        data["game"] = _game(table, table.session, visitor)
     return data
 
 
-def whole_story(table: Table, visitor: Visitor, at_screen: int | None) -> list[Data]:
-    match = table.playing()
-    seat, _ = _viewer(match, visitor, at_screen)
-    return [line._asdict() for line in match.story(seat)]
+def whole_story(session: Session, visitor: Device) -> list[Data]:
+    seat = session.sight(visitor).seat
+    lines = (line for state in session.match.states for line in state.story(seat))
+    return [line._asdict() for line in deque(lines, _LONGEST_STORY)]
 
 
 def move_data(move: Move) -> Data:
@@ -43,58 +44,31 @@ def move_data(move: Move) -> Data:
     }
 
 
-def _viewer(match: Match, visitor: Visitor, at_screen: int | None) -> tuple[int | None, int | None]:
-    """Whose view to show, and to whom the screen must first be handed."""
-    state, seats = match.state, visitor.seats
-    if len(seats) == 1:
-        return seats[0], None
-    if state.seat in seats and state.seat != at_screen:
-        return (None, state.seat) if _has_secrets(match, state.seat) else (state.seat, None)
-    return at_screen if at_screen in seats and not state.over else None, None
-
-
-def _has_secrets(match: Match, seat: int | None) -> bool:
-    state, blank = match.state, {"seat": None, "question": None}
-    if not state.game.rules.has_secrets and not any(
-        tracker.screened for tracker in state.game.rules.components.trackers
-    ):
-        return False
-    if state.view(seat) | blank != state.view(None):
-        return True
-    return _latest(match, seat) != _latest(match, None)
-
-
-def _latest(match: Match, seat: int | None) -> list[Data]:
-    lines: list[Data] = []
-    for state in reversed(match.states):
-        lines[:0] = (line._asdict() for line in state.story(seat))
-        if len(lines) > _LATEST_LINES:
-            break
-    return lines[-_LATEST_LINES:]
-
-
-def _game(table: Table, match: Match, visitor: Visitor, at_screen: int | None) -> Data:
-    state, fault = match.state, table.fault
-    seat, hand_over = _viewer(match, visitor, at_screen)
+def _game(table: Table, session: Session, visitor: Device) -> Data:
+    match, state, fault = session.match, session.match.state, table.fault
+    seat, holder, hand_over = session.sight(visitor)
     view = state.view(seat)
     automatic = table.needs_no_person()
     try:
         moves = [] if automatic or seat != state.seat else [*map(move_data, state.moves())]
     except RulesError as error:
         moves, fault = [], str(error)
-    keep, linked = table.undo_point(visitor), table.keeper.notes.seat_keys.values()
+    undo, words = session.undo_point(visitor._replace(holder=holder)), verdict(state)
+    linked = table.keeper.notes.seat_keys.values()
     return {
         "moment": table.moment,
         "view": view,
         "moves": moves,
-        "story": _latest(match, seat),
-        "hand_over": None if automatic else hand_over,
+        "story": [line._asdict() for line in session.latest(seat)],
+        "hand_over": hand_over,
+        "holder": holder,
+        "verdict": words and words._asdict(),
         "automatic": automatic,
         "seats": [LINK if n in linked else who for n, who in enumerate(match.seats, 1)],
         "mine": visitor.seats,
         "scored": bool(match.game.rules.score),
         "advice": match.game.advice,
-        "undo": None if keep is None else {"discloses": match.disclosed_since(keep)},
+        "undo": undo and {"discloses": undo.discloses},
         "news": table.news,
         "fault": fault and (fault if visitor.is_host else _FAULT_FOR_GUESTS),
     }
@@ -102,7 +76,7 @@ def _game(table: Table, match: Match, visitor: Visitor, at_screen: int | None) -
 
 def _for_host(table: Table) -> Data:
     game, presets = table.rule_file.game, table.presets
-    playing = table.match.game if table.match else None
+    playing = table.session.match.game if table.session else None
     if playing and playing.recipe.name != game.recipe.name:
         playing = None
     counts, components = game.rules.player_counts, game.rules.components

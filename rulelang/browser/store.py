@@ -7,16 +7,17 @@ import itertools
 import json
 import os
 import secrets
-import sys
 import time
 from pathlib import Path
-from typing import IO
 
 from attrs import Factory, asdict, define
 
 from rulelang.cache import write_whole
 from rulelang.link.files import path_of
-from rulelang.play.records import Match, RecordError
+from rulelang.play import locks
+from rulelang.play.match import Match
+from rulelang.play.records import Record
+from rulelang.session.saver import Saver
 
 _NOTES = "table.json"
 
@@ -45,32 +46,40 @@ class Keeper:
         for number in itertools.count(1):
             self.folder = root / (name if number == 1 else f"{name}-{number}")
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._claim = (self.folder / "lock").open("ab")
-            if _lock(self._claim):
+            if claim := locks.take(self.folder / "lock"):
+                self._claim, self.saver = claim, Saver(self.folder)
                 break
-            self._claim.close()
         self.notes = self._read_notes()
         self._write_notes()
 
     def close(self) -> None:
+        self.saver.close()
         self._claim.close()
 
     def resume(self) -> Match | None:
-        return Match.open(self.folder / self.notes.record) if self.notes.record else None
+        if not self.notes.record:
+            return None
+        record = Record.read(path := self.folder / self.notes.record)
+        match = Match.replay(record)
+        self.saver.take(str(path), record)
+        return match
 
     def begin(self, linked_seats: list[int]) -> None:
         """Each game has a record of its own. A seat keeps its link from one game to the next."""
         known = {seat: key for key, seat in self.notes.seat_keys.items()}
         self.notes.seat_keys = {known.get(seat) or new_key(): seat for seat in linked_seats}
-        self.notes.record = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}.json"
+        name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}.json"
+        self.saver.take(str(self.folder / name))
 
-    def save(self, match: Match) -> None:
-        """Raises RecordError."""
-        match.record().write(self.folder / str(self.notes.record), replacing=True)
+    def note(self) -> str | None:
+        """Note down the links and the record in use. Gives the trouble, if there is any."""
+        self.notes.record = os.path.basename(str(self.saver.path))
         try:
             self._write_notes()
         except OSError as error:
-            raise RecordError(f"{self.folder} cannot be written: {error.strerror}.") from None
+            reason = f"{self.folder} cannot be written: {error.strerror}."
+            return f"This game is not being saved, so download its record. {reason}"
+        return None
 
     def _write_notes(self) -> None:
         write_whole(self.folder / _NOTES, json.dumps(asdict(self.notes)).encode())
@@ -86,19 +95,3 @@ class Keeper:
         except (OSError, ValueError, TypeError, AttributeError):
             return Notes()
         return notes if whole and notes.host_key else Notes()
-
-
-def _lock(file: IO[bytes]) -> bool:
-    """False if another server has it. A file system without locks counts as free."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return not isinstance(error, BlockingIOError | PermissionError)
-    return True

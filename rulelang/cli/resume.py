@@ -12,6 +12,7 @@ from rulelang.problems import RulesError
 @click.argument("file", type=click.Path(exists=True, dir_okay=False))
 @run.seats_option
 @run.save_option
+@run.limits_option
 @run.trace_option
 @common.engine_option
 @common.ascii_option
@@ -20,6 +21,7 @@ def command(
     file: str,
     seats: str | None,
     save: str | None,
+    allow_limits: bool,
     trace: bool,
     engine: str | None,
     ascii_only: bool,
@@ -30,13 +32,18 @@ def command(
     FILE is brought up to date after every move, unless --save names another.
     """
     from rulelang.bots import HUMAN, parse_seats
-    from rulelang.play.records import Match, Record, RecordError
+    from rulelang.play.match import Match
+    from rulelang.play.records import Record, RecordError
     from rulelang.terminal.replay import meet_fault
-    from rulelang.terminal.saves import Keeper
     from rulelang.terminal.screen import Screen
-    from rulelang.terminal.sitting import Sitting
 
-    match = Match.replay(Record.read(file), trace)
+    record, saver = Record.read(file), run.new_saver()
+    if save is None:
+        try:
+            saver.take(file, record)
+        except RecordError as error:
+            raise RecordError(f"{error} Leave that first, or play a copy with --save.") from None
+    match = Match.replay(record, trace, record.recipe.limits if allow_limits else None)
     if seats is not None:
         match.seats = run.read_seats(seats, match.game.players)
     try:
@@ -45,15 +52,13 @@ def command(
         raise RecordError(
             "This record's seats are not known here. Name them with --seats."
         ) from None
-    screen, keeper = Screen.open(ascii_only, stderr=as_json), Keeper()
+    screen = Screen.open(ascii_only, stderr=as_json)
     try:
         meet_fault(match)
     except RulesError as error:
         if not (screen.interactive and HUMAN in match.seats):
             raise
         click.echo(f"{error}\n\nThe game goes on from just before that fault.\n", err=True)
-    if save is None:
-        keeper.path = file
-    else:
-        keeper.keep_at(save, match.record())
-    run.sit_down(Sitting(match, screen, keeper, engine, all_knowing=trace), as_json)
+    if save is not None:
+        saver.keep_at(save, match.record())
+    run.sit_down(match, saver, screen, engine, trace, as_json)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 from typing import TYPE_CHECKING
@@ -12,7 +13,9 @@ from rulelang.cli import common
 from rulelang.problems import RulesError, printable
 
 if TYPE_CHECKING:
-    from rulelang.terminal.sitting import Sitting
+    from rulelang.play.match import Match
+    from rulelang.session.saver import Saver
+    from rulelang.terminal.screen import Screen
 
 
 def _new_file(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
@@ -32,6 +35,9 @@ seats_option = click.option(
 )
 save_option = click.option(
     "--save", metavar="FILE", callback=_new_file, help="Keep the game in this new file."
+)
+limits_option = click.option(
+    "--allow-limits", is_flag=True, help="Open a record that raises the safety limits."
 )
 trace_option = click.option("--trace", is_flag=True, help="Tell each rule as it applies.")
 
@@ -66,17 +72,16 @@ def command(
     """
     from rulelang.bots import DEFAULT_BOT, HUMAN
     from rulelang.play.game import new_seed
-    from rulelang.play.records import Match, Record
+    from rulelang.play.match import Match
+    from rulelang.play.records import Record
     from rulelang.terminal.host import report_fault
-    from rulelang.terminal.saves import Keeper
     from rulelang.terminal.screen import Screen
-    from rulelang.terminal.sitting import Sitting
 
     game = common.load_game(name, players, options, trace)
     listed = seats.count(",") + 1 if seats else 1
     if players is None and 1 < listed != game.players and listed in game.rules.player_counts:
         game = common.load_game(name, listed, options, trace)
-    screen, keeper = Screen.open(ascii_only, stderr=as_json), Keeper()
+    screen, saver = Screen.open(ascii_only, stderr=as_json), new_saver()
     if seats is not None:
         names = read_seats(seats, game.players)
     elif screen.interactive and not as_json:
@@ -85,12 +90,19 @@ def command(
         names = [DEFAULT_BOT] * game.players
     unplayed = Record(game.recipe, new_seed() if seed is None else seed, names)
     if save is not None:
-        keeper.keep_at(save, unplayed)
+        saver.keep_at(save, unplayed)
     try:
         match = Match(game, unplayed.seed, names)
     except RulesError as error:
-        raise SystemExit(report_fault(error, unplayed, keeper)) from None
-    sit_down(Sitting(match, screen, keeper, engine, all_knowing=trace), as_json)
+        raise SystemExit(report_fault(error, unplayed, saver)) from None
+    sit_down(match, saver, screen, engine, trace, as_json)
+
+
+def new_saver() -> Saver:
+    """It lets go of its file when the command ends."""
+    from rulelang.session.saver import Saver
+
+    return click.get_current_context().with_resource(contextlib.closing(Saver()))
 
 
 def read_seats(text: str, players: int) -> list[str]:
@@ -102,13 +114,18 @@ def read_seats(text: str, players: int) -> list[str]:
         raise click.BadParameter(printable(str(error)), param_hint="--seats") from None
 
 
-def sit_down(sitting: Sitting, as_json: bool) -> None:
+def sit_down(
+    match: Match, saver: Saver, screen: Screen, engine: str | None, trace: bool, as_json: bool
+) -> None:
     """Play, and end the command."""
+    from rulelang.session.session import Session
     from rulelang.terminal.host import host
+    from rulelang.terminal.sitting import Sitting
 
-    status = host(sitting, silent=as_json)
+    session = Session(match, saver, engine=engine, waits=screen.interactive)
+    status = host(Sitting(session, screen, all_knowing=trace), silent=as_json)
     if as_json and status != 1:
-        match, state = sitting.match, sitting.match.state
+        state = match.state
         unfinished = {"ending": None, "winners": (), "scores": None, "turns": state.turns}
         summary = {
             "game": match.game.title,
@@ -118,7 +135,7 @@ def sit_down(sitting: Sitting, as_json: bool) -> None:
             "seed": match.seed,
             **(state.result._asdict() if state.result else unfinished | {"tie": False}),
             "moves": len(match.entries),
-            "record": sitting.keeper.path,
+            "record": saver.path,
         }
         click.echo(json.dumps(summary))
     raise SystemExit(status)

@@ -1,4 +1,4 @@
-"""A game with its history, and the JSON file that it is kept in.
+"""The record of a game, and the JSON file that it is kept in.
 
 A record holds the text of the rules, the settings, the seed and the moves, so it replays whatever
 becomes of the rule file. It also lists what chance did, for people to read and as a check.
@@ -6,6 +6,7 @@ becomes of the rule file. It also lists what chance did, for people to read and 
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 from collections.abc import Sequence
@@ -16,17 +17,20 @@ from attrs import asdict, evolve
 
 from rulelang.cache import write_whole
 from rulelang.limits import Limits
-from rulelang.play.game import Game, Recipe, new_seed
-from rulelang.play.moves import Move
-from rulelang.play.narration import Line
+from rulelang.play import locks
+from rulelang.play.game import Recipe
 from rulelang.play.state import State
 from rulelang.play.values import ALL_KNOWING
 from rulelang.play.words import Words
-from rulelang.problems import IllegalMove, RulesError, printable
+from rulelang.problems import printable
 
 FORMAT = "rulelang record"
 VERSION = 1
 _LARGEST_FILE = 64_000_000
+_SHORT_GAME = 100
+"""Moves. Up to so many, writing the whole record costs too little to leave room in it."""
+_BLOCK = 4096
+"""Bytes. A write within one block of a file is made whole or not at all."""
 
 
 class RecordError(Exception):
@@ -101,25 +105,100 @@ class Record(NamedTuple):
             raise RecordError(f"{name} is too large to be a rulelang record.")
         return cls.from_json(data, name)
 
-    def write(self, path: str | os.PathLike[str], replacing: bool = False) -> None:
-        """Without `replacing`, only a record of this same game and seed is ever overwritten."""
-        name = printable(os.fspath(path))
-        if not replacing and os.path.lexists(path) and not self._is_kept_at(path):
-            raise RecordError(
-                f"{name} already exists and holds something else. Choose another name."
-            )
-        try:
-            write_whole(Path(os.path.realpath(path)), self.to_json().encode())
-        except (OSError, ValueError) as error:
-            raise RecordError(
-                f"{name} cannot be written: {getattr(error, 'strerror', error)}."
-            ) from None
+    def write(self, path: str | os.PathLike[str]) -> None:
+        RecordFile(path).save(self)
 
-    def _is_kept_at(self, path: str | os.PathLike[str]) -> bool:
+
+class RecordFile:
+    """Where one game is saved. It is always a whole record, and nobody's moves are written over.
+
+    A long record that is growing gets blank room after its last move. Further moves are written
+    into that, so that saving one costs the same however many came before.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], read: Record | None = None) -> None:
+        """`read` is what the game was taken up from, if that was this file."""
+        self.name = printable(os.fspath(path))
+        if "\0" in os.fspath(path):
+            raise RecordError(f"{self.name} cannot be the name of a file.")
+        self.path, self._link = Path(os.path.realpath(path)), os.path.abspath(path)
+        self._saved = read and read._replace(entries=())
+        self._entries = list(read.entries) if read else []
+        self._room = range(0)
+        self._stamp: object = None
+        self._is_held = False
+
+    def hold(self) -> contextlib.ExitStack:
+        """Until what this gives is closed, no other game can be saved here."""
+        lock = locks.for_file(self.path)
+        if lock is None:
+            raise RecordError(f"{self.name} is in use: its game is being played somewhere else.")
+        self._is_held = True
+        lock.callback(setattr, self, "_is_held", False)
+        return lock
+
+    def save(self, record: Record, last: bool = False) -> None:
+        """With `last`, no room is left for further moves."""
+        head, count = record._replace(entries=(), seats=list(record.seats)), len(self._entries)
+        # Each move that is played makes a new entry, so an undo cannot go unnoticed.
+        grown = not last and head == self._saved and _SHORT_GAME <= count <= len(record.entries)
+        grown = grown and record.entries[count - 1] is self._entries[-1]
         try:
-            return Record.read(path)[:2] == self[:2]
-        except RecordError:
+            with contextlib.nullcontext() if self._is_held else self.hold():
+                if not (grown and all(map(self._append, record.entries[count:]))):
+                    self._rewrite(record, with_room=grown)
+                    self._saved, self._entries = head, list(record.entries)
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", error)
+            raise RecordError(f"{self.name} cannot be written: {reason}.") from None
+
+    def _append(self, entry: Entry) -> bool:
+        data, room = f",\n  {json.dumps(entry._asdict())}".encode(), self._room
+        new_block = room.start // _BLOCK != (room.start + len(data)) // _BLOCK
+        start = room.start + new_block * (_BLOCK - room.start % _BLOCK)
+        if len(data) >= _BLOCK or start + len(data) > room.stop or self._stamp != stamp(self.path):
             return False
+        self._room = range(0)
+        with self.path.open("r+b") as file:
+            if new_block:
+                # After a power cut, the disk must not have this move without those before it.
+                os.fsync(file.fileno())
+            file.seek(start)
+            file.write(data)
+        self._entries.append(entry)
+        self._stamp, self._room = stamp(self.path), range(start + len(data), room.stop)
+        return True
+
+    def _rewrite(self, record: Record, with_room: bool) -> None:
+        self._room, data = range(0), record.to_json().encode()
+        end, room = data.find(b'\n ],\n "failed_move"'), with_room * (len(data) // 4 + _BLOCK)
+        if len(data) + room > _LARGEST_FILE:
+            raise ValueError("the game is too long for a record")
+        if os.path.lexists(self._link):
+            self._insist_nothing_is_lost(record)
+        write_whole(self.path, data[:end] + b" " * room + data[end:])
+        self._stamp, self._room = stamp(self.path), range(end, end + room)
+
+    def _insist_nothing_is_lost(self, record: Record) -> None:
+        with contextlib.suppress(RecordError):
+            there = Record.read(self.path)
+            is_start = there.entries == record.entries[: len(there.entries)]
+            if there[:2] == record[:2] and (is_start or there.entries == self._entries):
+                return
+        if self._saved:
+            raise RecordError(f"{self.name} has been changed by something else.")
+        raise RecordError(
+            f"{self.name} already exists and holds something else. Choose another name."
+        )
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """It changes when the file does."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 class _Damaged(Exception):
@@ -136,15 +215,15 @@ def _field(data: Any, key: str, type: Any, of: Any = object) -> Any:
 
 def _record(data: dict[str, Any]) -> Record:
     _field(data, "version", int)
-    usual, lowered = asdict(Limits()), _field(data, "limits", dict, int)
-    if not all(0 < value <= usual.get(name, 0) for name, value in lowered.items()):
+    usual, limits = asdict(Limits()), _field(data, "limits", dict, int)
+    if not all(name in usual and 0 <= value < 2**63 for name, value in limits.items()):
         raise _Damaged("limits")
     recipe = Recipe(
         _field(data, "game", str),
         _field(data, "files", dict, str),
         _field(data, "players", int),
         _field(data, "options", dict, int | str),
-        evolve(Limits(), **lowered),
+        evolve(Limits(), **limits),
     )
     seats = _field(data, "seats", list, str)
     if len(seats) != recipe.players or recipe.name not in recipe.texts:
@@ -177,89 +256,15 @@ def chance_in(state: State) -> list[str]:
     return outcomes
 
 
-class Match:
-    """One game from its start: every state so far, and who sits where."""
-
-    def __init__(
-        self, game: Game, seed: int | None = None, seats: Sequence[str] | None = None
-    ) -> None:
-        self.game = game
-        self.seed = new_seed() if seed is None else seed
-        self.seats = list(seats or ["human"] * game.players)
-        self.states = [game.start(self.seed)]
-        """The state after setup, then the one after each entry."""
-        self.entries: list[Entry] = []
-        self.failed_move: str | None = None
-        self._own_files: set[str] = set()
-
-    @property
-    def state(self) -> State:
-        return self.states[-1]
-
-    def play(self, move: Move | str) -> Move:
-        state, seat = self.state.copy(), self.state.seat
-        try:
-            played = state.play(move)
-        except RulesError:
-            self.failed_move = str(move)
-            raise
-        self.states.append(state)
-        self.entries.append(Entry(seat or 0, played.text, chance_in(state)))
-        self.failed_move = None
-        return played
-
-    def undo(self, keep: int) -> None:
-        """Go back to when only the first `keep` moves had been made."""
-        del self.entries[keep:], self.states[keep + 1 :]
-        self.failed_move = None
-
-    def disclosed_since(self, keep: int) -> bool:
-        """Whether undoing to there would take back a roll, or a sight of something hidden."""
-        for before, after in zip(self.states[keep:], self.states[keep + 1 :], strict=False):
-            for event in after.events:
-                if event.kind == "rolled":
-                    return True
-                if event.kind in ("moved", "shown"):
-                    piece, reader = (
-                        event.values[0].content,
-                        self.game.runner.open(before.data).reader,
-                    )
-                    if piece.known & ~reader.piece(piece.number).known or (
-                        event.detail and piece.known
-                    ):
-                        return True
-        return False
-
-    def story(self, seat: int | None, all_knowing: bool = False) -> list[Line]:
-        return [line for state in self.states for line in state.story(seat, all_knowing)]
-
-    def record(self) -> Record:
-        chance = chance_in(self.states[0])
-        return Record(
-            self.game.recipe, self.seed, self.seats, chance, list(self.entries), self.failed_move
-        )
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        self.record().write(path, replacing=os.path.realpath(path) in self._own_files)
-        self._own_files.add(os.path.realpath(path))
-
-    @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> Match:
-        return cls.replay(Record.read(path))
-
-    @classmethod
-    def replay(cls, record: Record, traced: bool = False) -> Match:
-        """Play the record's entries. Its `failed_move`, if it has one, is kept but not played."""
-        match = cls(record.recipe.load(traced), record.seed, record.seats)
-        if record.setup_chance not in (None, chance_in(match.state)):
-            raise RecordError("This record is damaged: its setup does not follow from its seed.")
-        for number, entry in enumerate(record.entries, 1):
-            what = f"This record is damaged: move {number} (`{printable(entry.move[:80])}`)"
-            try:
-                match.play(entry.move)
-            except IllegalMove as refusal:
-                raise RecordError(f"{what} is not legal. {refusal}") from None
-            if (entry.seat, entry.chance) != (match.entries[-1].seat, match.entries[-1].chance):
-                raise RecordError(f"{what} does not lead to what the record says.")
-        match.failed_move = record.failed_move
-        return match
+def discloses(before: State, after: State) -> bool:
+    """Whether the move between them rolled, or let someone see what was hidden from them."""
+    reader = before.game.runner.open(before.data).reader
+    for event in after.events:
+        if event.kind == "rolled":
+            return True
+        if event.kind in ("moved", "shown"):
+            piece = event.values[0].content
+            if piece.known & ~reader.piece(piece.number).known or (event.detail and piece.known):
+                return True
+    # Nothing happens until the last of the choices made at once, which shows the others.
+    return before.at_once and bool(after.events)

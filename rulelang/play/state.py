@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rulelang.model.components import ValueKind
 from rulelang.model.rules import Message
 from rulelang.play import moves as naming
 from rulelang.play.move_parser import Attempt
@@ -72,6 +73,24 @@ class State:
     def seat(self) -> int | None:
         """Who decides now; None once the game is over."""
         return self._table.asked[0] + 1 or None
+
+    @property
+    def at_once(self) -> bool:
+        """Whether the decision is one of several that are made in secret from each other."""
+        return not self.over and self.game.program.questions[self._table.question[0]].at_once
+
+    def declines(self, move: Move) -> bool:
+        """Whether the move only turns down what a seat may do."""
+        return self.game.program.offers[move.code[0]].offer is None
+
+    @property
+    def signs(self) -> dict[str, str]:
+        """The symbol of each value that has one, such as a suit."""
+        return {
+            key[0].values[key[1]]: look.symbol
+            for key, look in self.game.rules.components.looks.items()
+            if isinstance(key, tuple) and isinstance(key[0], ValueKind) and look.symbol
+        }
 
     @property
     def turns(self) -> int:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 
 from rulelang.bots import choose
-from rulelang.play.records import Match, Record
+from rulelang.play.match import Match
+from rulelang.play.records import Record
 from rulelang.problems import RulesError
 from rulelang.studies.plan import Arm
 

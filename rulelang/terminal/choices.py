@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from rulelang.model.components import ValueKind
 from rulelang.play.move_parser import words_of
 from rulelang.play.moves import NO_ITEMS, Argument, Move
 from rulelang.play.state import State
@@ -124,11 +123,7 @@ class Step:
 
     def _in_full(self, text: str) -> str:
         """With the name of each card in sight for its short forms: `JC`, `6♣`, `8 of clubs`."""
-        signs = {
-            key[0].values[key[1]]: look.symbol
-            for key, look in self.state.game.rules.components.looks.items()
-            if isinstance(key, tuple) and isinstance(key[0], ValueKind) and look.symbol
-        }
+        signs = self.state.signs
         meanings: dict[str, set[str]] = {}
         for card in (piece for piece in self.pieces.values() if piece["generated"]):
             words = [{word, signs.get(word, word)} for word in card["name"].split()[:_LONGEST_NAME]]

@@ -9,9 +9,10 @@ from typing import Any
 
 from rulelang.play.records import Record
 from rulelang.problems import RulesError
+from rulelang.session.saver import Saver
 from rulelang.terminal.prompt import Quit
-from rulelang.terminal.saves import Keeper, command_for
 from rulelang.terminal.screen import Screen
+from rulelang.terminal.shell import command_for
 from rulelang.terminal.sitting import Sitting
 
 INTERRUPTED = 130
@@ -20,11 +21,11 @@ INTERRUPTED = 130
 def host(sitting: Sitting, silent: bool = False) -> int:
     """Play, and give the exit status. With `silent`, a game of bots alone shows nothing."""
     with _Interruptions() as interruptions:
-        return _host(sitting, silent and not sitting.people, interruptions)
+        return _host(sitting, silent and not sitting.session.people, interruptions)
 
 
 def _host(sitting: Sitting, unseen: bool, interruptions: _Interruptions) -> int:
-    match, screen = sitting.match, sitting.screen
+    match, saver, screen = sitting.match, sitting.session.saver, sitting.screen
     try:
         try:
             if unseen:
@@ -36,28 +37,31 @@ def _host(sitting: Sitting, unseen: bool, interruptions: _Interruptions) -> int:
     except RulesError as error:
         if not unseen:
             sitting.catch_up()
-        return report_fault(error, match.record(), sitting.keeper)
+        return report_fault(error, match.record(), saver)
     except (Quit, EOFError, KeyboardInterrupt) as stop:
-        path = sitting.keeper.keep_anywhere(match.record())
+        path = saver.keep(match.record(), last=True)
         with contextlib.suppress(OSError):
+            sitting.warn(saver.notice)
             _last_words(screen, f"The game is saved. To go on: {command_for('resume', path)}")
         return INTERRUPTED if isinstance(stop, KeyboardInterrupt) else 0
     except BaseException:
         # The screen itself may be gone, so there is nowhere to say so.
-        if sitting.people:
-            sitting.keeper.keep_anywhere(match.record())
+        if sitting.session.people:
+            saver.keep(match.record(), last=True)
         raise
+    if sitting.session.trouble:
+        # A game that was meant to be saved, and cannot be, must not end as if all were well.
+        saver.keep(match.record(), last=True)
     if not unseen:
-        path = sitting.keeper.path or ""
-        again = f" To see it again: {command_for('replay', path)}" if path else ""
+        again = f" To see it again: {command_for('replay', saver.path)}" if saver.path else ""
         screen.show([screen.text(f"The seed was {match.seed}.{again}", "dim")])
     return 0
 
 
-def report_fault(error: RulesError, record: Record, keeper: Keeper) -> int:
+def report_fault(error: RulesError, record: Record, saver: Saver) -> int:
     screen = Screen.open(stderr=True)
     screen.show(screen.text(line) for line in str(error).split("\n"))
-    path = keeper.keep_anywhere(record)
+    path = saver.keep(record, last=True)
     _last_words(screen, f"The game is saved. To see the fault again: {command_for('replay', path)}")
     return 1
 

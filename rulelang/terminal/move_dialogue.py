@@ -65,7 +65,7 @@ class Dialogue:
             del self.steps[-1 if command == "back" else 1 :]
             return True
         if command == "look":
-            seats = self.prompt.match.seats
+            seats = self.prompt.session.match.seats
             self.screen.show([*draw_table(self.looks, self.view, seats, self.marked()), Text()])
             return True
         if command == "back":

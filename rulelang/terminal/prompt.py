@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
-from rulelang import bots
-from rulelang.play.records import Match, RecordError
-from rulelang.terminal.saves import Keeper, command_for
+from rulelang.bots import DEFAULT_BOT
+from rulelang.play.records import RecordError
+from rulelang.session.session import NoAdvice, Session
 from rulelang.terminal.screen import Screen
+from rulelang.terminal.shell import command_for
 
 _HELP = {
     "back": "choose the last part of this move again",
@@ -31,19 +32,10 @@ class Undone(Exception):
 
 
 class Prompt:
-    def __init__(
-        self,
-        screen: Screen,
-        match: Match,
-        keeper: Keeper,
-        undo_point: Callable[[], int | None],
-        engine: str | None = None,
-    ) -> None:
+    def __init__(self, screen: Screen, session: Session) -> None:
         self.screen = screen
-        self.match = match
-        self.keeper = keeper
-        self._undo_point = undo_point
-        self._engine = engine
+        self.session = session
+        self.device = session.host._replace(holder=session.sight(session.host).holder)
 
     def read(self, label: str, taken: Collection[str] = ()) -> tuple[str | None, str]:
         """A command, if one was typed, and the text. `help`, `save` and `quit` are done here.
@@ -73,11 +65,11 @@ class Prompt:
 
     def undo(self) -> None:
         """Raises Undone if a move is taken back."""
-        keep = self._undo_point()
-        if keep is None:
+        point = self.session.undo_point(self.device)
+        if point is None:
             self.screen.say("There is no move of yours to take back.")
             return
-        if self.match.disclosed_since(keep):
+        if point.discloses:
             self.screen.say("That takes back a roll, or something that has been revealed.", "bold")
             command, answer = self.read("Undo anyway? (yes/no) > ")
             while command in ("help", "save"):
@@ -85,30 +77,31 @@ class Prompt:
             if answer.lower() not in ("y", "yes", "undo"):
                 self.screen.say("Nothing is taken back.")
                 return
-        self.screen.say(f"Taken back: {self.match.entries[keep].move}.")
-        self.match.undo(keep)
+        self.screen.say(f"Taken back: {point.move}." if point.move else point.news)
+        self.session.undo(point)
         raise Undone
 
     def hint(self) -> None:
-        if not self.match.game.advice:
-            self.screen.say("These rules allow no advice.")
-            return
-        move = bots.choose(self.match.state, bots.DEFAULT_BOT, self.match.seed, self._engine)
-        self.screen.say(f"The {bots.DEFAULT_BOT} bot would play: {move}")
+        try:
+            move = self.session.hint(self.session.match.state)
+            self.screen.say(f"The {DEFAULT_BOT} bot would play: {move}")
+        except NoAdvice as refusal:
+            self.screen.say(str(refusal))
 
     def _help(self, taken: Collection[str]) -> None:
         say = self.screen.say
         say("Type a choice's number, its name or the start of it, or the whole move. Or:")
         for usage, meaning in _HELP.items():
-            if usage != "hint" or self.match.game.advice:
+            if usage != "hint" or self.session.match.game.advice:
                 slash = "/" if usage.split()[0] in taken else ""
                 say(f"  {slash + usage:<13} {meaning}")
 
     def _save(self, name: str) -> None:
+        saver, record = self.session.saver, self.session.match.record()
         try:
             if name:
-                self.keeper.keep_at(os.path.expanduser(name), self.match.record())
-            path = self.keeper.keep_anywhere(self.match.record())
+                saver.keep_at(os.path.expanduser(name), record)
+            path = saver.keep(record)
         except RecordError as error:
             self.screen.say(str(error))
         else:

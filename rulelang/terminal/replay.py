@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from rulelang.play.records import Match, RecordError
+from rulelang.play.match import Match
+from rulelang.play.records import RecordError
 from rulelang.play.state import State
 from rulelang.problems import IllegalMove
+from rulelang.session.verdict import verdict
 from rulelang.terminal import story
 from rulelang.terminal.looks import Looks
-from rulelang.terminal.saves import command_for
 from rulelang.terminal.screen import Screen
+from rulelang.terminal.shell import command_for
 from rulelang.terminal.table import draw_table
 
 
@@ -23,14 +25,14 @@ def replay(match: Match, screen: Screen, seat: int | None, tables: bool, path: s
 
     screen.show(story.heading(looks, match))
     turn = None
-    for state in match.states:
+    for moves, state in enumerate(match.states):
         screen.show(story.story(looks, state.story(seat, all_knowing=seat is None)))
-        if state is match.state or (tables and state.turns != turn):
+        if moves == len(match.entries) or (tables and state.turns != turn):
             show_table(state)
         turn = state.turns
     meet_fault(match)
-    if match.state.over:
-        screen.show(story.outcome(looks, match.state))
+    if words := verdict(match.state):
+        screen.show(story.outcome(looks, words))
     else:
         screen.show([screen.text(f"The game is not over. To go on: {command_for('resume', path)}")])
 

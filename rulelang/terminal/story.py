@@ -7,10 +7,9 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
+from rulelang.play.match import Match
 from rulelang.play.narration import Line
-from rulelang.play.records import Match
-from rulelang.play.state import State
-from rulelang.problems import listing
+from rulelang.session.verdict import Verdict
 from rulelang.terminal.layout import Block
 from rulelang.terminal.looks import Looks
 
@@ -36,27 +35,9 @@ def with_seats(looks: Looks, words: str, style: str = "") -> Text:
     return text
 
 
-def outcome(looks: Looks, state: State) -> Block:
-    result, game = state.result, state.game
-    assert result
-    winners = listing((f"Seat {seat}" for seat in result.winners), most=game.players)
-    if result.ending == "unfinished":
-        verdict = "Nobody wins: the game reached the turn limit."
-    elif game.cooperative and not result.tie:
-        verdict = "Everyone wins!" if result.winners else "Everyone loses."
-    elif result.winners:
-        verdict = f"{winners} {'wins' if len(result.winners) == 1 else 'win'}!"
-    else:
-        verdict = "It is a tie." if result.tie else "Nobody wins."
-    turns = f"{result.turns} turn{'' if result.turns == 1 else 's'}"
-    lines = [
-        with_seats(looks, verdict, "bold"),
-        looks.screen.text(f"Ending: {result.ending.replace('_', ' ')}, after {turns}."),
-    ]
-    plain_wins = [int(seat in result.winners) for seat in range(1, game.players + 1)]
-    if result.scores != plain_wins:
-        scores = (f"Seat {seat} has {score}" for seat, score in enumerate(result.scores, 1))
-        lines.append(with_seats(looks, f"Scores: {', '.join(scores)}."))
+def outcome(looks: Looks, verdict: Verdict) -> Block:
+    lines = [with_seats(looks, verdict.headline, "bold"), looks.screen.text(verdict.ending)]
+    lines += [with_seats(looks, verdict.scores)] if verdict.scores else []
     return [row for line in lines for row in looks.screen.prose(line)]
 
 

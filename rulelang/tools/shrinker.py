@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from rulelang.play.game import Game
+from rulelang.play.match import Match
 from rulelang.play.playouts import play_out
-from rulelang.play.records import Match, Record
+from rulelang.play.records import Record
 from rulelang.play.state import State
 from rulelang.problems import IllegalMove, Problem, RulesError
 

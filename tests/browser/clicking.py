@@ -73,7 +73,7 @@ def next_decision(page, served):
     with served.table.lock:
         table = served.table
         assert table.lock.wait_for(lambda: not table.needs_no_person(), timeout=60)
-        state, moment = table.match.state, table.moment
+        state, moment = table.session.match.state, table.moment
     wait_for(page, having("moment", moment))
     if state.game.players > 1 and has(page, ".hand-over"):
         click(page, ".hand-over button")
@@ -103,9 +103,9 @@ def pick(page, move):
 
 
 def make(page, served, move):
-    moment, before = served.table.moment, len(served.table.match.entries)
+    moment, before = served.table.moment, len(served.table.session.match.entries)
     pick(page, move)
     if has(page, f"#page:not([aria-busy]) {having('moment', moment)} {having('move', move.text)}"):
         click(page, having("move", move.text))
     wait_for(page, f".room:not({having('moment', moment)})")
-    assert served.table.match.entries[before].move == move.text
+    assert served.table.session.match.entries[before].move == move.text

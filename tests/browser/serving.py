@@ -26,7 +26,7 @@ class Served:
     @property
     def state(self):
         with self.table.lock:
-            return self.table.match.state.copy()
+            return self.table.session.match.state.copy()
 
     def get(self, route, key=None, **query):
         return self.client.get(f"/api/{route}", params=query, headers=self.headers(key))

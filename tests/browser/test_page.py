@@ -10,6 +10,7 @@ from tests.browser.clicking import PHONE, click, has, having, make, next_decisio
 from tests.browser.players import SHORT_GAME, brisk_move
 from tests.browser.serving import serving
 from tests.profile import size
+from tests.session.games import SIGNS
 
 MARKUP = "<img src=x onerror=alert(1)><b>"
 ODDMENTS = f'''game "{MARKUP}"
@@ -82,7 +83,9 @@ def test_dragonrealm_is_played_to_the_end(page, serve):
         assert state.turns < 200
         if state.seat == 2:
             with table.lock:
-                table.play(table.visitor(guest), table.moment, brisk_move(table.match.state).text)
+                table.play(
+                    table.visitor(guest), table.moment, brisk_move(table.session.match.state).text
+                )
         else:
             make(page, served, brisk_move(next_decision(page, served)))
     next_decision(page, served)
@@ -100,7 +103,7 @@ def test_moves_are_made_in_every_game_on_a_phone(page, serve, name):
             break
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
         make(page, served, state.random_move(number))
-    assert any(entry.seat == 1 for entry in served.table.match.entries)
+    assert any(entry.seat == 1 for entry in served.table.session.match.entries)
 
 
 def test_every_sort_of_argument_is_picked_and_text_stays_text(page, serve, tmp_path):
@@ -125,7 +128,7 @@ def test_pointing_at_something_illegal_shows_the_reason_of_the_rule(page, serve)
     for square, reason in (("A1", "must trap a line"), ("D4", "That square is taken.")):
         click(page, having("key", f"grid.{square}"))
         page.get_by_role("alert").get_by_text(reason).wait_for()
-    assert served.table.match.entries == []
+    assert served.table.session.match.entries == []
 
 
 def test_cards_that_do_not_go_together_are_refused_with_the_reason(page, serve):
@@ -155,7 +158,7 @@ def test_the_keyboard_makes_a_move_takes_it_back_and_asks_for_a_hint(page, serve
     square = page.get_attribute(".picked", "aria-label")
     page.keyboard.press("c")
     wait_for(page, f'[aria-label^="{square}, "]')
-    assert [entry.move for entry in served.table.match.entries] == [f"mark {square}"]
+    assert [entry.move for entry in served.table.session.match.entries] == [f"mark {square}"]
 
 
 def test_secrets_show_only_after_the_hand_over_and_on_a_seats_own_link(page, serve):
@@ -176,6 +179,15 @@ def test_secrets_show_only_after_the_hand_over_and_on_a_seats_own_link(page, ser
     page.goto(page.input_value("#link-2"))
     page.wait_for_selector('.near[aria-label="Seat 2"] .card.plain')
     assert page.locator(".card.plain").count() == 1
+
+
+def test_the_screen_is_passed_for_each_choice_made_at_once_and_for_no_other(page, serve, tmp_path):
+    (tmp_path / "signs.rules").write_text(SIGNS)
+    sit_down(page, serve(tmp_path / "signs.rules"), "human", "human")
+    for _ in range(2):
+        for name in ("I am Seat 1", "rock", "I am Seat 2", "paper", "Cheer"):
+            press(page, name)
+    assert "It is a tie.\n\nEnding: over, after 2 turns." in page.inner_text(".dock.over")
 
 
 def test_a_record_is_downloaded_and_opened_and_a_restart_loses_nothing(page, tmp_path):

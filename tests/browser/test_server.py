@@ -17,10 +17,12 @@ from rulelang.browser.app import LARGEST_RECORD, LARGEST_REQUEST
 from rulelang.browser.origin_guard import is_ours
 from rulelang.cli import main
 from rulelang.link.files import path_of
-from rulelang.play.records import Match, Record
+from rulelang.play.match import Match
+from rulelang.play.records import Record
 from tests.browser.players import SHORT_GAME, brisk_move
 from tests.browser.serving import serving
 from tests.profile import size
+from tests.session.games import CHESTS, SIGNS
 
 FAULTY = """game "Faulty"
 players 2
@@ -61,7 +63,7 @@ def names_in(holder, *zones):
 def test_nothing_sent_to_a_seat_holds_a_secret_of_another(serve, seed):
     served = serve("realm", seed=seed)
     links = served.start("link", "link")["host"]["links"]
-    match, mine = served.table.match, links["1"]
+    match, mine = served.table.session.match, links["1"]
     seen, checked, told = set(), set(), 1
     while not (state := served.state).over:
         assert state.turns < 200
@@ -120,6 +122,16 @@ def test_a_shared_screen_is_handed_over_before_secrets_show(serve):
     assert (game["hand_over"], game["view"]["seat"]) == (2, None)
 
 
+@pytest.mark.parametrize(("rules", "move"), [(CHESTS, "hoard"), (SIGNS, "choose rock")])
+def test_screened_zones_and_choices_made_at_once_get_a_hand_over(serve, tmp_path, rules, move):
+    (tmp_path / "game.rules").write_text(rules)
+    served = serve(tmp_path / "game.rules")
+    served.start("human", "human")
+    served.play(move)
+    game = served.get("table", seat=1).json()["game"]
+    assert (game["hand_over"], game["view"]["seat"], game["moves"]) == (2, None, [])
+
+
 def test_there_is_no_hand_over_where_nobody_has_a_secret(serve):
     served = serve("dash")
     served.start("human", "human")
@@ -137,7 +149,7 @@ def test_a_stale_doubled_illegal_or_out_of_turn_move_changes_nothing(serve):
     assert served.post("move", guest, moment=moment, move="mark B1").status_code == 409
     assert served.play("mark B1").status_code == 409
     assert served.play("mark A1", guest).json() == {"error": "That square is taken."}
-    assert [entry.move for entry in served.table.match.entries] == ["mark A1"]
+    assert [entry.move for entry in served.table.session.match.entries] == ["mark A1"]
 
 
 def test_only_the_host_starts_games_and_only_keys_open_the_table(serve):
@@ -206,7 +218,7 @@ def test_bad_requests_get_a_reason_and_leave_the_game_alone(serve):
 def test_a_thinking_bot_blocks_nothing_and_its_late_move_is_dropped(serve, monkeypatch):
     thinking, may_answer = threading.Event(), threading.Event()
 
-    def slow(state, bot, seed):
+    def slow(state, bot, seed, engine):
         thinking.set()
         assert may_answer.wait(60)
         return state.moves()[0]
@@ -220,7 +232,7 @@ def test_a_thinking_bot_blocks_nothing_and_its_late_move_is_dropped(serve, monke
     served.play("mark A1")
     may_answer.set()
     served.wait_for(lambda snapshot: snapshot["game"]["moves"])
-    assert [entry.move for entry in served.table.match.entries] == ["mark A1", "mark B1"]
+    assert [entry.move for entry in served.table.session.match.entries] == ["mark A1", "mark B1"]
 
 
 def test_only_the_host_can_take_back_a_roll_and_nobody_the_move_of_another(serve):
@@ -257,6 +269,27 @@ def test_a_restart_keeps_the_game_and_the_links_and_a_new_game_keeps_the_old_rec
         served.start("human", "human")
         records = sorted(served.table.keeper.folder.glob("2*.json"))
     assert sorted(len(Match.open(path).entries) for path in records) == [0, 1]
+
+
+def test_the_game_on_the_table_is_not_resumed_elsewhere_until_it_is_left(serve):
+    served = serve("tictactoe")
+    served.start("human", "human")
+    (path,) = served.table.keeper.folder.glob("2*.json")
+    refused = CliRunner().invoke(main, ["resume", str(path)], input="")
+    assert (refused.exit_code, "is in use" in refused.stderr) == (1, True)
+    served.start("human", "human")
+    assert CliRunner().invoke(main, ["resume", str(path)], input="").exit_code == 0
+
+
+def test_a_kept_record_that_is_changed_is_left_and_the_game_outlives_that(tmp_path):
+    with serving("tictactoe", tmp_path) as served:
+        served.start("human", "human")
+        (path,) = tmp_path.glob("*/2*.json")
+        path.write_text("mine")
+        assert "now kept in" in served.play("mark A1").json()["host"]["trouble"]
+    with serving("tictactoe", tmp_path) as served:
+        assert [entry.move for entry in served.table.session.match.entries] == ["mark A1"]
+    assert path.read_text() == "mine"
 
 
 def test_a_damaged_save_is_reported_and_left_as_it_is(tmp_path):

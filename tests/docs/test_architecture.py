@@ -15,6 +15,7 @@ STAGES = [
     {"interpreter", "native"},
     {"play"},
     {"bots"},
+    {"session"},
     {"studies", "tools"},
     {"terminal", "browser"},
     {"cli"},

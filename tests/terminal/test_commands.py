@@ -1,12 +1,14 @@
 import json
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from rulelang import Match
+from rulelang import Limits, Match, load
 from rulelang.link.files import bundled_games
-from rulelang.terminal.saves import Keeper
+from rulelang.session.saver import Saver
 
 RECORDS = Path(__file__).parent / "records"
 FAULTY = """game "Faulty"
@@ -65,13 +67,13 @@ def test_ctrl_c_leaves_a_record(rulelang, monkeypatch):
 
 @pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="no such signal here")
 def test_a_window_that_closes_during_the_saving_loses_nothing(rulelang, monkeypatch):
-    keep = Keeper.keep_anywhere
+    keep = Saver.keep
 
-    def hang_up_and_keep(keeper, record):
+    def hang_up_and_keep(saver, record, last):
         signal.raise_signal(signal.SIGHUP)
-        return keep(keeper, record)
+        return keep(saver, record, last)
 
-    monkeypatch.setattr(Keeper, "keep_anywhere", hang_up_and_keep)
+    monkeypatch.setattr(Saver, "keep", hang_up_and_keep)
     rulelang("run tictactoe --seats human", "b2")
     assert moves_in("tictactoe.json") == ["mark B2"]
 
@@ -141,3 +143,42 @@ def test_games_and_describe(rulelang):
     assert (dash["options"]["dragons"]["value"], dash["options"]["dragons"]["max"]) == (8, 16)
     assert "collect_gear" in [rule["name"] for rule in dash["rules"]]
     assert "6 by 6 squares" in rulelang("describe dash").stdout
+
+
+def test_a_record_is_resumed_in_one_place_at_a_time_and_a_crash_frees_it(rulelang):
+    rulelang("run tictactoe --seats human --save kept.json", "a1")
+    call = [sys.executable, "-m", "rulelang", "resume", "kept.json"]
+    with subprocess.Popen(call, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as first:
+        try:
+            first.stdin.write(b"b2\n")
+            first.stdin.flush()
+            assert any(b"Seat 2 marks B2." in line for line in first.stdout)
+            second = rulelang("resume kept.json", "c3")
+            assert (second.exit_code, "kept.json is in use" in second.stderr) == (1, True)
+            assert rulelang("resume kept.json --save copy.json", "c1").exit_code == 0
+            assert rulelang("replay kept.json").exit_code == 0
+        finally:
+            first.kill()
+    assert rulelang("resume kept.json", "a2").exit_code == 0
+    assert moves_in("kept.json") == ["mark A1", "mark B2", "mark A2"]
+    assert moves_in("copy.json") == ["mark A1", "mark B2", "mark C1"]
+    assert sorted(path.name for path in Path().iterdir()) == ["copy.json", "kept.json"]
+
+
+def test_leaving_a_game_whose_record_was_changed_saves_elsewhere_and_says_so(rulelang, monkeypatch):
+    def ask(*_):
+        Path("kept.json").write_text("mine")
+        return "quit"
+
+    monkeypatch.setattr("rulelang.terminal.screen.Screen.ask", ask)
+    result = rulelang("run tictactoe --seats human --save kept.json")
+    assert "changed by something else. The game is now kept in tictactoe.json." in result.stderr
+    assert (Path("kept.json").read_text(), moves_in("tictactoe.json")) == ("mine", [])
+
+
+@pytest.mark.parametrize("verb", ["resume", "replay"])
+def test_raised_limits_must_be_allowed(rulelang, verb):
+    Match(load("pig", limits=Limits(turns=20_000)), 1).save("long.json")
+    refused = rulelang(f"{verb} long.json")
+    assert (refused.exit_code, "`turns` to 20,000" in refused.stderr) == (1, True)
+    assert rulelang(f"{verb} long.json --allow-limits").exit_code == 0

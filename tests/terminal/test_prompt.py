@@ -8,6 +8,7 @@ from rulelang.link.files import bundled_games
 from rulelang.terminal.choices import Step, pieces_by_key
 from rulelang.terminal.screen import Screen
 from tests.profile import size
+from tests.session.games import CHESTS, NODS, SIGNS
 from tests.terminal.test_commands import moves_in
 from tests.terminal.test_drawing import RACE
 
@@ -138,3 +139,26 @@ def test_the_screen_is_cleared_between_hands(rulelang, at_a_terminal):
     assert ("jack" in first, "queen" in first) == (True, False)
     assert ("jack" in second, "queen" in second) == (False, True)
     assert second.index("Pass the keyboard to Seat 2") < second.index("queen")
+
+
+def test_a_choice_made_at_once_is_cleared_away_before_the_next(rulelang, at_a_terminal):
+    Path("signs.rules").write_text(SIGNS)
+    told = rulelang("run signs.rules --seats human", "", "sciss", "", "", "pap").stdout
+    first, second, together = told.split("[2J")
+    assert "Pass the keyboard to Seat 1" in first and "Pass the keyboard to Seat 2" in second
+    assert "Seat 1 chooses" not in second
+    assert "Seat 1 chooses scissors." in together and "Pass the keyboard" not in together
+
+
+def test_undo_between_hands_does_not_say_what_was_chosen(rulelang, at_a_terminal):
+    Path("chests.rules").write_text(CHESTS)
+    told = rulelang("run chests.rules --seats human", "", "hoard", "", "undo").stdout
+    after = told.split("[2J")[1]
+    assert "Seat 1 took a move back." in after and "hoard" not in after
+    assert moves_in("chests.json") == []
+
+
+def test_whoever_is_handed_the_keyboard_for_a_lone_move_is_shown_it(rulelang, at_a_terminal):
+    Path("nods.rules").write_text(NODS.format(screened=", screened"))
+    told = rulelang("run nods.rules --seats human", "", "earn", "", "").stdout
+    assert "Seat 2, your one move is `nod`." in told.split("[2J")[1]

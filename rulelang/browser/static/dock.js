@@ -104,13 +104,6 @@ function buttons(pointing, table) {
   ];
 }
 
-export function verdict({ result, cooperative, seats }) {
-  const names = result.winners.map((seat) => seats[seat - 1].name);
-  if (cooperative) return names.length ? "You all win!" : "The game wins this time.";
-  if (!names.length) return result.tie ? "It's a tie!" : "Nobody wins.";
-  return `${listing(names)} ${names.length > 1 ? "win" : "wins"}!`;
-}
-
 export function dockOf(game, scene, table, message) {
   const { view } = game;
   const { pointing } = scene;
@@ -132,8 +125,7 @@ export function dockOf(game, scene, table, message) {
   if (view.result) {
     const again = table.isHost && button("Play again", table.restart, { class: "main" });
     const icon = html("span", { class: "trophy" }, view.result.winners.length ? "🏆" : "🏁");
-    const detail = `${capital(spoken(view.result.ending))}, after ${view.result.turns} turns.`;
-    return dock("over", icon, verdict(view), detail, row(again));
+    return dock("over", icon, game.verdict.headline, game.verdict.ending, row(again));
   }
   if (game.hand_over) {
     // The second half of a double click on the last move must not show the next player's secrets.

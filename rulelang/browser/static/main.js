@@ -1,7 +1,7 @@
 // The page's state, and what its buttons do. Every change draws the whole page again.
 
 import { Refused, ask, findKey, request } from "./api.js";
-import { dockOf, verdict } from "./dock.js";
+import { dockOf } from "./dock.js";
 import { button, html } from "./dom.js";
 import { keepingFocus, listen } from "./keyboard.js";
 import { linksOf, noticesOf } from "./notices.js";
@@ -91,9 +91,8 @@ async function send(route, body, before = () => {}) {
   if (sending) return null;
   waiting.abort();
   page.setAttribute("aria-busy", "true");
-  sending = attempt(() =>
-    ask(route, { query: { seat: route === "move" || route === "table" ? atScreen : null }, body }),
-  );
+  const seat = ["move", "undo", "table"].includes(route) ? atScreen : null;
+  sending = attempt(() => ask(route, { query: { seat }, body }));
   const answer = await sending;
   sending = null;
   if (answer) {
@@ -126,10 +125,10 @@ function accept(next) {
     const before = pointing;
     pointing = new Pointing(game, table);
     if (game.moment !== last?.moment) novelty = differences(before, pointing);
-    atScreen = game.view.seat;
+    atScreen = game.holder;
     wholeStory = null;
     table.message = game.news && { kind: "news", text: game.news };
-    const status = game.view.result ? verdict(game.view) : `Seat ${game.view.deciding} to play.`;
+    const status = game.verdict?.headline ?? `Seat ${game.view.deciding} to play.`;
     document.getElementById("spoken").textContent = [
       ...highlights(game.story).map(({ text }) => text),
       status,
