@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rulelang.lower.routines import lower
 from rulelang.model.rules import Rules
+from rulelang.model.types import ValueKind
 
 if TYPE_CHECKING:
     from rulelang.play.runner import Runner
@@ -32,6 +33,15 @@ class LoadedRules:
     @cached_property
     def endings(self) -> tuple[str, ...]:
         return (*(ending.name for ending in self.rules.endings), "unfinished")
+
+    @cached_property
+    def signs(self) -> dict[str, str]:
+        """The symbol of each value that has one, such as a suit."""
+        return {
+            key[0].values[key[1]]: look.symbol
+            for key, look in self.rules.components.looks.items()
+            if isinstance(key, tuple) and isinstance(key[0], ValueKind) and look.symbol
+        }
 
     @property
     def runner(self) -> Runner:

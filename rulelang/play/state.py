@@ -86,6 +86,15 @@ class State:
         return self._table.asked[0] + 1 or None
 
     @property
+    def at_once(self) -> bool:
+        """Whether the decision is one of several that are made in secret from each other."""
+        return not self.over and self.game.program.questions[self._table.question[0]].at_once
+
+    def declines(self, move: Move) -> bool:
+        """Whether the move only turns down what a seat may do."""
+        return self.game.program.offers[move.code[0]].offer is None
+
+    @property
     def turns(self) -> int:
         return self._table.turns[0]
 

@@ -21,6 +21,7 @@ STAGES = [
     {"check"},
     {"play"},
     {"bots"},
+    {"session"},
     {"studies", "tools"},
     {"terminal", "browser"},
     {"cli"},
