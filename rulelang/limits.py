@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import threading
-from contextlib import ContextDecorator
+from collections.abc import Iterator
+from contextlib import ContextDecorator, contextmanager
 from functools import partial
 from typing import Any, NoReturn
 
@@ -122,3 +124,15 @@ class _StackRoom(ContextDecorator):
 
 room_for_deep_rules = _StackRoom(20_000)
 """Use it with `with` or `@` around whatever recurses as deep as rules are nested."""
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading makes many objects and little garbage, so collecting meanwhile only costs time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()

@@ -13,11 +13,6 @@ from rulelang.model.types import Board, PieceKind, Sort, Type, ValueKind, ZoneTy
 from rulelang.problems import Span, did_you_mean, listing
 from rulelang.syntax.tree import Name
 
-_CONSTANTS = {
-    "yes": (1, types.YES_NO),
-    "no": (0, types.YES_NO),
-    "nothing": (NOTHING, types.NOTHING),
-}
 _PLAYERS = types.list_of(types.PLAYER)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten"
 _OTHER_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())} | {
@@ -27,14 +22,8 @@ _OTHER_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.sp
     "null": "nothing",
 }
 BUILT_IN_NAMES = (
-    *_CONSTANTS,
-    "player",
-    "players",
-    "everyone",
-    "round_number",
-    "teams",
-    "supply",
-    "box",
+    *("yes", "no", "nothing", "player", "players", "everyone"),
+    *("round_number", "teams", "supply", "box"),
 )
 
 
@@ -113,8 +102,10 @@ def all_values(type: Type, values: range | tuple[int, ...], span: Span) -> Term:
 def built_in(scope: Scope, name: Name) -> Term | None:
     text, span, components = name.text, name.span, scope.components
     match text:
-        case "yes" | "no" | "nothing":
-            return Constant(_CONSTANTS[text][1], span, _CONSTANTS[text][0])
+        case "yes" | "no":
+            return Constant(types.YES_NO, span, int(text == "yes"))
+        case "nothing":
+            return Constant(types.NOTHING, span, NOTHING)
         case "players" | "everyone":
             return terms.Seats(_PLAYERS, span, text)
         case "player":

@@ -35,7 +35,10 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"rulelang.cli.{cmd_name}").command
+        from rulelang.limits import collector_paused
+
+        with collector_paused():
+            command: click.Command = importlib.import_module(f"rulelang.cli.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -145,13 +145,9 @@ def _held(w: Writer, holder: Var, span: Span) -> Value:
 
 
 def _words(w: Writer, type: types.Type) -> int:
-    return (
-        1 + w.limits.list_length
-        if isinstance(type, types.ListType)
-        else w.layout.set_bytes // 4
-        if type.is_many
-        else 1
-    )
+    if isinstance(type, types.ListType):
+        return 1 + w.limits.list_length
+    return w.layout.set_bytes // 4 if type.is_many else 1
 
 
 def _pack(w: Writer, found: Value, type: types.Type, at: int) -> int:

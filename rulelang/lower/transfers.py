@@ -104,26 +104,14 @@ def _check_room(
             op("<=", w.lookup([run.start for run in held], zone), identity),
             op("<", identity, w.lookup([run.stop for run in held], zone)),
         )
-        w.insist(
-            fits,
-            "wrong-zone",
-            statement.span,
-            "{0} is not of the kind that {1} holds.",
-            None,
-            *shown,
-        )
+        message = "{0} is not of the kind that {1} holds."
+        w.insist(fits, "wrong-zone", statement.span, message, None, *shown)
     if any(family.places for family in families):
         places = w.get("places", zone)
         room = either(negate(places), op("<", w.get("count", zone), places))
         room = either(room, op("==", w.get("zone_of", piece), zone))
-        w.insist(
-            room,
-            "zone-full",
-            statement.span,
-            "There is no free place for {0} in {1}.",
-            None,
-            *shown,
-        )
+        message = "There is no free place for {0} in {1}."
+        w.insist(room, "zone-full", statement.span, message, None, *shown)
 
 
 def shuffle(w: Writer, statement: s.Shuffle, env: Env) -> None:

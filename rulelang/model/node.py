@@ -12,4 +12,4 @@ _T = TypeVar("_T")
 @dataclass_transform(eq_default=False, frozen_default=True)
 def node(cls: type[_T]) -> type[_T]:
     """Frozen, and equal only to itself. Each method left out shortens every command's start."""
-    return frozen(cls, eq=False, repr=False, getstate_setstate=False)
+    return frozen(cls, eq=False, repr=False, slots=False)

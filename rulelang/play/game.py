@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import pickle
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulelang.check.checker import check
 from rulelang.edition import code_hash, refuse_pickle
-from rulelang.limits import Limits
+from rulelang.limits import Limits, collector_paused
 from rulelang.link.files import Files, locate
 from rulelang.link.linker import Linked, link
 from rulelang.model.rules import OptionValue, Rules
@@ -64,18 +62,6 @@ def load(
         loaded = Game(name, linked.texts, check(linked, players, options), traced, options or ())
     loaded.warnings = files.guesses + loaded.warnings
     return loaded
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Loading makes many objects and little garbage, so collecting meanwhile only costs time."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 class Game(LoadedRules):

@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 
 from rulelang.check import scenarios
 from rulelang.check.checker import check
-from rulelang.limits import Limits
+from rulelang.limits import Limits, collector_paused
 from rulelang.link.files import SCENARIO_FOLDER, Files, beside, locate, path_of
 from rulelang.link.linker import Linked, link
 from rulelang.lower.game_loop import SKIP_SETUP
@@ -17,7 +17,7 @@ from rulelang.model.rules import OptionValue
 from rulelang.model.scenarios import Scenario
 from rulelang.model.terms import Point
 from rulelang.model.values import ALL_KNOWING, Value, Viewer
-from rulelang.play.game import Game, collector_paused
+from rulelang.play.game import Game
 from rulelang.play.move_parser import Attempt, words_of
 from rulelang.play.moves import write_code
 from rulelang.play.narration import narrate

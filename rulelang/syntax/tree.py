@@ -11,30 +11,37 @@ from attrs import field, fields, frozen
 from rulelang.problems import NOWHERE, Span
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Node:
     span: Span = field(default=NOWHERE, eq=False, kw_only=True)
 
+    def _parts(self) -> tuple[object, ...]:
+        """One set of methods serves all nodes: making them for each would slow every start."""
+        return type(self).__name__, *(getattr(self, f.name) for f in fields(type(self))[1:])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and self._parts() == other._parts()
+
+    def __hash__(self) -> int:
+        return hash(self._parts())
+
     def __repr__(self) -> str:
-        """One for all nodes, as making one for each would slow every command's start."""
-        return (
-            f"{type(self).__name__}{tuple(getattr(self, f.name) for f in fields(type(self))[1:])}"
-        )
+        return repr(self._parts())
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Name(Node):
     text: str
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Literal(Node):
     """A number, or words in quotes."""
 
     value: int | str
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Operation(Node):
     """An operator with its operands; also `if`, `to` (a range), `list`, `index` and `can`."""
 
@@ -42,7 +49,7 @@ class Operation(Node):
     operands: tuple[Expression, ...]
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Attribute(Node):
     """`base.name`"""
 
@@ -50,7 +57,7 @@ class Attribute(Node):
     name: Name
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Argument(Node):
     """`name: value`, `name = value`, or the value alone"""
 
@@ -58,13 +65,13 @@ class Argument(Node):
     value: Expression
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Call(Node):
     name: Name
     arguments: tuple[Argument, ...]
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Binder(Node):
     """`target in source from start where condition`; a parameter may be the target alone."""
 
@@ -74,7 +81,7 @@ class Binder(Node):
     condition: Expression | None = None
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Each(Node):
     """`value for each binder`, or one binder alone"""
 
@@ -82,7 +89,7 @@ class Each(Node):
     binders: tuple[Binder, ...]
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Template(Node):
     """`"Words with {values} in them."`"""
 
@@ -92,7 +99,7 @@ class Template(Node):
 Expression: TypeAlias = Name | Literal | Operation | Attribute | Call | Each | Template
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Trait(Node):
     """A keyword of a declaration, and what goes with it: `face up`, `3 copies`."""
 
@@ -103,26 +110,26 @@ class Trait(Node):
 # Statements
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Let(Node):
     name: Name
     value: Expression
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Set(Node):
     target: Expression
     value: Expression
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Add(Node):
     amount: Expression
     target: Expression
     subtracts: bool = False
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Move(Node):
     """`move what to where`, or `move amount pattern from what to where`"""
 
@@ -136,59 +143,59 @@ class Move(Node):
     pattern: Expression | None = None
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Shuffle(Node):
     zone: Expression
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Roll(Node):
     dice: tuple[Expression, ...]
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Show(Node):
     pieces: Expression
     audience: Expression | None
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Say(Node):
     words: Template
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Branch(Node):
     word: typing.Literal["if", "else if", "else"]
     test: Expression | None = None
     body: tuple[Statement, ...] = ()
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class If(Node):
     branches: tuple[Branch, ...]
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Repeat(Node):
     times: Expression | None
     body: tuple[Statement, ...] = ()
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class While(Node):
     test: Expression
     body: tuple[Statement, ...] = ()
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class ForEach(Node):
     binder: Binder
     at_once: bool
     body: tuple[Statement, ...] = ()
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Ask(Node):
     """`who takes offers`, `who may take offers` or `who chooses choice`"""
 
@@ -200,24 +207,24 @@ class Ask(Node):
     repeatedly: bool = False
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Stop(Node):
     pass
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Give(Node):
     value: Expression
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Require(Node):
     name: Name
     test: Expression
     reason: Template | None
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Standing(Node):
     """`who is out` or `who is playing`"""
 
@@ -225,22 +232,22 @@ class Standing(Node):
     out: bool
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class NextTurn(Node):
     who: Expression
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class NextRound(Node):
     pass
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class End(Node):
     name: Name
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Broken(Node):
     """A line that has been reported, with every name that it may have meant to introduce."""
 
@@ -256,47 +263,47 @@ Statement: TypeAlias = (
 # The lines of a scenario
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Given(Node):
     empty_table: bool
     body: tuple[Statement, ...] = ()
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class DiceShow(Node):
     faces: tuple[Expression, ...]
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class TurnBegins(Node):
     pass
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Plays(Node):
     who: Expression
     move: Literal
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Expect(Node):
     test: Expression
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class ExpectMove(Node):
     move: Literal
     refused_by: Name | None = None
     allowed: bool = False
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class ExpectHeard(Node):
     who: Expression
     words: Literal
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class ExpectEnding(Node):
     name: Name
 
@@ -309,12 +316,12 @@ ScenarioLine: TypeAlias = (
 # Declarations
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Row(Node):
     cells: tuple[Name, ...]
 
 
-@frozen(repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Declaration(Node):
     """A line at the left edge, with all that is indented under it.
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from rulelang.check.checker import check
-from rulelang.limits import Limits
+from rulelang.limits import Limits, collector_paused
 from rulelang.link.files import Files, locate
 from rulelang.link.linker import Linked, link
 from rulelang.lower.routines import lower
 from rulelang.model.rules import OptionValue
-from rulelang.play.game import collector_paused
 from rulelang.problems import Problem, RulesError
 
 
