@@ -29,7 +29,7 @@ function pieces(board, square, scene) {
   const one = (piece, transform) =>
     svg(
       "g",
-      { transform },
+      { transform, "data-key": piece.key },
       svg("g", { class: scene.isFresh(piece) && "fresh" }, figure(piece, board.shape)),
     );
   return [

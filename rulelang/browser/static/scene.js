@@ -3,6 +3,7 @@
 import { boardOf } from "./boards.js";
 import { html, tint } from "./dom.js";
 import { badge } from "./pieces.js";
+import { Pointing } from "./pointing.js";
 import { belongings, pieceOf, trackerOf } from "./zones.js";
 
 function role(game, seat) {
@@ -106,6 +107,21 @@ export function tableOf(game, scene) {
     ),
     near && seatOf(game, near, scene, true),
   );
+}
+
+// The table as it stood in any view, with nothing to pick. `changed` holds keys of squares to outline.
+export function stillOf(game, view, changed = new Set()) {
+  const still = { ...game, view: { ...view, question: null }, moves: [], verdict: null };
+  return tableOf(still, {
+    view: still.view,
+    pointing: new Pointing(still, null),
+    aim: null,
+    opened: new Set(),
+    toggle() {},
+    drawn: new Set(),
+    ...differences(null),
+    changed,
+  });
 }
 
 // What differs between two views of one game, so that the eye is drawn to it.
