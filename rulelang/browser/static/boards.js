@@ -1,11 +1,24 @@
 // A board of squares, hexes or spaces, as one SVG picture.
 
-import { svg, tint } from "./dom.js";
+import { capital, html, svg, tint } from "./dom.js";
 import { angleOf, centreOf, columnOf, halfSide, hexagon, toward } from "./geometry.js";
-import { describe, figure, label } from "./pieces.js";
+import {
+  backOf,
+  describe,
+  figure,
+  isRemembered,
+  label,
+  telling,
+  tipOf,
+  trackerLine,
+} from "./pieces.js";
+import { showTip, withTip } from "./tip.js";
+import { peekOf } from "./zones.js";
 
 const MOST_SHOWN = 9;
 const MOST_SEEDS = 24;
+// In pixels: a square that is narrower than this is easily missed by a finger, or by a mouse.
+const SMALL = { touch: 36, mouse: 22 };
 const at = ([x, y], more = "") => `translate(${x} ${y}) ${more}`;
 
 function outline(board, name, inset = 0) {
@@ -17,21 +30,33 @@ function outline(board, name, inset = 0) {
   return svg("rect", { class: name, x: -size / 2, y: -size / 2, width: size, height: size, rx });
 }
 
+const piecesOn = (square) => [...square.pieces, ...square.zones.flatMap((zone) => zone.pieces)];
+
+const trackerText = ({ look, value, label, text }) =>
+  value === true ? (look.symbol ?? label) : (look.symbol ?? "") + text;
+
 // A tile fills its square. Other pieces share it.
-function pieces(board, square, scene) {
-  const all = [...square.pieces, ...square.zones.flatMap((zone) => zone.pieces)];
+function pieces(board, all, scene) {
   const floor = all.find((piece) => piece.look.shape === "tile");
   const rest = all.filter((piece) => piece.look.shape !== "tile");
   const shown = rest.slice(0, MOST_SHOWN);
   const across = Math.ceil(Math.sqrt(shown.length));
   const down = Math.ceil(shown.length / across);
   const scale = (floor ? 0.7 : 1) / across;
-  const one = (piece, transform) =>
-    svg(
+  const { picking } = scene.pointing;
+  const one = (piece, transform) => {
+    const singled = all.length > 1 && (picking.next.has(piece.key) || picking.times(piece.key) > 0);
+    const noted = telling(piece.trackers).map(trackerText).join(" ");
+    const carried = piece.zones.reduce((sum, zone) => sum + zone.count, 0);
+    return svg(
       "g",
       { transform, "data-key": piece.key },
+      singled && svg("circle", { class: "aura", r: 50 }),
       svg("g", { class: scene.isFresh(piece) && "fresh" }, figure(piece, board.shape)),
+      noted && label(noted, 44, { class: "symbol numeral noted", x: 22, y: 28 }),
+      carried > 0 && label(`+${carried}`, 36, { class: "symbol numeral", x: -22, y: -28 }),
     );
+  };
   return [
     floor && one(floor),
     shown.map((piece, n) => {
@@ -44,7 +69,7 @@ function pieces(board, square, scene) {
         ),
       );
     }),
-    rest.length > MOST_SHOWN && label(rest.length, 40, { class: "symbol tally" }),
+    rest.length > MOST_SHOWN && label(rest.length, 40, { class: "symbol numeral" }),
   ];
 }
 
@@ -56,8 +81,8 @@ function trackers(square) {
   if (shown.length !== 1 || !Number.isInteger(first.value) || square.pieces.length) {
     const text = shown
       .filter((t) => t.value)
-      .map((t) => (t.look.symbol ?? "") + (t.value === true ? t.label : t.text));
-    return text.length > 0 && label(text.join(" "), 30, { class: "symbol tally", y: 30 });
+      .map(trackerText);
+    return text.length > 0 && label(text.join(" "), 30, { class: "symbol numeral", y: 30 });
   }
   // Seeds lie in a sunflower's spiral, which looks scattered at any count.
   const count = Math.max(0, Math.min(first.value, MOST_SEEDS));
@@ -69,7 +94,7 @@ function trackers(square) {
     "g",
     { class: tint(first.look, "gold") },
     seeds,
-    label(first.text, 34, { class: "symbol tally", x: 30, y: 34 }),
+    label(first.text, 34, { class: "symbol numeral", x: 30, y: 34 }),
   );
 }
 
@@ -79,10 +104,9 @@ function edges(board, square) {
     .filter((mark) => mark.side)
     .map(({ side, look, name }) => {
       const angle = angleOf(side, board.shape);
-      return svg(
+      const edge = svg(
         "g",
         { class: tint(look, "gold"), transform: at(centreOf(board, square)) },
-        svg("title", {}, name),
         svg("line", {
           class: "edge",
           x1: -half + 3,
@@ -93,40 +117,77 @@ function edges(board, square) {
         }),
         look.symbol && label(look.symbol, 46, { transform: at(toward(angle, 82)) }),
       );
+      return withTip(edge, () => ({ title: capital(name), words: name }));
     });
 }
 
-function squareOf(board, square, scene, standIn) {
-  const { pointing } = scene;
+function tipOfSquare(board, square, within, view) {
+  const lone = within.length === 1 && tipOf(within[0], view);
+  const each = within.flatMap((piece) => [
+    [null, capital(describe(piece, view))],
+    ...tipOf(piece, view).lines,
+  ]);
+  return {
+    ...lone,
+    title: lone ? `${square.label}: ${describe(within[0], view)}` : square.label,
+    lines: [
+      ...(lone ? lone.lines : each),
+      ...square.trackers.map(trackerLine),
+      [null, square.marks.map(({ name }) => capital(name)).join(", ")],
+      [null, !within.length && board.help],
+    ],
+    words: lone.words || board.name,
+  };
+}
+
+function isSmall({ currentTarget }) {
+  const touch = matchMedia("(pointer: coarse), (max-width: 600px)").matches;
+  const { width } = currentTarget.querySelector(".ground").getBoundingClientRect();
+  return width < SMALL[touch ? "touch" : "mouse"];
+}
+
+function squareOf(board, square, within, scene, standIn) {
+  const { pointing, view } = scene;
   const { picking } = pointing;
-  const within = [...square.pieces, ...square.zones.flatMap((zone) => zone.pieces)];
   const things = [
     { key: square.key, kind: "square", text: square.name },
     ...within.map(({ key, name }) => ({ key, kind: "piece", text: `${name} on ${square.name}` })),
   ];
-  // Where several pieces share a square, each is picked from the list under the table.
-  for (const { key } of within.length > 1 ? things.slice(0, 1) : things) scene.drawn.add(key);
-  const picked = things.some(({ key }) => picking.times(key));
+  // Where there is a choice of pieces on a square, each is picked from the list under the table.
+  const rivals = new Set(things.map(({ key }) => key).filter((key) => picking.next.has(key)));
+  for (const { key } of rivals.size > 1 ? things.slice(0, 1) : things) scene.drawn.add(key);
+  const chosen = Boolean(standIn) && picking.has(standIn.name, standIn.key);
+  const picked = chosen || things.some(({ key }) => picking.times(key));
   const direct = things.some(({ key }) => picking.next.has(key));
-  const lit = direct || Boolean(standIn && !standIn.refused && !standIn.far);
+  const lit = direct || Boolean(standIn && !standIn.refused);
   const aim = scene.aim?.square === square && scene.aim.tile && scene.aim.facing && scene.aim;
   const mark = square.marks.findLast(({ side }) => !side);
-  const owner = scene.view.seats.find(({ name }) =>
-    Object.values(square.attributes).includes(name),
+  const owner = view.seats.find(({ name, seat }) =>
+    Object.values(square.attributes).some((value) => [name, `Seat ${seat}`].includes(value)),
   );
   const words = [
-    square.name,
-    ...within.map(describe),
-    ...square.trackers.map((t) => `${t.label} ${t.text}`),
+    square.label,
+    ...within.map((piece) => describe(piece, view)),
+    ...[...within.flatMap((piece) => telling(piece.trackers)), ...square.trackers].map(
+      (tracker) => `${tracker.label} ${tracker.text}`,
+    ),
   ];
-  const onclick = () =>
-    standIn && !direct ? pointing.choose(standIn) : pointing.point(things, picked);
+  function onclick(event) {
+    // Keys miss nothing, and a column is as large as all its squares.
+    const small = event.detail > 0 && !standIn?.column && isSmall(event);
+    if (standIn && !direct) pointing.choose(standIn, false, small);
+    else if (!pointing.point(things, picked, small)) showTip(element);
+  }
+  const threatened = things.some(({ key }) => pointing.concerned.has(key));
+  const winning = scene.winning.has(square.key);
   const crowded = picking.next.size > 24 || standIn?.column;
-  return svg(
+  const element = svg(
     "g",
     {
       class: [
         "square",
+        winning && "winning",
+        threatened && "threatened",
         lit && "lit",
         crowded && "faint",
         picked && "picked",
@@ -142,12 +203,11 @@ function squareOf(board, square, scene, standIn) {
       "data-way": standIn?.arrow && standIn.key,
       onclick,
     },
-    svg("title", {}, words.join(", ")),
     svg("g", { class: mark?.look.colour && ["marked", tint(mark.look)] }, outline(board, "ground")),
     owner && svg("g", { class: tint(owner.look) }, outline(board, "owned")),
     mark?.look.symbol && label(mark.look.symbol, 46, { opacity: 0.7 }),
-    pieces(board, square, scene),
-    board.shape === "spaces" && svg("text", { class: "space-name", y: -62 }, square.name),
+    pieces(board, within, scene),
+    board.shape === "spaces" && svg("text", { class: "space-name", y: -62 }, shortName(square)),
     aim &&
       svg(
         "g",
@@ -155,9 +215,10 @@ function squareOf(board, square, scene, standIn) {
         figure({ ...aim.tile, exits: aim.tile.exits_by_facing[aim.facing] }, board.shape),
       ),
     scene.changed.has(square.key) && !lit && outline(board, "changed", 3),
-    pointing.concerned.has(square.key) && [
+    winning && outline(board, "glory", 3),
+    threatened && [
       outline(board, "concerned", 4),
-      label("!", 60, { class: "symbol tally" }),
+      label("!", 44, { class: "symbol numeral", x: -28, y: -24 }),
     ],
     (lit || picked) &&
       !(crowded && !picked) && [outline(board, "halo-edge", 4), outline(board, "halo", 4)],
@@ -175,10 +236,13 @@ function squareOf(board, square, scene, standIn) {
         d: "M0-28 24 2H10v24h-20V2h-14z",
         transform: `rotate(${angleOf(standIn.key, board.shape)})`,
       }),
-    aim && aim.ways.length > 1 && label("↻", 36, { class: "symbol tally", x: 30, y: -30 }),
+    aim && aim.ways.length > 1 && label("↻", 36, { class: "symbol numeral", x: 30, y: -30 }),
     outline(board, "focus", 1),
   );
+  return withTip(element, () => tipOfSquare(board, square, within, view));
 }
+
+const shortName = (square) => square.label.replace(/^Space (?=\d+$)/, "");
 
 function coordinates(board, gap) {
   if (board.shape === "spaces") return [];
@@ -222,7 +286,11 @@ export function boardOf(board, scene) {
   const standIns = scene.pointing.standIns(board);
   const chequered =
     board.shape === "squares" && !board.squares.some((s) => s.marks.some((m) => !m.side));
-  return svg(
+  const all = board.squares.flatMap(piecesOn);
+  const isOpen = scene.opened.has(board.name);
+  const asItLies = (piece) =>
+    isRemembered(piece) && !isOpen ? backOf(piece, all, scene.view) : piece;
+  const picture = svg(
     "svg",
     {
       class: [
@@ -233,10 +301,8 @@ export function boardOf(board, scene) {
         tint(board.look, "wood"),
       ],
       viewBox: [left, top, width, height].join(" "),
-      "--aspect": width / height,
-      "--span": Math.max(board.width, board.height),
       role: "group",
-      "aria-label": board.name,
+      "aria-label": board.label,
     },
     svg("rect", {
       class: "frame",
@@ -249,6 +315,14 @@ export function boardOf(board, scene) {
     links(board),
     board.squares.map((square) => edges(board, square)),
     coordinates(board, roomy ? 88 : 80),
-    board.squares.map((square) => squareOf(board, square, scene, standIns.get(square.key))),
+    board.squares.map((square) =>
+      squareOf(board, square, piecesOn(square).map(asItLies), scene, standIns.get(square.key)),
+    ),
+  );
+  return html(
+    "div",
+    { class: "mat", "--aspect": width / height, "--span": Math.max(board.width, board.height) },
+    picture,
+    all.some(isRemembered) && peekOf(board.name, true, scene),
   );
 }

@@ -1,107 +1,159 @@
 // The bar under the table: whose decision it is, and the buttons that go with pointing.
 
-import { button, capital, html, listing, spoken } from "./dom.js";
+import { button, capital, html, spoken } from "./dom.js";
 import { isPointed } from "./picking.js";
-import { badge } from "./pieces.js";
+import { badge, backOf, describe, isRemembered, tipOf, token } from "./pieces.js";
+import { isSimple } from "./pointing.js";
+import { withTip } from "./tip.js";
 
-const labelOf = (move) => move.offer?.label ?? capital(spoken(move.action));
+const isPlain = (move) => !move.parameters.length;
+const labelOf = (move) => capital(move.offer?.label ?? spoken(move.action));
 
+// The question for the next thing to point at. Values have theirs beside their buttons.
 function instruction({ picking, aim }) {
   const fit = picking.settled;
+  if (picking.candidates.length) return "More than one is there. Which do you mean?";
   if (aim?.tile)
-    return aim.ways.length > 1 ? "Turn it until you like it." : "It fits just one way.";
-  if (aim) return "Which way?";
+    return aim.ways.length > 1 ? "Point at it again to turn it." : "It fits just one way.";
+  if (picking.complete.length) return null;
+  if (aim) return fit.move.parameters.find(({ name }) => name === aim.name).ask;
   if (!fit) return picking.next.size ? "Pick something that is lit, or a button." : null;
-  const lacking = fit.move.parameters.filter((_, i) =>
-    picking.fits.every(({ left }) => left[i]?.length ?? true),
+  const lacking = fit.move.parameters.filter(
+    (p, i) => isPointed(p) && picking.fits.every(({ left }) => left[i]?.length ?? true),
   );
-  return lacking.length ? `Pick the ${listing(lacking.map(({ name }) => spoken(name)))}.` : null;
+  return lacking[0]?.ask;
 }
 
-function valueRows(pointing, scene) {
+const chipsOf = (name, question, chips, help) =>
+  html(
+    "div",
+    { class: "chips", role: "group", "aria-label": name },
+    question && html("small", {}, question),
+    html("div", {}, chips),
+    help && html("p", {}, help),
+  );
+
+function valueRow(pointing, action, parameter, index, asked) {
+  const { picking, view } = pointing;
+  const { name, kind, several, choices } = parameter;
+  const chips = picking.values(action, index).map(({ key, allowed }) => {
+    const { label = key, help, look } = choices[key] ?? {};
+    const seat = kind === "player" && view.seats.find((other) => key === `Seat ${other.seat}`);
+    const chip = button(capital(label), () => pointing.choose({ name, key }, several), {
+      class: ["chip", !allowed && "barred"],
+      "aria-label": capital(label),
+      "aria-description": help,
+      "aria-pressed": String(picking.has(name, key)),
+      "data-value": `${name}=${key}`,
+      "data-focus": `${name}=${key}`,
+    });
+    chip.prepend(seat ? badge(seat) : look?.symbol ? `${look.symbol} ` : "");
+    if (!help && !parameter.help) return chip;
+    const lines = [[null, help ?? parameter.help]];
+    return withTip(chip, () => ({ title: capital(label), lines, words: help && label }));
+  });
+  const help = choices[picking.valueOf(name)]?.help ?? parameter.help;
+  return chipsOf(parameter.label, !asked && parameter.ask, chips, help);
+}
+
+// Pieces in the supply, in a quiet zone, or among others on a square cannot be pointed at.
+function pieceRow(pointing, scene) {
+  const { picking, view } = pointing;
+  const { candidates } = picking;
+  const listed = [...picking.next.values()].filter(({ key }) =>
+    candidates.length ? candidates.includes(key) : !scene.drawn.has(key),
+  );
+  const chips = listed.map(({ key, text, parameter }) => {
+    const found = pointing.pieces.get(key);
+    const piece = found && isRemembered(found) ? backOf(found, [], view) : found;
+    const words = piece === found ? spoken(text) : describe(piece, view);
+    const point = () => pointing.point([{ key, text, kind: parameter.kind }]);
+    const chip = button(capital(words), point, { class: "chip", "data-key": key });
+    if (!piece) return chip;
+    chip.prepend(token(piece));
+    return withTip(chip, () => tipOf(piece, view));
+  });
+  return listed.length > 0 && chipsOf(listed[0].parameter.label, null, chips);
+}
+
+function rows(pointing, scene) {
   const { picking, aim, view } = pointing;
   const fit = picking.settled;
-  const rows = [];
-  const row = (name, chips) =>
-    rows.push(
-      html(
-        "div",
-        { class: "chips", role: "group", "aria-label": name },
-        html("small", {}, name),
-        chips,
-      ),
-    );
   const onBoard = view.boards.some((board) => pointing.columnParameter(board));
-  fit?.move.parameters.forEach(({ name, kind, several }, index) => {
-    if (isPointed({ kind }) || name === aim?.name || onBoard) return;
-    const earlier = fit.move.parameters.some(
+  const { action, parameters = [] } = fit?.move ?? {};
+  const values = parameters.map((parameter, index) => {
+    if (isPointed(parameter) || parameter.name === aim?.name || onBoard) return null;
+    const earlier = parameters.some(
       (p, i) => i < index && isPointed(p) && !p.several && fit.left[i].length,
     );
-    if (kind === "direction" && earlier) return;
-    const chips = picking.values(fit.move.action, index).map(({ key, allowed }) =>
-      button(key, () => pointing.choose({ name, key }, several), {
-        class: ["chip", !allowed && "barred"],
-        "aria-pressed": String(
-          picking.picks.some((pick) => pick.name === name && pick.key === key),
-        ),
-        "data-value": `${name}=${key}`,
-        "data-focus": `${name}=${key}`,
-      }),
-    );
-    row(spoken(name), chips);
+    if (parameter.kind === "direction" && earlier) return null;
+    return valueRow(pointing, action, parameter, index, isAsked(pointing));
   });
-  // Pieces in the supply, or in a quiet zone, are not on the table to be pointed at.
-  const unseen = [...picking.next.values()].filter(({ key }) => !scene.drawn.has(key));
-  const chip = ({ key, text, parameter }) =>
-    button(text, () => pointing.point([{ key, text, kind: parameter.kind }]), {
-      class: "chip",
-      "data-key": key,
-    });
-  if (unseen.length) row(spoken(unseen[0].parameter.name), unseen.map(chip));
-  return rows;
+  return [values, pieceRow(pointing, scene)];
+}
+
+// Whether the rule file's own question already asks for the only thing that there is to pick.
+const isAsked = ({ view, picking }) =>
+  Boolean(view.question.prompt) &&
+  picking.moves.every((move) => move.parameters.length === 1 && move.offer === picking.moves[0].offer);
+
+// A button for an action, with what it does and costs under its name.
+function actionButton(move, text, act, attributes) {
+  const help = move.offer?.help;
+  const element = button(text, act, {
+    ...attributes,
+    class: [attributes.class, help && "helped"].flat(),
+    "aria-label": text,
+    "aria-description": help,
+  });
+  if (!help) return element;
+  element.append(html("small", {}, help));
+  return withTip(element, () => ({ title: labelOf(move), lines: [[null, help]], words: move.action }));
 }
 
 function buttons(pointing, table) {
   const { picking, aim } = pointing;
-  const begun = picking.picks.length > 0 || picking.action;
+  const { complete } = picking;
+  const begun = picking.picks.length > 0 || picking.action || picking.candidates.length > 0;
   const play = (move, text, name) =>
-    button(text, () => table.play(move.text), { class: name, "data-move": move.text });
-  const plain = begun ? [] : picking.moves.filter((move) => !move.parameters.length);
+    actionButton(move, text, () => table.play(move.text), { class: name, "data-move": move.text });
+  const confirm = (move) => {
+    const none = move.parameters.length && !move.keys.flat().length ? " none" : "";
+    return play(move, `✓ ${labelOf(move)}${none}`, "main confirm");
+  };
+  const plain = begun ? [] : picking.moves.filter(isPlain);
   const actions = new Map(
     picking.fits
       .filter(({ move }) => move.parameters.length)
       .map(({ move }) => [move.action, move]),
   );
-  const complete = picking.complete;
-  const begin = (move) => () => {
-    picking.action = move.action;
-    picking.set(picking.picks);
-    table.redraw();
+  const unfinished = [...actions.values()].filter(
+    (move) => !complete.some(({ action }) => action === move.action),
+  );
+  const start = (move) => {
+    if (actions.size > 1 || (plain.length && isSimple(move))) {
+      const begin = () => pointing.begin(move.action);
+      return actionButton(move, `${labelOf(move)}…`, begin, { "data-action": move.action });
+    }
+    const waiting = { class: "main", "aria-disabled": "true" };
+    return !isSimple(move) && actionButton(move, `✓ ${labelOf(move)}`, null, waiting);
   };
-  const cancel = () => {
-    picking.reset();
-    table.redraw();
-  };
-  const [only] = actions.values();
-  const needsConfirming =
-    actions.size === 1 &&
-    (only.parameters.some((p) => p.several) ||
-      only.parameters.filter((p) => p.kind === "number" || p.kind === "value").length > 1);
   return [
     aim?.tile && aim.ways.length > 1 && button("↻ Turn", () => pointing.turn(), { class: "turn" }),
-    complete.map((move) =>
-      play(move, `✓ ${labelOf(move)}${move.keys.flat().length ? "" : " none"}`, "main confirm"),
+    complete.map(confirm),
+    unfinished.map(start),
+    plain.map((move) =>
+      play(move, labelOf(move), move === picking.hint ? "main confirm hinted" : "main"),
     ),
-    !complete.length &&
-      needsConfirming &&
-      button(`✓ ${labelOf(only)}`, null, { class: "main", disabled: true }),
-    actions.size > 1 &&
-      [...actions.values()]
-        .filter((move) => !complete.some(({ action }) => action === move.action))
-        .map((move) => button(`${labelOf(move)}…`, begin(move), { "data-action": move.action })),
-    plain.map((move) => play(move, labelOf(move), "main")),
-    begun && button("Cancel", cancel),
+    begun && button("Cancel", () => pointing.begin(null)),
   ];
+}
+
+// What the one action on offer does, where no button says so.
+function unspokenHelp({ picking }) {
+  const move = picking.settled?.move;
+  const plain = !picking.picks.length && picking.fits.some((fit) => !fit.move.parameters.length);
+  return move && isSimple(move) && !plain && !picking.complete.length && move.offer.help;
 }
 
 export function dockOf(game, scene, table, message) {
@@ -145,15 +197,20 @@ export function dockOf(game, scene, table, message) {
     const title = game.automatic ? `${seat.name} ${doing}…` : `Waiting for ${seat.name}…`;
     return dock("waiting", badge(seat), title, view.question?.prompt);
   }
-  const { prompt } = view.question;
-  const title =
-    game.mine.length > 1 ? `${seat.name}: ${prompt ?? "your turn"}` : (prompt ?? "Your turn");
+  const { picking } = pointing;
+  const asked = isAsked(pointing) && !picking.candidates.length;
+  const undecided = !picking.action && !picking.picks.length && picking.moves.some(isPlain);
+  const next = asked || (undecided && view.question.prompt) ? null : instruction(pointing);
+  const question = view.question.prompt ?? (undecided ? null : next);
+  const named = game.mine.length > 1;
+  const title = named ? `${seat.name}: ${question ?? "your turn"}` : (question ?? "Your turn");
+  const detail = [next !== question && next, unspokenHelp(pointing)].filter(Boolean).join(" ");
   return dock(
     "asking",
     badge(seat),
     title,
-    instruction(pointing),
-    valueRows(pointing, scene),
+    detail,
+    rows(pointing, scene),
     row(buttons(pointing, table)),
   );
 }

@@ -20,11 +20,20 @@ export class Picking {
 
   reset(action = null) {
     this.action = action;
+    this.forgetHint();
     this.set([]);
+  }
+
+  // The move that a hint shows, and those of its keys that have not been pointed at since.
+  forgetHint() {
+    this.hint = null;
+    this.hinted = new Set();
   }
 
   set(picks) {
     this.picks = picks;
+    // The things at one spot that a pointing could have meant.
+    this.candidates = [];
     this.fits = this.fitting(picks);
     this.next = new Map();
     for (const fit of this.fits) {
@@ -48,7 +57,11 @@ export class Picking {
 
   get complete() {
     const whole = this.fits.filter(({ left }) => left.every((keys) => !keys.length));
-    return whole.map(({ move }) => move).filter((move) => move.parameters.length);
+    return whole.map(({ move }) => move).filter((move) => move.parameters.length || this.action);
+  }
+
+  get chosen() {
+    return this.picks.filter(({ name }) => name).map(({ key }) => key);
   }
 
   // The one action that is still possible, as its first fit.
@@ -59,6 +72,10 @@ export class Picking {
 
   times(key) {
     return this.picks.filter((pick) => pick.key === key && !pick.name).length;
+  }
+
+  has(name, key) {
+    return this.picks.some((pick) => pick.name === name && pick.key === key);
   }
 
   valueOf(name) {
@@ -91,7 +108,9 @@ export class Picking {
   // Pick all of one move, as a hint does.
   show(text) {
     const move = this.moves.find((other) => other.text === text);
-    this.action = move.parameters.length ? move.action : null;
+    this.reset(move.parameters.length ? move.action : null);
+    this.hint = move;
+    this.hinted = new Set(move.keys.flat());
     const picks = move.parameters.flatMap((parameter, index) => {
       const name = isPointed(parameter) ? undefined : parameter.name;
       return move.keys[index].map((key) => ({

@@ -1,9 +1,9 @@
-// Pictures of pieces, from their looks. Cards off the board are HTML, and all else is SVG.
+// Pictures of pieces, from their looks, and words for them. Cards off the board are in cards.js.
 
-import { html, spoken, svg, tint } from "./dom.js";
+import { cardFace, legend } from "./cards.js";
+import { capital, svg, tint } from "./dom.js";
 import { angleOf, hexagon, toward } from "./geometry.js";
 
-const MANY_FACTS = 7;
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const PAWN =
   "M0-44c11 0 17 8 17 17 0 4-1 7-3 10 14 3 29 9 29 17 0 7-10 9-19 8 4 10 14 20 14 30 0 4-3 6-7 6H12" +
@@ -18,9 +18,9 @@ export function label(text, size, attributes = {}) {
   return svg("text", { class: "symbol", "font-size": fitted, ...attributes }, text);
 }
 
-export function describe(piece) {
+export function describe(piece, view) {
   const name = piece.known || piece.look.shape === "die" ? piece.name : `face-down ${piece.name}`;
-  const owner = piece.owner && `of Seat ${piece.owner}`;
+  const owner = piece.owner && `of ${view.seats[piece.owner - 1].name}`;
   const exits = piece.exits && `with exits ${piece.exits.join(", ")}`;
   return [name, piece.face && `showing ${piece.face}`, owner, exits].filter(Boolean).join(" ");
 }
@@ -91,8 +91,16 @@ function body(piece, shape) {
       ];
     case "card":
       return [
-        svg("rect", { class: "body", x: -33, y: -44, width: 66, height: 88, rx: 8 }),
-        label(sign, 40),
+        svg("rect", { class: "body", x: -36, y: -45, width: 72, height: 90, rx: 8 }),
+        svg("rect", {
+          class: piece.known ? "inlay" : "groove",
+          x: -31,
+          y: -40,
+          width: 62,
+          height: 80,
+          rx: 5,
+        }),
+        label(sign, isEmoji(sign) ? 48 : 36),
       ];
     default:
       return [
@@ -121,52 +129,48 @@ export const badge = (seat) =>
     look: { ...seat.look, shape: seat.look.symbol ? "round" : "pawn" },
   });
 
-// The attributes worth printing: not blanks, noughts, or what the picture already shows.
-// A card with many keeps its blanks, so that such cards line up.
-export function facts(piece) {
-  const all = Object.entries(piece.attributes).filter(
-    ([name]) => !["back", "exits"].includes(name),
+export const isFlat = ({ look }) => ["card", "tile"].includes(look.shape);
+
+// What a seat only remembers of a piece is not on show.
+export const isRemembered = (piece) => piece.known && !piece.face_up;
+
+// A remembered piece, as it lies. It takes its look from an unknown one among `others`, if it can.
+export function backOf(piece, others, view) {
+  const twin = others.find(
+    (other) => !other.known && other.back === piece.back && other.owner === piece.owner,
   );
-  const filled = all.filter(([, value]) => value && value.length !== 0);
-  return (filled.length >= MANY_FACTS ? all : filled).map(([name, value]) => {
-    const text = typeof value === "boolean" ? (value ? "yes" : "no") : [value].flat().join(", ");
-    return [spoken(name), text || "–"];
-  });
+  const { shape, colour } = piece.look;
+  const usual = view.seats[piece.owner - 1]?.look.colour ?? (piece.back === colour ? colour : null);
+  return {
+    ...piece,
+    known: false,
+    name: twin?.name ?? (isFlat(piece) || shape === "die" ? shape : "piece"),
+    look: twin?.look ?? { shape, colour: usual },
+    face: null,
+    exits: null,
+    text: null,
+    cells: [],
+    attributes: {},
+  };
 }
 
-export function cardFace(piece) {
-  const { look } = piece;
-  if (!piece.known) {
-    return html(
-      "div",
-      { class: ["card", "back", tint(look, "navy")] },
-      html("span", {}, piece.back ?? look.symbol ?? "✦"),
-    );
-  }
-  if (piece.generated && look.symbol) {
-    const [, rank, suit] = look.symbol.match(/^(\w+) ?(\W+)$/u) ?? [null, look.symbol];
-    const colour = Object.values(piece.attributes).includes(look.colour) && look.colour;
-    return html(
-      "div",
-      { class: ["card", "plain", colour && "filled", tint(look, "black")] },
-      html("b", { class: letters(rank) > 3 && "long" }, rank),
-      suit && html("span", { class: "suit" }, suit),
-      colour && html("small", {}, colour),
-    );
-  }
-  const rows = facts(piece).map(([name, value]) =>
-    html(
-      "div",
-      { class: ["fact", value.length > 3 && "wordy"] },
-      html("small", {}, name),
-      html("b", {}, value),
-    ),
-  );
-  return html(
-    "div",
-    { class: ["card", "titled", rows.length >= MANY_FACTS && "large", tint(look, "brown")] },
-    html("strong", {}, piece.name),
-    look.symbol && html("span", { class: "art" }, look.symbol),
-    html("div", { class: "facts" }, rows),
-  );
+// Trackers that have something to tell. A no, a nought or a nothing on a piece is left out.
+export const telling = (trackers) => trackers.filter(({ value, text }) => value || text === "?");
+
+export const trackerLine = ({ label, text, help }) => [
+  help && `${capital(label)} ${text}`,
+  help ?? `${capital(label)}: ${text}`,
+];
+
+export function tipOf(piece, view) {
+  return {
+    title: capital(describe(piece, view)),
+    picture: piece.look.shape === "card" ? piece.known && cardFace(piece) : token(piece),
+    lines: [
+      [null, (piece.generated || piece.look.shape !== "card") && piece.text],
+      ...legend(piece),
+      ...piece.trackers.map(trackerLine),
+    ],
+    words: piece.known && !piece.generated ? piece.name : piece.known && piece.kind,
+  };
 }

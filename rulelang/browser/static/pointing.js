@@ -1,6 +1,7 @@
 // What pointing at the table means: tiles that turn, arrows, columns, and picks that end a move.
 
 import { columnOf, squaresToward } from "./geometry.js";
+import { movesByPlace } from "./mentions.js";
 import { Picking, isPointed } from "./picking.js";
 
 function* piecesIn(holder) {
@@ -8,8 +9,13 @@ function* piecesIn(holder) {
   for (const piece of holder.pieces ?? []) yield* [piece, ...piecesIn(piece)];
 }
 
+export function isSimple({ parameters }) {
+  const values = parameters.filter((p) => !isPointed(p) && p.kind !== "direction");
+  return !parameters.some((p) => p.several) && values.length < 2;
+}
+
 export class Pointing {
-  // `table` has play(text), explain(starts) and redraw().
+  // `table` has play(text), refuse(starts), bestFirst(texts) and redraw().
   constructor(game, table) {
     const { view } = game;
     this.view = view;
@@ -21,6 +27,15 @@ export class Pointing {
     this.pieces = new Map(holders.flatMap((h) => [...piecesIn(h)]).map((p) => [p.key, p]));
     const given = (view.question?.offers ?? []).flatMap((offer) => offer.given);
     this.concerned = new Set(given.flatMap(({ keys }) => keys));
+    this.placed = movesByPlace(this.picking.moves, view);
+  }
+
+  // The move that pointing at this zone stands for, unless something in it can be picked.
+  moveAt(key) {
+    const { picking } = this;
+    const move = this.placed.get(key);
+    if (!move || picking.picks.length || (picking.action ?? move.action) !== move.action) return null;
+    return [...picking.next.keys()].some((k) => k === key || k.startsWith(`${key}/`)) ? null : move;
   }
 
   // The direction that is left to choose once a square is picked, with the tile that it turns.
@@ -62,17 +77,12 @@ export class Pointing {
     const { aim, picking } = this;
     if (aim?.board === board && !aim.tile) {
       for (const key of aim.ways) {
-        squaresToward(board, aim.square, key)
-          .slice(0, 2)
-          .forEach((square, distance) => {
-            found.set(square.key, {
-              name: aim.name,
-              key,
-              arrow: !distance,
-              turning: true,
-              far: distance,
-            });
-          });
+        // An arrow that lies on another piece is drawn again on the empty square behind it.
+        const [near, far] = squaresToward(board, aim.square, key);
+        const leaps = near?.pieces.length > 0 && far?.pieces.length === 0;
+        for (const square of [near, leaps && far].filter(Boolean)) {
+          found.set(square.key, { name: aim.name, key, arrow: true, turning: true });
+        }
       }
     }
     const column = this.columnParameter(board);
@@ -96,44 +106,106 @@ export class Pointing {
   }
 
   // `things` lie at one spot, such as a square and the pieces on it. Each has a key, kind and text.
-  point(things, picked = false) {
-    const { picking, aim } = this;
-    if (!this.active) return;
-    if (aim?.tile && things.some(({ key }) => key === aim.square.key)) return this.turn();
-    const taken = picked && things.find(({ key }) => picking.times(key));
-    if (taken) {
-      picking.remove({ key: taken.key });
-      return this.table.redraw();
+  // A spot that is `small` is easily missed. Says whether the pointing meant anything.
+  point(things, picked = false, small = false) {
+    const { picking, aim, table } = this;
+    if (!this.active) return false;
+    const keys = [...new Set(things.map(({ key }) => key))];
+    const placed = this.moveAt(keys[0]);
+    const hinted = keys.find((key) => picking.hinted.has(key));
+    const taken = picked && keys.find((key) => picking.times(key));
+    const lit = keys.filter((key) => picking.next.has(key));
+    if (placed && placed === picking.hint) table.play(placed.text);
+    else if (placed) this.begin(picked ? null : placed.action);
+    else if (hinted) this.follow(hinted);
+    else if (aim?.tile && keys.includes(aim.square.key)) this.turn();
+    else if (taken) this.putBack({ key: taken });
+    else if (lit.length > 1) {
+      picking.candidates = lit;
+      table.redraw();
+    } else {
+      // A pick that takes the place of others may be a slip, so it never makes a move.
+      if ([...lit, ...keys].some((key) => picking.add({ key }))) this.goOn(!small && lit.length > 0);
+      else {
+        const starts = things.flatMap((thing) => picking.attempts(thing));
+        if (!starts.length) return false;
+        table.refuse(starts);
+      }
     }
-    const lit = things.filter(({ key }) => picking.next.has(key));
-    if ([...lit, ...things].some(({ key }) => picking.add({ key }))) return this.goOn();
-    this.table.explain(things.flatMap((thing) => picking.attempts(thing)));
+    return true;
   }
 
-  choose({ name, key, turning }, several = false) {
+  choose({ name, key, turning }, several = false, small = false) {
     const { picking } = this;
-    if (picking.picks.some((pick) => pick.name === name && pick.key === key)) {
-      picking.remove({ name, key });
-      return this.table.redraw();
-    }
-    if (picking.add({ name, key, turning }, several)) return this.goOn();
-    this.table.explain(picking.attempts({ name, key, text: key }));
+    if (picking.hinted.has(key) && picking.has(name, key)) this.follow(key);
+    else if (picking.has(name, key)) this.putBack({ name, key });
+    else if (picking.add({ name, key, turning }, several)) this.goOn(!small);
+    else this.table.refuse(picking.attempts({ name, key, text: key }));
+  }
+
+  // Narrow the move to one action, or with none start again.
+  begin(action) {
+    const { picking } = this;
+    const { picks } = picking;
+    picking.reset(action);
+    if (action) picking.set(picks);
+    this.table.redraw();
+  }
+
+  putBack(pick) {
+    const { picking } = this;
+    picking.remove(pick);
+    if (picking.hint && !picking.picks.length) picking.reset();
+    picking.forgetHint();
+    this.table.redraw();
+  }
+
+  // Pointing at a part of a hint agrees with it. The last part makes the move, unless it has a set.
+  follow(key) {
+    const { picking, aim } = this;
+    const { hint, hinted } = picking;
+    const last = aim?.tile ? aim.square.key : hint.keys.flat().at(-1);
+    hinted.delete(key);
+    if (key === last && isSimple(hint)) this.table.play(hint.text);
+    else this.table.redraw();
   }
 
   turn() {
     const { name, ways, facing } = this.aim;
-    this.picking.add({ name, key: ways[(ways.indexOf(facing) + 1) % ways.length], turning: true });
+    this.face(name, ways[(ways.indexOf(facing) + 1) % ways.length]);
+  }
+
+  face(name, key) {
+    this.picking.add({ name, key, turning: true });
+    this.picking.forgetHint();
     this.table.redraw();
   }
 
-  // A simple move is made by its last pick. A tile, a set or several values wait to be confirmed.
-  goOn() {
-    const { picking, aim } = this;
-    if (aim?.tile) return aim.facing ? this.table.redraw() : this.turn();
+  async faceBestWay() {
+    const { picking, table } = this;
+    const { name, ways } = this.aim;
+    const { picks, fits } = picking;
+    if (ways.length < 2 || fits.length !== ways.length) return this.turn();
+    table.redraw();
+    const texts = await table.bestFirst(fits.map(({ move }) => move.text));
+    if (picking.picks !== picks) return;
+    const { move } = fits.find((fit) => fit.move.text === texts?.[0]) ?? fits[0];
+    this.face(name, move.keys[move.parameters.findIndex((p) => p.name === name)][0]);
+  }
+
+  // A simple move is made by its last pick, if that was `sure` and the action is in no doubt: it is
+  // the only one, or was named, or took two picks. Any other move waits to be confirmed.
+  goOn(sure) {
+    const { picking, aim, table } = this;
+    picking.forgetHint();
+    if (aim?.tile) return aim.facing ? table.redraw() : this.faceBestWay();
     const [move] = picking.complete;
-    const values = move?.parameters.filter((p) => !isPointed(p) && p.kind !== "direction");
-    const simple = move && !move.parameters.some((p) => p.several) && values.length < 2;
-    if (simple && picking.fits.length === 1) this.table.play(move.text);
-    else this.table.redraw();
+    const meant =
+      move &&
+      (picking.action ||
+        picking.picks.length > 1 ||
+        picking.moves.every(({ action }) => action === move.action));
+    if (sure && meant && isSimple(move) && picking.fits.length === 1) table.play(move.text);
+    else table.redraw();
   }
 }

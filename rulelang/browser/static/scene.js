@@ -2,9 +2,11 @@
 
 import { boardOf } from "./boards.js";
 import { html, tint } from "./dom.js";
+import { DICE } from "./mentions.js";
 import { badge } from "./pieces.js";
 import { Pointing } from "./pointing.js";
-import { belongings, pieceOf, trackerOf } from "./zones.js";
+import { tipsFor } from "./tip.js";
+import { belongings, trackerOf, zoneOf } from "./zones.js";
 
 function role(game, seat) {
   const who = game.seats[seat.seat - 1];
@@ -51,14 +53,23 @@ function seatOf(game, seat, scene, near) {
     html(
       "div",
       { class: "spread" },
-      belongings(seat, { ...scene, distant: !near }),
+      belongings(seat, { ...scene, distant: !near, holder: seat.seat }),
       counters.filter(Boolean).map((c) => trackerOf({ ...c, look: {} })),
     ),
   );
 }
 
-export function tableOf(game, scene) {
+// The dice that lie in no zone are drawn as one.
+function diceOf({ dice }, scene) {
+  const label = dice.length > 1 ? "Dice" : "Die";
+  const zone = { key: DICE, label, sight: "face up", look: {}, count: dice.length };
+  return zoneOf({ ...zone, pieces: dice.map((die) => ({ ...die, face_up: true })) }, scene);
+}
+
+export function tableOf(game, setting) {
   const { view } = game;
+  const scene = { ...setting, winning: new Set(game.verdict?.squares) };
+  tipsFor(view.seat, scene.pointing.table);
   const near = view.seats.find(
     (seat) => seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up"),
   );
@@ -75,18 +86,7 @@ export function tableOf(game, scene) {
         html("div", { class: "spread" }, belongings(team, scene)),
       ),
     );
-  const dice =
-    view.dice.length > 0 &&
-    html(
-      "section",
-      { class: "zone dice" },
-      html("h3", {}, view.dice.length > 1 ? "Dice" : "Die"),
-      html(
-        "div",
-        { class: "pieces" },
-        view.dice.map((die) => pieceOf(die, scene)),
-      ),
-    );
+  const dice = view.dice.length > 0 && diceOf(view, scene);
   const bare = !dice && [view, ...view.seats].every(({ zones }) => !zones.length);
   const wide = view.boards.some((board) => board.width > 2 * board.height);
   return html(

@@ -1,39 +1,47 @@
 // Whatever lies off the board: hands, piles, rows of cards, dice and trackers.
 
-import { html, tint } from "./dom.js";
-import { cardFace, describe, facts, token } from "./pieces.js";
+import { cardFace } from "./cards.js";
+import { button, capital, html, tint } from "./dom.js";
+import { backOf, describe, isFlat, isRemembered, telling, tipOf, token } from "./pieces.js";
+import { showTip, withTip } from "./tip.js";
 
 const MOST_SPREAD = 6;
 const MOST_DISTANT = 3;
 const MOST_TOKENS = 12;
+const MOST_PILES = 24;
+const MOST_ROOM = 24;
+const MOST_SLOTS = 4;
 
-export function trackerOf(tracker) {
-  return html(
+const asked = (event) => (event.stopPropagation(), showTip(event.currentTarget));
+
+export function trackerOf({ name, label, help, text, look }) {
+  const title = capital(label);
+  const tracker = html(
     "div",
-    { class: ["tracker", tint(tracker.look)] },
-    html("small", {}, tracker.label),
-    html("b", {}, tracker.look.symbol && `${tracker.look.symbol} `, tracker.text),
+    { class: ["tracker", look.symbol && "signed", tint(look)], onclick: asked },
+    html("small", {}, title),
+    html("b", {}, look.symbol && `${look.symbol} `, text),
   );
+  return withTip(tracker, () => ({ title: `${title}: ${text}`, lines: [[null, help]], words: name }));
 }
 
 // `copy` counts the alike pieces before this one: they share a key, and the first ones get picked.
 export function pieceOf(piece, scene, copy = 0) {
-  const { pointing } = scene;
-  const picked = copy < pointing.picking.times(piece.key);
-  const lit = !picked && pointing.picking.next.has(piece.key);
-  const words = [
-    describe(piece),
-    ...(piece.generated ? [] : facts(piece).map((f) => f.join(" "))),
-  ].join(", ");
+  const { pointing, view } = scene;
+  const { picking } = pointing;
+  const picked = copy < picking.times(piece.key);
+  const lit = !picked && picking.next.has(piece.key);
+  const cells = piece.cells.flat().map(({ label, text }) => `${label} ${text}`.trim());
   const thing = {
     key: piece.key,
     kind: "piece",
     text: [piece.name, piece.face].filter(Boolean).join(" "),
   };
   const isCard = piece.look.shape === "card";
-  const carried = piece.zones.filter((zone) => zone.count || pointing.picking.next.has(zone.key));
+  const carried = piece.zones.filter((z) => z.count || z.room || picking.next.has(z.key));
+  const trackers = telling(piece.trackers);
   scene.drawn.add(piece.key);
-  return html(
+  const element = html(
     "div",
     {
       class: [
@@ -41,36 +49,47 @@ export function pieceOf(piece, scene, copy = 0) {
         `is-${piece.look.shape}`,
         lit && "lit",
         picked && "picked",
+        picking.hinted.has(piece.key) && "hinted",
         pointing.concerned.has(piece.key) && "concerned",
         scene.isFresh(piece) && "fresh",
       ],
       role: "button",
       tabindex: lit || picked ? 0 : -1,
-      title: words,
-      "aria-label": words,
+      "aria-label": [describe(piece, view), ...cells, piece.text].filter(Boolean).join(", "),
       "aria-pressed": String(picked),
       "data-key": piece.key,
       "data-focus": `${piece.key} ${copy}`,
       onclick(event) {
-        // A pawn that cannot be picked passes the click to the card that it stands on.
-        const bearer = event.currentTarget.parentElement.closest(".piece, .zone.lit");
+        // A piece that cannot be picked passes the click to the card or zone that it lies on.
+        const bearer = element.parentElement.closest(".piece, .zone.lit, .zone.picked");
         if (bearer && !lit && !picked) return;
         event.stopPropagation();
-        pointing.point([thing], picked);
+        if (!pointing.point([thing], picked)) showTip(element);
       },
     },
-    isCard ? cardFace(piece) : token(piece),
+    isCard ? cardFace(piece, picking.chosen) : token(piece),
     isCard &&
       piece.known &&
       piece.owner &&
-      html("small", { class: "owner" }, `Seat ${piece.owner}`),
-    (carried.length > 0 || piece.trackers.length > 0) &&
+      piece.owner !== scene.holder &&
+      html("small", { class: "owner" }, view.seats[piece.owner - 1].name),
+    (carried.length > 0 || trackers.length > 0) &&
       html(
         "div",
         { class: "carried" },
         carried.map((zone) => zoneOf(zone, scene)),
-        piece.trackers.map(trackerOf),
+        trackers.map(trackerOf),
       ),
+  );
+  return withTip(element, () => tipOf(piece, view));
+}
+
+function stackOf(top, count, scene, copy = 0) {
+  return html(
+    "div",
+    { class: ["stack", count > 1 && isFlat(top) && "deep"] },
+    pieceOf(top, scene, copy),
+    count > 1 && html("b", { class: "count" }, count),
   );
 }
 
@@ -82,59 +101,82 @@ function spread(pieces, scene) {
   });
 }
 
-// Whether a zone is shown as one pile with a count. Other seats' zones get less room.
-function isPiled(zone, { pointing: { picking }, distant }) {
+// Alike copies make a pile, in an order that taking one does not change. Picked ones lie beside it.
+function piles(pieces, scene) {
+  const keys = [...new Set(pieces.map(({ key }) => key))];
+  return keys
+    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+    .map((key) => {
+      const copies = pieces.filter((piece) => piece.key === key);
+      const taken = scene.pointing.picking.times(key);
+      const rest = copies.length - taken;
+      return [rest > 0 && stackOf(copies[0], rest, scene, taken), spread(copies.slice(0, taken), scene)];
+    });
+}
+
+// A zone is a "heap" with a count, "piles" of alike copies, or a "row". Other seats' get less room.
+function layoutOf(zone, { pointing: { picking }, distant }) {
   const { pieces, sight } = zone;
-  if (zone.places || pieces.some(({ key }) => picking.next.has(key) || picking.times(key)))
-    return false;
-  if (pieces.every(({ look }) => look.shape === "die")) return pieces.length > MOST_TOKENS;
-  if (pieces.every(({ look }) => !["card", "tile"].includes(look.shape))) {
-    const alike = pieces.every(({ key }) => key === pieces[0].key);
-    return pieces.length > (distant && alike ? 1 : MOST_TOKENS);
+  if (zone.places || zone.room) return "row";
+  const sorts = new Set(pieces.map(({ key }) => key)).size;
+  const open = pieces.every((piece) => piece.face_up);
+  const stacks = open && sight === "face up" && sorts < pieces.length;
+  const asRow = stacks && (pieces.every(isFlat) || pieces.length > MOST_TOKENS) ? "piles" : "row";
+  if (pieces.some(({ key }) => picking.next.has(key) || picking.times(key))) return asRow;
+  if (pieces.every(({ look }) => look.shape === "die"))
+    return pieces.length > MOST_TOKENS ? "heap" : "row";
+  if (!pieces.some(isFlat)) {
+    if (pieces.length <= (distant ? MOST_DISTANT : MOST_TOKENS)) return "row";
+    return open ? "piles" : pieces.length > MOST_TOKENS ? "heap" : "row";
   }
-  if (sight === "face down" || pieces.some(({ known }) => !known)) return true;
-  return sight === "face up" && pieces.length > (distant ? MOST_DISTANT : MOST_SPREAD);
+  if (!open) {
+    const telltale = pieces.some((piece) => piece.face_up || telling(piece.trackers).length);
+    return telltale && pieces.length <= MOST_TOKENS ? "row" : "heap";
+  }
+  if (sight !== "face up") return pieces.length > MOST_PILES && distant ? "heap" : "row";
+  if (zone.picked_from && sorts <= (distant ? MOST_DISTANT : MOST_PILES)) return asRow;
+  return pieces.length > (distant ? MOST_DISTANT : MOST_SPREAD) ? "heap" : "row";
 }
 
-function pileOf(zone, scene) {
-  const [first] = zone.pieces;
-  const isFlat = ["card", "tile"].includes(first.look.shape);
-  // What this seat remembers of a hand or a face-down pile is shown only when asked for.
-  const back = {
-    ...first,
-    known: false,
-    name: first.kind,
-    exits: null,
-    attributes: {},
-    look: { shape: first.look.shape },
-  };
-  const top = zone.sight === "face up" || !isFlat || !first.known ? first : back;
-  const count = zone.count > 1 && html("b", { class: "count" }, zone.count);
-  return html("div", { class: ["stack", count && isFlat && "deep"] }, pieceOf(top, scene), count);
-}
-
-function contents(zone, scene) {
+function contents(zone, pieces, layout, scene) {
+  if (layout === "heap") return pieces.length > 0 && stackOf(pieces[0], zone.count, scene);
+  if (layout === "piles") return piles(pieces, scene);
   // A view lists a pile from the top. A row reads better in the order that it was laid.
-  const pieces =
-    zone.sight === "face up" && !zone.places ? [...zone.pieces].reverse() : zone.pieces;
-  const drawn = spread(pieces, scene);
-  if (!zone.places) return drawn;
-  return Array.from(
-    { length: zone.places },
-    (_, n) =>
-      drawn[pieces.findIndex(({ place }) => place === n + 1)] ?? html("div", { class: "gap" }),
-  );
+  const drawn = spread(zone.sight === "face up" && !zone.places ? pieces.toReversed() : pieces, scene);
+  const gap = (name) => html("div", { class: name });
+  if (zone.places) {
+    const at = (n) => drawn[pieces.findIndex(({ place }) => place === n + 1)] ?? gap("gap");
+    return Array.from({ length: zone.places }, (_, n) => at(n));
+  }
+  const free = zone.room > MOST_ROOM ? 0 : Math.max(0, (zone.room ?? 0) - zone.count);
+  return [drawn, Array.from({ length: free }, () => gap("place"))];
+}
+
+// The button that spreads out a heap, or turns up what this seat remembers.
+export function peekOf(key, remembers, scene) {
+  const label = scene.opened.has(key) ? "close" : remembers ? "remember" : "look";
+  const toggle = (event) => (event.stopPropagation(), scene.toggle(key));
+  return button(label, toggle, { class: "peek", "data-focus": `open ${key}` });
 }
 
 export function zoneOf(zone, scene) {
-  const { pointing } = scene;
-  const lit = pointing.picking.next.has(zone.key);
-  const picked = pointing.picking.times(zone.key) > 0;
-  const piled = zone.count > 0 && isPiled(zone, scene);
-  const opens =
-    piled &&
-    zone.pieces.some((p) => p.known && (p.key !== zone.pieces[0].key || zone.sight !== "face up"));
+  const { pointing, view } = scene;
+  const { picking } = pointing;
+  const standsFor = pointing.moveAt(zone.key);
+  const picked = picking.times(zone.key) > 0 || (standsFor && picking.action === standsFor.action);
+  const lit = !picked && (picking.next.has(zone.key) || Boolean(standsFor));
+  const usual = layoutOf(zone, scene);
+  const remembers = zone.pieces.some(isRemembered);
+  const buried = zone.pieces.some((piece) => piece.known && piece.key !== zone.pieces[0].key);
+  const opens = remembers || (usual === "heap" && buried);
   const isOpen = opens && scene.opened.has(zone.key);
+  const layout = isOpen && usual === "heap" ? "row" : usual;
+  const pieces = zone.pieces.map((piece) =>
+    isRemembered(piece) && !isOpen ? backOf(piece, zone.pieces, view) : piece,
+  );
+  const title = capital(zone.label);
+  const amount = zone.room ? `${zone.count} of ${zone.room}` : zone.count;
+  const counts = Object.entries(zone.counts ?? {}).map(([what, n]) => `${capital(what)}: ${n}`);
   scene.drawn.add(zone.key);
   const pointable = (lit || picked) && {
     role: "button",
@@ -145,58 +187,51 @@ export function zoneOf(zone, scene) {
       pointing.point([{ key: zone.key, kind: "zone", text: zone.name }], picked);
     },
   };
-  const toggle = {
-    type: "button",
-    class: "peek",
-    "data-focus": `open ${zone.key}`,
-    onclick: () => scene.toggle(zone.key),
-  };
-  return html(
+  const tell = () => ({
+    title: `${title}: ${amount}`,
+    lines: [[null, zone.help], ...counts.map((line) => [null, line])],
+    words: zone.name,
+  });
+  const element = html(
     "section",
     {
       class: [
         "zone",
-        !zone.count && "empty",
+        !zone.count && !zone.room && !zone.places && "empty",
+        zone.room && "roomy",
         lit && "lit",
         picked && "picked",
         zone.look.colour && "tinted",
         tint(zone.look),
       ],
-      "aria-label": `${zone.label}: ${zone.count}`,
+      "aria-label": `${title}: ${amount}`,
       "data-key": zone.key,
       ...pointable,
     },
     html(
       "h3",
-      {},
+      { onclick: !pointable && (() => showTip(element)) },
       zone.look.symbol && `${zone.look.symbol} `,
-      zone.label,
-      opens && html("button", toggle, isOpen ? "close" : "look"),
+      title,
+      zone.room > MOST_ROOM && ` ${amount}`,
     ),
-    zone.count > 0 &&
-      html("div", { class: "pieces" }, (piled && !isOpen ? pileOf : contents)(zone, scene)),
-    zone.counts &&
-      html(
-        "small",
-        {},
-        Object.entries(zone.counts)
-          .map(([what, n]) => `${what}: ${n}`)
-          .join(" · "),
-      ),
+    html("div", { class: "pieces" }, contents(zone, pieces, layout, scene)),
+    counts.map((line) => html("small", {}, line)),
+    opens && peekOf(zone.key, remembers, scene),
   );
+  // The backs in a heap tell nothing, so asking about one asks about its zone.
+  if (layout === "heap" && !pieces[0].known) withTip(element.querySelector(".piece"), tell);
+  return withTip(element, tell);
 }
 
-// The zones and trackers of the game, a team or a seat. Empty zones come last, as mere labels.
+// The zones and trackers of the game, a team or a seat. A few empty zones of the game keep their
+// places; otherwise an empty zone is drawn only while it can be picked.
 export function belongings(holder, scene) {
-  const empty = holder.zones.filter((zone) => !zone.count);
-  return [
-    holder.zones.filter((zone) => zone.count).map((zone) => zoneOf(zone, scene)),
-    holder.trackers.map(trackerOf),
-    empty.length > 0 &&
-      html(
-        "div",
-        { class: "empties" },
-        empty.map((zone) => zoneOf(zone, scene)),
-      ),
-  ];
+  const { picking } = scene.pointing;
+  const few = holder === scene.view && holder.zones.length <= MOST_SLOTS;
+  const zones = holder.zones.filter(
+    ({ count, key }) => count || few || picking.next.has(key) || picking.times(key),
+  );
+  const trackers = holder.trackers.filter(({ value, text }) => value !== null || text === "?");
+  return [zones.map((zone) => zoneOf(zone, scene)), trackers.map(trackerOf)];
 }

@@ -1,0 +1,85 @@
+// The faces and backs of cards that lie off the board.
+
+import { capital, html, tint } from "./dom.js";
+
+const MANY_CELLS = 5;
+const LONG_WORD = 3;
+
+const signed = (thing, text) => [thing.look?.symbol, text].filter(Boolean).join(" ");
+
+// `chosen` holds the values that are picked: the cell of a column by that name stands out.
+function cellOf({ column, label, text, look, mark }, chosen) {
+  const symbol = look?.symbol;
+  const wordy = !label || text.length > LONG_WORD;
+  return html(
+    "div",
+    {
+      class: [
+        "cell",
+        wordy && "wordy",
+        symbol && "signed",
+        mark && ["marked", tint(mark.look, "gold")].join(" "),
+        chosen.includes(column) && "chosen",
+      ],
+    },
+    symbol && html("span", {}, symbol),
+    html("b", {}, text || (symbol ? "" : "✓")),
+    label && html("small", {}, label),
+  );
+}
+
+function plainFace({ look, attributes }) {
+  const [, rank, suit] = look.symbol.match(/^(\w+) ?(\W+)$/u) ?? [null, look.symbol];
+  const colour = Object.values(attributes).includes(look.colour) && look.colour;
+  return html(
+    "div",
+    { class: ["card", "plain", colour && "filled", tint(look, "black")] },
+    html("b", { class: [...rank].length > LONG_WORD && "long" }, rank),
+    suit && html("span", { class: "suit" }, suit),
+    colour && html("small", {}, colour),
+  );
+}
+
+export function cardFace(piece, chosen = []) {
+  const { look, cells, text } = piece;
+  if (!piece.known) {
+    return html(
+      "div",
+      { class: ["card", "back", tint(look, "navy")] },
+      html("span", {}, (piece.back !== look.colour && piece.back) || look.symbol || "✦"),
+    );
+  }
+  if (piece.generated && look.symbol) return plainFace(piece);
+  const large = cells.flat().length >= MANY_CELLS;
+  return html(
+    "div",
+    { class: ["card", "titled", large && "large", text && "worded", tint(look, "brown")] },
+    html("strong", {}, capital(piece.name)),
+    look.symbol && html("span", { class: "art" }, look.symbol),
+    cells.map((row) =>
+      html(
+        "div",
+        { class: "cells" },
+        row.map((cell) => cellOf(cell, chosen)),
+      ),
+    ),
+    text && html("p", { class: "text" }, text),
+  );
+}
+
+// What the cells of a card mean, as the lines of a tip.
+export function legend({ cells }) {
+  const all = cells.flat();
+  const term = (cell) => signed(cell, capital([cell.label, cell.text].filter(Boolean).join(" ")));
+  const bare = all.filter((cell) => !cell.help && cell.label);
+  return [
+    [null, bare.map(term).join(" · ")],
+    ...all.filter((cell) => cell.help).map((cell) => [term(cell), cell.help]),
+    ...all
+      .filter((cell) => cell.mark)
+      .map(({ mark, label }) => [
+        mark.help && `${capital(mark.label)} on ${label}`,
+        mark.help ?? `${capital(mark.label)}: ${label}`,
+      ]),
+  ];
+}
