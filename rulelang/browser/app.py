@@ -148,6 +148,19 @@ class _Api:
                 _hide_fault_from(self.table.visitor(call.key))
             raise
 
+    def order(self, call: _Call, visitor: Device) -> object:
+        texts = call.field("moves", list, str)
+        return {"moves": self.table.best_first(visitor, call.moment, texts)}
+
+    def explain(self, call: _Call, _: Device) -> object:
+        from rulelang import rulebook
+
+        try:
+            sections = rulebook.explain(self.table.playing().match.game, call.field("words", str))
+        except LookupError as unknown:
+            raise Refused(404, str(unknown.args[0])) from None
+        return {"sections": [section.as_data() for section in sections]}
+
     def undo(self, call: _Call, visitor: Device) -> None:
         self.table.undo(visitor, call.moment)
 
@@ -188,6 +201,8 @@ def create_app(table: Table, listening_on: str) -> Starlette:
         Route("/api/move", api.at_table(api.move), methods=["POST"]),
         Route("/api/refusal", api.at_table(api.refusal), methods=["POST"]),
         Route("/api/hint", _endpoint(api.hint), methods=["POST"]),
+        Route("/api/order", api.at_table(api.order), methods=["POST"]),
+        Route("/api/explain", api.at_table(api.explain), methods=["POST"]),
         Route("/api/undo", api.at_table(api.undo), methods=["POST"]),
     ]
     guard = Middleware(Guard, listening_on=listening_on)

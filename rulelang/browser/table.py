@@ -24,6 +24,7 @@ from rulelang.session.session import Device, NoAdvice, Session
 LINK = "link"
 """On the start page: a person on a device of their own."""
 _WATCH_SECONDS = 0.3
+_MOST_ORDERED = 64
 
 
 class Refused(Exception):
@@ -140,6 +141,13 @@ class Table:
         state = self.decision(visitor, moment)
         refusals = (state.refusal(start) for start in starts)
         return next((no.reason for no in refusals if no and no.requirement), None)
+
+    def best_first(self, visitor: Device, moment: str, texts: Sequence[str]) -> list[str]:
+        state = self.decision(visitor, moment)
+        if len(texts) > _MOST_ORDERED:
+            raise Refused(400, f"At most {_MOST_ORDERED} moves can be put in order.")
+        moves = [state.parse(text) for text in texts]
+        return [move.text for move in self.playing().best_first(state, moves)]
 
     def hint(self, key: str, moment: str) -> Move:
         with self.lock:

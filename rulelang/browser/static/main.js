@@ -6,6 +6,7 @@ import { button, html } from "./dom.js";
 import { keepingFocus, listen } from "./keyboard.js";
 import { linksOf, noticesOf } from "./notices.js";
 import { Pointing } from "./pointing.js";
+import { showExplanation } from "./rulebook.js";
 import { differences, tableOf } from "./scene.js";
 import { newForm, settingsOf, startPage } from "./start.js";
 import { highlights, latestOf, storyOf } from "./story.js";
@@ -43,7 +44,16 @@ const table = {
     atScreen = seat;
     send("table");
   },
-  async explain(starts) {
+  async explain(words) {
+    if (Array.isArray(words)) return table.refuse(words);
+    const answer = await attempt(() => ask("explain", { body: { words } }));
+    if (answer) showExplanation(words, answer.sections);
+  },
+  async bestFirst(moves) {
+    const body = { moment: snapshot.game.moment, moves };
+    return (await ask("order", { body }).catch(() => ({ moves }))).moves;
+  },
+  async refuse(starts) {
     const { moment } = snapshot.game;
     const answer = starts.length
       ? await attempt(() => ask("refusal", { body: { moment, starts } }))
