@@ -94,7 +94,8 @@ def pick(page, move):
                 click(page, chip)
             elif argument.kind != "direction":
                 click(page, f'.square.lit[aria-label^="{key}1"]')
-            elif has(page, ".preview"):
+            elif not has(page, ".square[data-way]"):
+                wait_for(page, ".preview")
                 for _ in range(8):
                     if not has(page, having("move", move.text)):
                         click(page, ".turn")

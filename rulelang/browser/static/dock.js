@@ -4,6 +4,7 @@ import { button, capital, html, spoken } from "./dom.js";
 import { isPointed } from "./picking.js";
 import { badge, backOf, describe, isRemembered, tipOf, token } from "./pieces.js";
 import { isSimple } from "./pointing.js";
+import { tallyOf } from "./tally.js";
 import { withTip } from "./tip.js";
 
 const isPlain = (move) => !move.parameters.length;
@@ -160,11 +161,13 @@ export function dockOf(game, scene, table, message) {
   const { view } = game;
   const { pointing } = scene;
   const seat = view.seats[view.deciding - 1];
+  const said = message && html("p", { class: ["message", message.kind], role: "alert" }, message.text);
+  if (view.result) return html("footer", { class: "dock over" }, said, tallyOf(game, table));
   const dock = (name, icon, title, detail, ...rest) =>
     html(
       "footer",
       { class: ["dock", name] },
-      message && html("p", { class: ["message", message.kind], role: "alert" }, message.text),
+      said,
       html(
         "div",
         { class: "ask" },
@@ -174,11 +177,6 @@ export function dockOf(game, scene, table, message) {
       rest,
     );
   const row = (...children) => html("div", { class: "buttons" }, children);
-  if (view.result) {
-    const again = table.isHost && button("Play again", table.restart, { class: "main" });
-    const icon = html("span", { class: "trophy" }, view.result.winners.length ? "🏆" : "🏁");
-    return dock("over", icon, game.verdict.headline, game.verdict.ending, row(again));
-  }
   if (game.hand_over) {
     // The second half of a double click on the last move must not show the next player's secrets.
     const sit = (event) => event.detail < 2 && table.sit(seat.seat);
