@@ -154,7 +154,7 @@ def _definition(scope: Scope, symbol: Symbol, given: tuple[Type, ...]) -> Defini
                 )
                 advice = "Attach it with `instead of`, and write one line under it: `give ...`."
                 scope.report("bad-hook", hook.span, message, advice)
-    return Definition(symbol.name.text, parameters, body)
+    return Definition(symbol.name.text, symbol.span, parameters, body)
 
 
 def _marked(scope: Scope, symbol: Symbol, word: str, body: Term) -> Term:

@@ -16,6 +16,7 @@ from rulelang.check import (
     pieces,
     scenarios,
     statements,
+    words,
     zones,
 )
 from rulelang.check.operands import condition
@@ -149,6 +150,7 @@ def _play(checking: Checking, with_scenarios: Sequence[tree.Declaration]) -> Non
         scope = Scope(checking, home)
         rules.advice &= not constants.number(scope, condition(scope, declaration.condition))
     looks.check_all(checking)
+    words.check_all(checking)
     _warn(checking)
     rules.scenarios = [scenarios.check(checking, scenario) for scenario in with_scenarios]
     _check_unreached(checking)

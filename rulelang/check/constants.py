@@ -43,7 +43,7 @@ def sequence(scope: Scope, term: Term) -> list[int]:
 
 
 def _settled(scope: Scope, term: Term, whole: Term | None = None) -> list[int] | None:
-    if _rests_on_a_mistake(term):
+    if terms.rests_on_a_mistake(term):
         return None
     if isinstance(term, Constant):
         return [term.value]
@@ -85,16 +85,3 @@ def _before_play(scope: Scope) -> Rules:
     longest = max(rules.limits.list_length, rules.limits.pieces)
     limits = evolve(rules.limits, steps=_MOST_STEPS, list_length=longest)
     return Rules(rules.title, rules.span, limits, bare)
-
-
-def _rests_on_a_mistake(term: Term) -> bool:
-    seen, waiting = {term}, [term]
-    while waiting:
-        part = waiting.pop()
-        if part.type == types.UNKNOWN:
-            return True
-        body = [part.definition.body] if isinstance(part, terms.Defined) else []
-        fresh = {*terms.parts(part), *body} - seen
-        seen |= fresh
-        waiting += fresh
-    return False

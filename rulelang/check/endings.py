@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from rulelang.check import attributes, calls, names
 from rulelang.check.coercion import fit
-from rulelang.check.operands import condition, message, players
+from rulelang.check.operands import condition, message, players, typed
 from rulelang.check.scopes import Checking, Scope, reading
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
 from rulelang.model.statements import Ending, Measure, Named, Ranking, Say
-from rulelang.model.terms import Local
+from rulelang.model.terms import Local, TrackerOf
 from rulelang.syntax import tree
 
 
@@ -33,6 +33,8 @@ def fill_all(checking: Checking) -> None:
     ranked = next((each.measures[0] for each in outcomes if isinstance(each, Ranking)), None)
     score, hint = (game.find(f"{word}:") for word in ("score", "hint"))
     rules.score = _measure(Scope(checking, game), score.name, score) if score else ranked
+    if score and (parts := [t for t in score.declaration.traits if t.word == "part"]):
+        rules.score_parts = [_part(Scope(checking, score.home), score, part) for part in parts]
     rules.hint = _measure(Scope(checking, game), hint.name, hint) if hint else None
     if rules.score and ranked:
         rules.score = rules.score._replace(lowest_wins=ranked.lowest_wins)
@@ -73,4 +75,13 @@ def _measure(scope: Scope, name: tree.Name, symbol: Symbol | None) -> Measure:
         scope.checking.uses.needed.add(symbol.span)
         args = (reading(who),) * len(symbol.declaration.parameters)
         value = calls.applied(scope, symbol, name, args, name.span)
-    return Measure(name.text, who, fit(scope, value, types.NUMBER))
+    subject = value.tracker if isinstance(value, TrackerOf) else symbol.span if symbol else None
+    return Measure(name.text, who, fit(scope, value, types.NUMBER), subject=subject)
+
+
+def _part(scope: Scope, score: Symbol, part: tree.Trait) -> Measure:
+    label, node = part.operands
+    assert isinstance(label, tree.Literal)
+    name = next(iter(score.declaration.parameter_names), tree.Name("", span=part.span))
+    who = scope.bind(name, types.PLAYER)
+    return Measure(str(label.value), who, typed(scope, node, types.NUMBER))

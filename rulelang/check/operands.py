@@ -23,10 +23,12 @@ def condition(scope: Scope, node: tree.Expression | None) -> Term:
 def message(scope: Scope, template: tree.Expression | None) -> Message | None:
     if not isinstance(template, tree.Template):
         return None
-    return Message(tuple(p if isinstance(p, str) else _told(scope, p) for p in template.parts))
+    return Message(
+        tuple(p if isinstance(p, str) else spoken_value(scope, p) for p in template.parts)
+    )
 
 
-def _told(scope: Scope, node: tree.Expression) -> Term:
+def spoken_value(scope: Scope, node: tree.Expression) -> Term:
     value = coercion.plain(scope, scope.term(node))
     return value if value.type.is_simple else many(scope, value)
 

@@ -163,7 +163,7 @@ def _settle(scope: Scope, symbol: Symbol) -> None:
     help_text = declaration.operand("help")
     about = str(help_text.value) if isinstance(help_text, tree.Literal) else ""
     checking.rules.options[name] = Option(
-        name, _outward(type, value), _outward(type, default), choices, about
+        name, _outward(type, value), _outward(type, default), choices, about, symbol.span
     )
     checking.meanings.setdefault(symbol, Constant(type, symbol.span, value))
 

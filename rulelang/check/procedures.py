@@ -84,7 +84,7 @@ def instance(
 
 def _fill(checking: Checking, symbol: Symbol, procedure: Procedure, key: Call) -> None:
     """Check its lines, and again for as long as that shows a type to be wider than was thought."""
-    instances, procedures = len(checking.instances), len(checking.rules.procedures)
+    instances = len(checking.instances)
     while True:
         scope = Scope(checking, symbol.home, procedure=procedure)
         if symbol.word == "action":
@@ -96,9 +96,7 @@ def _fill(checking: Checking, symbol: Symbol, procedure: Procedure, key: Call) -
         if procedure not in checking.outdated:
             return
         checking.outdated.remove(procedure)
-        while len(checking.instances) > instances:
-            checking.instances.popitem()
-        del checking.rules.procedures[procedures:]
+        checking.forget_instances(instances)
         procedure.callees, procedure.size = [], 0
 
 
@@ -138,7 +136,7 @@ def offer(scope: Scope, node: tree.Call) -> tuple[Offer, Procedure] | None:
 
 def _action(scope: Scope, symbol: Symbol, procedure: Procedure, key: Call) -> None:
     scope.checking.unfinished.add(key)
-    action, given = Action(procedure.name), dict(key[1])
+    action, given = Action(procedure.name, procedure.span), dict(key[1])
     parameters: list[Local] = []
     declaration = symbol.declaration
     for name, binder in zip(declaration.parameter_names, declaration.parameters, strict=True):

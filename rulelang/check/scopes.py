@@ -27,6 +27,10 @@ Call: TypeAlias = tuple[Symbol, tuple[tuple[str, Type], ...]]
 """What is called, and the type of each argument that it is given."""
 
 
+class Trial:
+    is_sound = True
+
+
 @define(eq=False, repr=False)
 class Checking(ABC):
     """One run of the checker.
@@ -98,6 +102,28 @@ class Checking(ABC):
         self.work += operations
         if self.work > self.rules.limits.operations:
             self.rules.limits.refuse("operations", span)
+
+    def is_borrowed(self, span: Span) -> bool:
+        """Whether the line is a base's or a library's, and not the game's own."""
+        return span.source.name not in (self.rules.span.source.name, self.linked.name)
+
+    @contextmanager
+    def dressing(self, line: Span) -> Iterator[Trial]:
+        """While words or a look are checked. A variant cannot mend those of its base, so where it
+        has taken away what they speak of, they are dropped without a word."""
+        trial, problems, instances = Trial(), len(self.problems), len(self.instances)
+        yield trial
+        trial.is_sound = len(self.problems) == problems
+        if not trial.is_sound and self.is_borrowed(line):
+            dropped = self.problems[problems:]
+            self.reported -= {(problem.span, problem.code) for problem in dropped}
+            del self.problems[problems:]
+            self.forget_instances(instances)
+
+    def forget_instances(self, keep: int) -> None:
+        while len(self.instances) > keep:
+            if isinstance(found := self.instances.popitem()[1], Procedure):
+                self.rules.procedures.remove(found)
 
     def point(self, span: Span, label: str) -> Point:
         return self.rules.points.setdefault(span, Point(span, label))

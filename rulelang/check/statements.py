@@ -60,6 +60,7 @@ def _statement(scope: Scope, line: tree.Statement) -> Checked:
         case tree.Roll():
             return model.Roll(line.span, tuple(_dice(scope, node) for node in line.dice))
         case tree.Show():
+            scope.checking.rules.has_shows = True
             shown = coercion.pieces(scope, scope.term(line.pieces))
             return model.Show(
                 line.span, shown, players(scope, line.audience) if line.audience else None
@@ -144,7 +145,7 @@ def _ask(scope: Scope, line: tree.Ask) -> Checked:
     scope.procedure.asks = True
     if line.choice:
         local, domain = procedures.choice(scope, line.choice)
-        choice = terms.Offer(terms.Action(CHOOSE, {local: domain}), {}, line.span)
+        choice = terms.Offer(terms.Action(CHOOSE, line.span, {local: domain}), {}, line.span)
         return model.Ask(line.span, who, prompt, (choice,))
     offered = [DECLINE] if line.optional else []
     for node in line.offers:

@@ -22,12 +22,13 @@ from rulelang.problems import (
     give_up_if_many,
     listing,
 )
+from rulelang.syntax.forms import WORDS
 from rulelang.syntax.parser import OPERATIONS_IN_A_DECLARATION, parse
 from rulelang.syntax.text import source_of
 from rulelang.syntax.tree import Declaration, Literal, Name
 
 _HEADINGS = ("game", "variant", "library", "scenarios")
-_NAMELESS = ("look", "no advice", "waive", "set", "scenario")
+_NAMELESS = ("look", "no advice", "waive", "set", "scenario", *WORDS)
 
 
 @define(eq=False)
@@ -215,6 +216,7 @@ class _Linker:
         if declaration.replaces:
             if symbol := self.existing(name, key, into, "replace"):
                 symbol.name, symbol.declaration, symbol.home = name, declaration, into
+                symbol.lines_before = len(self.linked.nameless)
             else:
                 into.unreadable.add(name.text)
         elif key in holder.symbols:

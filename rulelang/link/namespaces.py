@@ -33,6 +33,12 @@ class Symbol:
     declaration: Declaration
     home: Namespace
     """Where the names inside the declaration are looked up."""
+    lines_before: int = 0
+    """If it replaces another: how many of the game's nameless lines had been read by then."""
+
+    def replaced_after(self, position: int, line: Span) -> bool:
+        """Whether the nameless line at this position was written about what it has replaced."""
+        return position < self.lines_before and line.source is not self.span.source
 
     @property
     def word(self) -> str:

@@ -131,6 +131,8 @@ def _perform(
                 w.call(choices.sort_pieces, answer.start, answer.length, seat)
             bound = bound.binding(slot.parameter, answer)
         picked = [(bound.values[slot.parameter], slot.parameter.type) for slot in offer.slots]
+        if offer.offer and ("told", offer.offer.action.span) in w.rules.words:
+            picked += [(bound.values[p], p.type) for p in offer.offer.fixed if not p.type.is_static]
         w.report(offer, (seat, types.PLAYER), *picked)
         if offer.offer is None:
             w.jump(done)

@@ -7,17 +7,16 @@ from collections.abc import Callable
 from functools import partial
 
 from rulelang.limits import room_for_deep_rules
-from rulelang.lower import candidates, continuations, game_loop, statements
+from rulelang.lower import candidates, continuations, game_loop, queries, statements
 from rulelang.lower.builder import straighten
 from rulelang.lower.dispatch import RuleWriter
 from rulelang.lower.emitter import Lowering
 from rulelang.lower.writer import Env, Value, Writer
-from rulelang.model import scenarios, types
 from rulelang.model import terms as t
+from rulelang.model import types
 from rulelang.model.rules import Rules
 from rulelang.model.statements import Ask, Ending, Procedure, statements_of
 from rulelang.model.terms import Term
-from rulelang.runtime import notes
 from rulelang.runtime.ir import Routine
 from rulelang.runtime.layout import Layout
 from rulelang.runtime.primitives import choices
@@ -53,20 +52,10 @@ def lower(rules: Rules, traced: bool = False) -> Program:
     for ending in rules.endings:
         write(ending, ending.name, partial(game_loop.write_ending, ending=ending))
     write("game", "game", game_loop.write_game)
-    entries: dict[str, Callable[[Writer], object]] = {
-        "measure_scores": partial(game_loop.write_measure, measure=rules.score),
-        "measure_hints": partial(game_loop.write_measure, measure=rules.hint or rules.score),
-    }
-    for index, marking in enumerate(rules.markings):
-        entries[f"marking {index}"] = partial(_query, terms=[marking.places])
-    for line in (line for scenario in rules.scenarios for line in scenario.lines):
-        match line:
-            case scenarios.Plays(who=who) | scenarios.ExpectHeard(who=who):
-                entries[f"line {line.span}"] = partial(_query, terms=[who])
-            case scenarios.Expect(test=test):
-                entries[f"line {line.span}"] = partial(_query, terms=[test, *_sides(rules, test)])
-            case scenarios.Given(procedure=given) if given not in lowering.suspending:
-                entries[f"line {line.span}"] = partial(_rearrange, given=given)
+    entries = dict(queries.queries(rules))
+    for line in rules.givens:
+        if line.procedure not in lowering.suspending:
+            entries[f"line {line.span}"] = partial(_rearrange, given=line.procedure)
     for name, body in entries.items():
         program.routines[name] = write(name, name, body)
     while lowering.unwritten:
@@ -93,23 +82,8 @@ def lower_constant(rules: Rules, term: Term) -> tuple[Program, int]:
     program = Program(rules, Layout(rules), False)
     program.layout.constants["plane_words"] = 0  # Planes would read the table behind `value`.
     w = _BeforePlay(Lowering(program), program.routines.setdefault("constant", Routine("constant")))
-    _query(w, [term])
+    queries.answer(w, [term])
     return program, w.lowering.finished_operations + w.written
-
-
-def _query(w: Writer, terms: list[Term]) -> None:
-    w.put("fuel", w.limits.steps)
-    w.report_terms(notes.Answer(), terms, Env({}))
-
-
-def _sides(rules: Rules, test: Term) -> list[Term]:
-    """What a failed comparison should show."""
-    match test.test if isinstance(test, t.Not) else test:
-        case t.Holds(zone=zone) | t.IsEmpty(zone=zone):
-            return [t.Contents(types.list_of(rules.components.any_piece), zone.span, zone)]
-        case t.Equal(left=left, right=right) | t.Less(left=left, right=right):
-            return [side for side in (left, right) if not isinstance(side, t.Constant)]
-    return []
 
 
 def _rearrange(w: Writer, given: Procedure) -> None:

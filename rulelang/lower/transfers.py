@@ -144,7 +144,7 @@ def show(w: Writer, statement: s.Show, env: Env) -> None:
 
     def one(piece: Expr) -> None:
         if w.flag("secrets"):
-            w.call(knowledge.reveal, piece, seats)
+            w.call(knowledge.show, piece, seats)
         w.report(statement, (piece, what.type.item), (seats, types.NUMBER))
 
     _each_piece(w, what, env, "it cannot be shown").each(one)

@@ -65,6 +65,8 @@ class ZoneFamily:
     quiet: bool = False
     places: int = 0
     counted_by: str | None = None
+    room: str | None = None
+    """The column of its holder that says how many places to draw it with."""
 
     @property
     def zones(self) -> range:
@@ -84,9 +86,11 @@ class Tracker:
 
 
 Visible: TypeAlias = (
-    PieceKind | Design | Board | ZoneFamily | Tracker | int | tuple[ValueKind | PieceKind, int]
+    (PieceKind | Design | Board | ZoneFamily | Tracker | int)
+    | tuple[ValueKind | PieceKind | Design, int]
+    | tuple[PieceKind | Board, str]
 )
-"""What can have a look: a component, a seat, a value of a kind, or one seat's pieces of a kind."""
+"""What can have a look: a component, a seat, a value, one seat's pieces, or a column."""
 
 
 class Look(NamedTuple):
@@ -119,6 +123,8 @@ class Components:
     trackers: list[Tracker] = Factory(list)
     texts: dict[str, int] = Factory(dict)
     looks: dict[Visible, Look] = Factory(dict)
+    faces: dict[PieceKind, tuple[tuple[str, ...], ...]] = Factory(dict)
+    """The columns on a kind's cards, row by row, where a `look` says."""
 
     @property
     def supply(self) -> int:

@@ -27,6 +27,8 @@ class Chose:
     offer: Offer
     picked: tuple[Value, ...]
     """One for each of the action's domains."""
+    given: tuple[Value, ...] = ()
+    """The arguments that the offer fixes, if the action is `told` in the author's words."""
 
 
 @node

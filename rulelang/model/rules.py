@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeAlias
 from attrs import Factory, define
 
 from rulelang.limits import Limits
-from rulelang.model.components import Components, Look
+from rulelang.model.components import Components
 from rulelang.model.scenarios import Given, Scenario
 from rulelang.model.statements import Ending, Measure, Procedure
-from rulelang.model.terms import Point, Term
+from rulelang.model.terms import Point
+from rulelang.model.words import CardText, Gauge, Marking, Purpose, Subject, Text
 from rulelang.problems import Problem, Span
 
 OptionValue: TypeAlias = int | bool | str
@@ -22,14 +23,7 @@ class Option(NamedTuple):
     default: OptionValue
     choices: tuple[OptionValue, ...] | range
     help: str
-
-
-class Marking(NamedTuple):
-    """Squares or edges that a `look` asks front ends to mark."""
-
-    name: str
-    places: Term
-    look: Look
+    span: Span
 
 
 @define(eq=False, repr=False)
@@ -46,9 +40,14 @@ class Rules:
     phases: dict[str, Procedure] = Factory(dict)
     endings: list[Ending] = Factory(list)
     score: Measure | None = None
+    score_parts: list[Measure] = Factory(list)
     hint: Measure | None = None
     advice: bool = True
+    words: dict[tuple[Purpose, Subject], Text] = Factory(dict)
+    """What `about` is about is the game's own span."""
+    card_texts: list[CardText] = Factory(list)
     markings: list[Marking] = Factory(list)
+    gauges: list[Gauge] = Factory(list)
     scenarios: list[Scenario] = Factory(list)
     procedures: list[Procedure] = Factory(list)
     points: dict[Span, Point] = Factory(dict)
@@ -56,6 +55,7 @@ class Rules:
     has_owners: bool = False
     has_facings: bool = False
     has_outs: bool = False
+    has_shows: bool = False
     warnings: list[Problem] = Factory(list)
 
     @property

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias, assert_never
 
 from attrs import Factory, define
 
+from rulelang.model.components import Tracker
 from rulelang.model.node import node
 from rulelang.model.terms import (
     Action,
@@ -50,6 +51,8 @@ class Measure(NamedTuple):
     who: Local
     value: Term
     lowest_wins: bool = False
+    subject: Tracker | Span | None = None
+    """What its label is kept under."""
 
 
 class Named(NamedTuple):
@@ -71,6 +74,8 @@ class Ending:
     condition: Term | None = None
     outcome: Named | Ranking | Literal["tie"] = "tie"
     words: Say | None = None
+    squares: Term | None = None
+    """Those that it lights up."""
 
 
 @node

@@ -13,7 +13,7 @@ from attrs import Factory, define
 
 from rulelang.model.components import Tracker, ZoneFamily
 from rulelang.model.node import node
-from rulelang.model.types import Board, Sort, Type
+from rulelang.model.types import UNKNOWN, Board, Sort, Type
 from rulelang.problems import Span
 
 
@@ -48,6 +48,7 @@ class Definition(NamedTuple):
     """A `define` with its special rules, for one combination of argument types."""
 
     name: str
+    span: Span
     parameters: tuple[Local, ...]
     body: Term
 
@@ -521,6 +522,7 @@ class Action:
     """The part of an action that decides its moves. What a move does is a Procedure."""
 
     name: str
+    span: Span
     domains: dict[Local, Term] = Factory(dict)
     """What the player may pick for each parameter that the offer leaves open."""
     guards: tuple[Guard, ...] = ()
@@ -546,3 +548,18 @@ def parts(term: Term) -> Iterator[Term]:
     else:
         fields: Iterator[object] = (getattr(term, name) for name in term.__match_args__)
         yield from (cast(Term, field) for field in fields if isinstance(field, _Term))
+
+
+def within(term: Term) -> Iterator[Term]:
+    """The term and all that is inside it, through the definitions that it uses, each once."""
+    seen, waiting = {term}, [term]
+    while waiting:
+        yield (part := waiting.pop())
+        body = [part.definition.body] if isinstance(part, Defined) else []
+        fresh = [inner for inner in (*parts(part), *body) if inner not in seen]
+        seen.update(fresh)
+        waiting += fresh
+
+
+def rests_on_a_mistake(term: Term) -> bool:
+    return any(part.type == UNKNOWN for part in within(term))

@@ -38,8 +38,9 @@ def of_piece(words: Words, piece: Piece) -> Look:
         look = (look if look.symbol else seat.over(look))._replace(
             colour=seat.colour, shape=look.shape
         )
-        for ancestor in kind.lineage():
-            look = components.looks.get((ancestor, piece.owner), Look()).over(look)
+        owned: list[PieceKind | Design] = [*kind.lineage(), *([design] if known else [])]
+        for each in owned:
+            look = components.looks.get((each, piece.owner), Look()).over(look)
     return look
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,7 +14,6 @@ from rulelang.limits import Limits, collector_paused
 from rulelang.link.files import Files, locate
 from rulelang.link.linker import Linked, link
 from rulelang.model.rules import OptionValue, Rules
-from rulelang.model.statements import Show, statements_of
 from rulelang.play.loaded_rules import LoadedRules
 from rulelang.problems import Problem
 
@@ -85,11 +84,11 @@ class Game(LoadedRules):
         self.chosen = {key: self.options[key] for key in chosen}
         """The options that were asked for. The rest follow from these and the number of players."""
 
-    def start(self, seed: int | None = None) -> State:
+    def start(self, seed: int | None = None, names: Sequence[str] = ()) -> State:
         """Set up, and play on to the first decision."""
         from rulelang.play.state import State
 
-        return State.first(self, new_seed() if seed is None else seed)
+        return State.first(self, new_seed() if seed is None else seed, names)
 
     def with_settings(
         self, players: int | None = None, options: Mapping[str, OptionValue] | None = None
@@ -106,7 +105,7 @@ class Game(LoadedRules):
         return (
             any(f.screened or f.sight.startswith("seen") for f in components.families)
             or any(tracker.screened for tracker in components.trackers)
-            or any(isinstance(each, Show) for each in statements_of(self.rules.procedures))
+            or self.rules.has_shows
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -41,7 +41,8 @@ class History:
         checkpoint = max(moves - 1, 0) // self._spacing
         start = max([checkpoint * self._spacing, *(n for n in self._recent if n <= moves)])
         state = self._recent.get(start) if start else self.first
-        state = state.copy() if state else State(self.first.game, self._checkpoints[checkpoint])
+        first, kept = self.first, self._checkpoints[checkpoint]
+        state = state.copy() if state else State(first.game, kept, names=first.names)
         for number in range(start, moves):
             state.play(state.move_for(self._codes[number]))
             self._remember(number + 1, state)

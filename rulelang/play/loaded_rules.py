@@ -11,6 +11,7 @@ from rulelang.model.rules import Rules
 from rulelang.model.types import ValueKind
 
 if TYPE_CHECKING:
+    from rulelang.play.glossary import Glossary
     from rulelang.play.runner import Runner
     from rulelang.runtime.machine import Machine
 
@@ -42,6 +43,12 @@ class LoadedRules:
             for key, look in self.rules.components.looks.items()
             if isinstance(key, tuple) and isinstance(key[0], ValueKind) and look.symbol
         }
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        from rulelang.play.glossary import Glossary
+
+        return Glossary(self.program)
 
     @property
     def runner(self) -> Runner:

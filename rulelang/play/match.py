@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import unicodedata
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,8 +18,10 @@ from rulelang.play.moves import Move
 from rulelang.play.narration import Line
 from rulelang.play.records import Entry, Record, RecordError, RecordFile, chance_in, discloses
 from rulelang.play.state import State
-from rulelang.problems import IllegalMove, RulesError, listing, printable
+from rulelang.play.words import seat_name
+from rulelang.problems import IllegalMove, RulesError, counted, listing, printable
 
+LONGEST_NAME = 24
 _MOST_CHANCE = 1_000_000
 """Letters of chance spelt out in a match. After that a checksum does, or memory would fill."""
 
@@ -27,14 +30,19 @@ class Match:
     """One game from its start: every state so far, and who sits where."""
 
     def __init__(
-        self, game: Game, seed: int | None = None, seats: Sequence[str] | None = None
+        self,
+        game: Game,
+        seed: int | None = None,
+        seats: Sequence[str] | None = None,
+        names: Sequence[str] | None = None,
     ) -> None:
         self.game = game
         self.seed = new_seed() if seed is None else seed
         self.seats = list(seats or ["human"] * game.players)
         if len(self.seats) != game.players:
             raise ValueError(f"Give one name for each seat: {game.players}, not {len(self.seats)}.")
-        self._history = History(game.start(self.seed))
+        self.names = player_names(names or (), game.players)
+        self._history = History(game.start(self.seed, self.names))
         self.entries: list[Entry] = []
         self.failed_move: str | None = None
         self._setup_chance = chance_in(self.state)
@@ -84,9 +92,9 @@ class Match:
     def record(self, copy: bool = True) -> Record:
         """Without `copy` it costs nothing, but is good only until the next move."""
         entries = list(self.entries) if copy else self.entries
-        return Record(
-            self.game.recipe, self.seed, self.seats, self._setup_chance, entries, self.failed_move
-        )
+        named = self.names != player_names((), self.game.players)
+        start = self.game.recipe, self.seed, self.seats, self._setup_chance
+        return Record(*start, entries, self.failed_move, tuple(self.names) if named else ())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         file = RecordFile(path)
@@ -104,7 +112,11 @@ class Match:
     def replay(cls, record: Record, traced: bool = False, limits: Limits | None = None) -> Match:
         """Play the record's entries. Its `failed_move`, if it has one, is kept but not played."""
         _insist_within(record.recipe.limits, limits or Limits())
-        match = cls(record.recipe.load(traced), record.seed, record.seats)
+        try:
+            names = player_names(record.names, len(record.seats))
+        except ValueError as error:
+            raise RecordError(f"This record's names are damaged. {error}") from None
+        match = cls(record.recipe.load(traced), record.seed, record.seats, names)
         if record.setup_chance not in (None, match._setup_chance):
             raise RecordError("This record is damaged: its setup does not follow from its seed.")
         for number, entry in enumerate(record.entries, 1):
@@ -119,6 +131,20 @@ class Match:
             match.entries[-1] = made._replace(chance=entry.chance)
         match.failed_move = record.failed_move
         return match
+
+
+def player_names(given: Sequence[str], players: int) -> list[str]:
+    """One for each seat; a seat with none is called by its number. Raises ValueError."""
+    if len(given) > players:
+        raise ValueError(f"There are {len(given)} names for {counted(players, 'seat')}.")
+    tidy = [" ".join(unicodedata.normalize("NFC", name).split()) for name in given]
+    names = [name or seat_name(seat) for seat, name in enumerate(tidy + [""] * players)][:players]
+    for seat, name in enumerate(names):
+        if len(name) > LONGEST_NAME or printable(name) != name:
+            raise ValueError(f"A name is up to {LONGEST_NAME} letters that can be shown.")
+        if name.casefold() in (other.casefold() for other in names[:seat]):
+            raise ValueError(f"Two players are called {name}.")
+    return names
 
 
 def _checksum(chance: list[str]) -> list[str]:

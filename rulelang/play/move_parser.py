@@ -7,14 +7,15 @@ that fit the words so far are followed, and nothing is listed.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 
 from rulelang.model.events import Event, Reached
 from rulelang.model.statements import CHOOSE
 from rulelang.model.terms import Point, Requirement
 from rulelang.model.values import Value, Viewer
-from rulelang.play.moves import NO_ITEMS, Code, Naming, read_code
+from rulelang.play.moves import NO_ITEMS, Argument, Code, Move, Naming, read_code
 from rulelang.play.runner import Runner
-from rulelang.play.words import spoken
+from rulelang.play.words import Words, noun_for
 from rulelang.problems import IllegalMove, closest, listing, printable
 from rulelang.runtime import notes
 from rulelang.runtime.ir import EXPLAIN
@@ -32,18 +33,21 @@ def words_of(text: str) -> tuple[str, ...]:
 class Attempt:
     """One reading of a typed move. With `partial`, the words may stop before the arguments do."""
 
-    def __init__(self, runner: Runner, text: str, partial: bool = False) -> None:
+    def __init__(
+        self, runner: Runner, text: str, partial: bool = False, voice: Words | None = None
+    ) -> None:
         self.runner = runner
         self.words = words_of(text[:_LONGEST])
         self.partial = partial
         self.naming = Naming(runner, Viewer(1 << runner.table.asked[0]))
+        self.voice = voice or self.naming.words
+        """What a refusal is worded with."""
         self.allowed: list[Code] = []
         self.refusals: list[IllegalMove] = []
         self.offers: list[OfferInfo] = []
         self.reached: list[Point] = []
         self._starts: list[set[int]] = []
         self._furthest: tuple[int, int, OfferInfo] | None = None
-        self._options: list[str] = []
         self._spellings: dict[str, tuple[str, ...]] = {}
         runner.run("run", EXPLAIN, hear=self._hear, reply=self._reply)
 
@@ -63,7 +67,7 @@ class Attempt:
                 self.refusals.append(IllegalMove("That cannot be chosen now."))
             case notes.Refused(Requirement(name, words)):
                 reason = f"The rule `{name}` does not allow that."
-                reason = self.naming.words.message(words, values) if words else reason
+                reason = self.voice.message(words, values) if words else reason
                 self.refusals.append(IllegalMove(reason, name))
         return False
 
@@ -83,10 +87,8 @@ class Attempt:
     def _option(self, index: int, value: Value) -> bool:
         offer, starts = self.offers[-1], self._starts[index]
         if self._furthest is None or (index, max(starts)) > self._furthest[:2]:
-            self._furthest, self._options = (index, max(starts), offer), []
+            self._furthest = index, max(starts), offer
         items = value.items
-        if self._furthest[0] == index:
-            self._options += [self.naming.names(item)[0] for item in items]
         ends = set().union(*(self._after(start, items) for start in starts))
         if self.partial and len(self.words) in starts and not (self.allowed and self.refusals):
             ends.add(len(self.words))
@@ -116,10 +118,11 @@ class Attempt:
             self._spellings[name] = words_of(name)
         return self._spellings[name]
 
-    def complaint(self) -> IllegalMove:
-        """Why no move was allowed."""
+    def complaint(self, legal: Callable[[], list[Move]]) -> IllegalMove:
+        """Why no move was allowed. Only what is legal is offered in its place."""
         if self.refusals:
             return self.refusals[0]
+        moves = legal()
         unnamed = self._furthest is not None and self._furthest[:2] == (0, 0)
         if self._furthest is None or (unnamed and len(self.offers) > 1):
             names = [offer.name for offer in self.offers]
@@ -131,12 +134,15 @@ class Attempt:
                 return IllegalMove(f"There is nothing to `{typed}` now.")
             if typed:
                 return IllegalMove(f"`{typed}` takes nothing after it.")
-            return IllegalMove(
-                f"That is not a move now. You can {listing((f'`{n}`' for n in names), 'or')}."
-            )
+            open_ = (f"`{name}`" for name in names if any(m.action == name for m in moves))
+            return IllegalMove(f"That is not a move now. You can {listing(open_, 'or')}.")
         index, at, offer = self._furthest
-        what, rest = spoken(offer.slots[index].parameter.name), " ".join(self.words[at:])
-        options = list(dict.fromkeys(self._options))
+        what, rest = noun_for(offer.slots[index].parameter), " ".join(self.words[at:])
+        moves = [move for move in moves if move.action == offer.name]
+        if not moves:
+            return IllegalMove(f"There is nothing to `{offer.name}` now.")
+        begun = [m for m in moves if _ends_with(self.words[:at], m.arguments[:index])] or moves
+        options = list({part: None for m in begun for part in m.arguments[index].parts})
         if not rest:
             return IllegalMove(f"`{offer.name}` also needs the {what}: {listing(options, 'or')}.")
         meant = None if offer.slots[index].capacity else closest(rest, options)
@@ -146,3 +152,8 @@ class Attempt:
             else f"Choose from {listing(options, 'or')}."
         )
         return IllegalMove(f"`{printable(rest[:60])}` does not name the {what}. {advice}")
+
+
+def _ends_with(words: tuple[str, ...], arguments: Sequence[Argument]) -> bool:
+    end = words_of(" ".join(argument.text for argument in arguments))
+    return words[len(words) - len(end) :] == end

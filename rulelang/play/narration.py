@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar, assert_never
@@ -10,11 +11,21 @@ from rulelang.model import events as e
 from rulelang.model import types
 from rulelang.model.components import NOTHING, Tracker, ZoneFamily
 from rulelang.model.events import Event, Moved
-from rulelang.model.rules import Rules
 from rulelang.model.statements import CHOOSE
 from rulelang.model.types import DIRECTION, PieceKind
 from rulelang.model.values import Piece, Value, Viewer, Zone
-from rulelang.play.words import Words, capital, counted, is_participle, seat_name, spoken, with_s
+from rulelang.play.glossary import Phrase
+from rulelang.play.loaded_rules import LoadedRules
+from rulelang.play.words import (
+    Words,
+    capital,
+    counted,
+    is_participle,
+    noun_for,
+    says_something,
+    spoken,
+    with_s,
+)
 from rulelang.problems import listing
 
 _E = TypeVar("_E")
@@ -22,7 +33,7 @@ _E = TypeVar("_E")
 
 class Line(NamedTuple):
     kind: str
-    """turn, round, move (a player's), say (the rules'), roll, table (all else) or trace"""
+    """turn, round, move (a player's), say (the rules'), roll, gain, table (bookkeeping) or trace"""
     text: str
 
 
@@ -31,19 +42,38 @@ _PUTTING = ("place", "put", "lay", "drop", "play", "build", "set")
 _MOST_TOLD = 40
 
 
-def narrate(rules: Rules, events: Sequence[Event], viewer: Viewer) -> list[Line]:
-    narrator = _Narrator(rules, viewer, events)
-    runs = [list(run) for _, run in groupby(narrator.told(), narrator.topic)]
-    lines: list[Line] = []
+class Passage(NamedTuple):
+    """Events that are told in one line, or not at all."""
+
+    line: Line | None
+    events: list[Event]
+    end: int
+    """The position of the last of them among all the events."""
+
+
+def narrate(
+    game: LoadedRules, events: Sequence[Event], viewer: Viewer, names: Sequence[str] = ()
+) -> list[Line]:
+    return [passage.line for passage in passages(game, events, viewer, names) if passage.line]
+
+
+def passages(
+    game: LoadedRules, events: Sequence[Event], viewer: Viewer, names: Sequence[str] = ()
+) -> list[Passage]:
+    narrator, runs = _Narrator(game, viewer, events, names), deque[Passage]()
+    for _, group in groupby(narrator.told(), lambda told: narrator.topic(told[1])):
+        positions, run = zip(*group, strict=True)
+        runs.append(Passage(None, list(run), positions[-1]))
+    found = []
     while runs:
-        run = runs.pop(0)
-        if isinstance(run[0], e.Chose):
-            text, says_it_all = narrator.chose(run[0], _all(Moved, runs[0]) if runs else [])
-            lines.append(Line("move", text))
-            del runs[:says_it_all]
-        elif line := narrator.line(run):
-            lines.append(line)
-    return lines
+        _, run_events, end = runs.popleft()
+        if isinstance(chose := run_events[0], e.Chose):
+            text, says_it_all = narrator.chose(chose, _all(Moved, runs[0].events) if runs else [])
+            _, moved, end = runs.popleft() if says_it_all else Passage(None, [], end)
+            found.append(Passage(Line("move", text), [chose, *moved], end))
+        else:
+            found.append(Passage(narrator.line(run_events), run_events, end))
+    return found
 
 
 def _all(kind: type[_E], run: Sequence[Event]) -> list[_E]:
@@ -51,18 +81,20 @@ def _all(kind: type[_E], run: Sequence[Event]) -> list[_E]:
 
 
 class _Narrator:
-    def __init__(self, rules: Rules, viewer: Viewer, events: Sequence[Event]) -> None:
-        self.components = rules.components
-        self.viewer = viewer
+    def __init__(
+        self, game: LoadedRules, viewer: Viewer, events: Sequence[Event], names: Sequence[str]
+    ) -> None:
+        self.components = game.rules.components
+        self.glossary = game.glossary
         self.events = events
-        self.words = Words(rules.components, viewer, in_story=True)
+        self.words = Words(self.components, viewer, True, game.glossary.labels, names)
 
-    def told(self) -> Iterator[Event]:
+    def told(self) -> Iterator[tuple[int, Event]]:
         dealing_from = None
         for position, event in enumerate(self.events):
             if isinstance(event, e.Chose):
                 picked = (self.as_chosen(value, event.seat, position) for value in event.picked)
-                event = e.Chose(event.seat, event.offer, tuple(picked))
+                event = e.Chose(event.seat, event.offer, tuple(picked), event.given)
             if isinstance(event, e.ChangedHands | e.Rotated) and self.family(event.piece.zone):
                 continue
             if isinstance(event, e.Shuffled):
@@ -72,7 +104,7 @@ class _Narrator:
             elif not isinstance(event, Moved) or event.source.number != dealing_from:
                 dealing_from = None
             if not isinstance(event, Moved) or not self.is_quiet(event):
-                yield event
+                yield position, event
 
     def is_quiet(self, moved: Moved) -> bool:
         """Also untold is the unpacking: from the supply to a deck, a seat's stock or the box."""
@@ -123,7 +155,11 @@ class _Narrator:
 
     def seat_holding(self, piece: Piece) -> str | None:
         family = self.family(piece.zone)
-        return seat_name(piece.zone - family.first) if family and family.per == "player" else None
+        return (
+            self.words.seat(piece.zone - family.first)
+            if family and family.per == "player"
+            else None
+        )
 
     def as_chosen(self, value: Value, seat: int, position: int) -> Value:
         """Knowing a card of a hand does not show that it is the one picked; its play does."""
@@ -148,7 +184,7 @@ class _Narrator:
     def line(self, run: list[Event]) -> Line | None:
         match event := run[0]:
             case e.TurnBegan(seat, number):
-                return Line("turn", f"Turn {number}: {seat_name(seat)}")
+                return Line("turn", f"Turn {number}: {self.words.seat(seat)}")
             case e.RoundBegan(number):
                 return Line("round", f"Round {number}")
             case e.Said(message, values):
@@ -167,7 +203,8 @@ class _Narrator:
             case e.Shown(seats=seats):
                 text = self.showed([each.piece for each in _all(e.Shown, run)], seats)
             case e.Added(tracker, holder):
-                text = self.added(tracker, holder, sum(each.amount for each in _all(e.Added, run)))
+                gain = self.added(tracker, holder, sum(each.amount for each in _all(e.Added, run)))
+                return Line("gain", capital(gain)) if gain else None
             case e.ChangedHands():
                 text = self.changed_hands([each.piece for each in _all(e.ChangedHands, run)])
             case e.Rotated(piece):
@@ -175,14 +212,16 @@ class _Narrator:
                 facing = DIRECTION.values[piece.facing % len(DIRECTION.values)]
                 text = f"{self.words.piece(piece)} on {square} turns to face {facing}."
             case e.StandingChanged(seat, out):
-                text = f"{seat_name(seat)} is {'out' if out else 'back in'}."
+                return Line("gain", f"{self.words.seat(seat)} is {'out' if out else 'back in'}.")
             case _:
                 assert_never(event)
         return Line("table", capital(text)) if text else None
 
     def chose(self, event: e.Chose, moved: list[Moved]) -> tuple[str, bool]:
         """The sentence for a move, and whether it also tells what was `moved` next."""
-        who, picked, action = seat_name(event.seat), event.picked, event.offer.action
+        who, picked, action = self.words.seat(event.seat), event.picked, event.offer.action
+        if phrase := self.glossary.told(action.span):
+            return self.as_told(event, phrase), self.is_implied(picked, moved)
         names = [spoken(parameter.name) for parameter in action.domains]
         verb, *rest = spoken(action.name).split() or [action.name]
         if verb == CHOOSE and not rest and picked:
@@ -202,22 +241,33 @@ class _Narrator:
             given = [p.name for p in event.offer.fixed if isinstance(p.type, PieceKind)]
             rest = [*(f"the {spoken(name)}" for name in given[:1]), *rest]
         objects: list[str] = []
-        details = []
-        for name, value in zip(names, picked, strict=True):
-            text, type = self.words.value(value), value.type
-            form = types.single(type).word
+        details, ways = [], []
+        for parameter, value in zip(action.domains, picked, strict=True):
+            text, form = self.words.value(value), types.single(value.type).word
             if form in ("piece", "square", "zone", "player", "team"):
                 link = "with" if form == "piece" else "to"
                 objects.append(f"{link} {text}" if objects else text)
-            elif type is DIRECTION and name != "facing":
+            elif value.type is DIRECTION:
+                ways.append(f"facing {text}" if parameter.name == "facing" else text)
+            elif len(picked) == 1 and not says_something(parameter):
                 objects.append(text)
             else:
-                details.append(f"{name} {text}")
+                details.append(f"{text} as the {noun_for(parameter)}")
         route = self.route(verb, picked, moved)
-        start = " ".join([who, with_s(verb), *rest, *([route] if route else objects)])
-        if details:
-            start += f" ({', '.join(details)})" if route or objects else f": {', '.join(details)}"
-        return f"{start}.", bool(route) or self.is_implied(picked, moved)
+        ways = [way for way in ways if not route or way.startswith("facing")]
+        text = " ".join([who, with_s(verb), *rest, *([route] if route else objects), *ways])
+        text += f", choosing {listing(details)}" if details else ""
+        return f"{text}.", bool(route) or self.is_implied(picked, moved)
+
+    def as_told(self, event: e.Chose, phrase: Phrase) -> str:
+        fixed = [parameter for parameter in event.offer.fixed if not parameter.type.is_static]
+        values = zip([*event.offer.action.domains, *fixed], event.picked + event.given, strict=True)
+        said = {p.name: term.span.text.strip('"') for p, term in event.offer.fixed.items()}
+        said |= {p.name: self.words.value(value) for p, value in values}
+        said["player"] = self.words.seat(event.seat)
+        return capital(
+            "".join(part if isinstance(part, str) else said[part.name] for part in phrase)
+        )
 
     def route(self, verb: str, picked: Sequence[Value], moved: list[Moved]) -> str | None:
         """`a bend on F1`, where a move comes down to one piece and the square it goes to."""
@@ -275,13 +325,13 @@ class _Narrator:
         is_owned = pieces[0].design.kind.per_player or zone.family is None
         if owner != NOTHING and is_owned and not at_home:
             count, _, nouns = what.partition(" ")
-            what = f"{seat_name(owner)}'s {nouns if count in ('a', 'an', 'the') else what}"
+            what = f"{self.words.seat(owner)}'s {nouns if count in ('a', 'an', 'the') else what}"
         is_offstage = source.number == self.components.supply or _is_quiet(source)
         origin = None if is_offstage else self.place(source)
         ends = list(dict.fromkeys(self.place(event.zone) for event in run))
         start = f" from {origin}" if origin and [origin] != ends else ""
         if zone.family and ends[0] in (None, origin):
-            return f"{what} {'is' if one else 'are'} {spoken(zone.family.name)}{start}."
+            return f"{what} {'is' if one else 'are'} {self.words.name(zone.family)}{start}."
         where = listing(map(str, ends), most=_MOST_TOLD)
         if is_walk:
             *way, where = (self.words.zone(event.zone) for event in run)
@@ -290,19 +340,23 @@ class _Narrator:
 
     def place(self, zone: Zone) -> str | None:
         """A zone with a name such as `won` goes by its owner, if it has one."""
-        if zone.family and is_participle(zone.family.name):
+        if zone.family and is_participle(self.words.name(zone.family)):
             if zone.family.per == "game":
                 return None
             if zone.family.per == "player" and isinstance(zone.holder, int):
-                return seat_name(zone.holder)
+                return self.words.seat(zone.holder)
         return self.words.zone(zone)
 
     def showed(self, pieces: list[Piece], seats: int) -> str:
-        audience = [seat_name(seat) for seat in range(self.components.seats) if seats >> seat & 1]
+        audience = [
+            self.words.seat(seat) for seat in range(self.components.seats) if seats >> seat & 1
+        ]
         whom = (
             "everyone" if len(audience) == self.components.seats else listing(audience) or "nobody"
         )
         pieces = [piece._replace(known=seats) for piece in pieces]
+        if self.words.knows(pieces[0]):
+            pieces = list({piece.number: piece for piece in pieces}.values())
         what = self.words.pieces(pieces)
         if len(pieces) > 1 and all(self.words.face(piece) for piece in pieces):
             what = f"dice of {self.faces(sorted(pieces, key=lambda die: die.facing))}"
@@ -313,7 +367,7 @@ class _Narrator:
         return f"{what} {'is' if len(pieces) == 1 else 'are'} shown to {whom}."
 
     def added(self, tracker: Tracker, holder: Value, amount: int) -> str | None:
-        name = spoken(tracker.name)
+        name = self.words.name(tracker)
         if amount == 0 or tracker.per == "square":
             return None
         verb = "go" if name.endswith("s") else "goes"
@@ -329,7 +383,7 @@ class _Narrator:
         return f"{who} {'gains' if amount > 0 else 'loses'} {abs(amount)} {things}."
 
     def changed_hands(self, pieces: list[Piece]) -> str:
-        squares = [self.words.simple(types.SQUARE, piece.zone) for piece in pieces]
+        squares = {self.words.simple(types.SQUARE, piece.zone): None for piece in pieces}
         owner = self.words.simple(types.PLAYER, pieces[0].owner)
         belong = "belongs" if len(squares) == 1 else "belong"
         return f"{listing(squares, most=_MOST_TOLD)} now {belong} to {owner}."

@@ -51,6 +51,14 @@ class Reader:
         on_piece = family and isinstance(family.per, PieceKind)
         return Zone(number, family, self.piece(holder) if on_piece else holder)
 
+    def watchers(self, piece: Piece) -> int:
+        """The seats that are looking at its face now, as opposed to remembering it."""
+        t = self.table
+        shown = t.has_shows and t.shown_in[piece.number] == t.turns[0] and t.shown_to[piece.number]
+        return (
+            piece.known if piece.zone == t.supply else piece.known & (t.seen_by[piece.zone] | shown)
+        )
+
     def contents(self, zone: int) -> list[Piece]:
         found, number = [], self.table.top[zone]
         while number != NOTHING:
@@ -87,9 +95,12 @@ class Reader:
                 return events.TurnBegan(*words)
             case "round":
                 return events.RoundBegan(*words)
-            case OfferInfo(offer=offer):
-                picked = self.values(types[1:], words[1:])
-                return events.Chose(words[0], offer, picked) if offer else events.Declined(words[0])
+            case OfferInfo(offer=None):
+                return events.Declined(words[0])
+            case OfferInfo(offer=offer, slots=slots):
+                assert offer
+                values = self.values(types[1:], words[1:])
+                return events.Chose(words[0], offer, values[: len(slots)], values[len(slots) :])
             case Point():
                 return events.Reached(what)
             case s.Shuffle():

@@ -6,6 +6,7 @@ becomes of the rule file. It also lists what chance did, for people to read and 
 
 from __future__ import annotations
 
+from rulelang.edition import refuse_pickle
 import contextlib
 import json
 import os
@@ -52,6 +53,8 @@ class Record(NamedTuple):
     entries: Sequence[Entry] = ()
     failed_move: str | None = None
     """The move after the last entry, if it ran into a fault in the rules."""
+    names: Sequence[str] = ()
+    """Of the players, if any has one."""
 
     def to_json(self) -> str:
         usual = asdict(Limits())
@@ -65,6 +68,7 @@ class Record(NamedTuple):
                 name: n for name, n in asdict(self.recipe.limits).items() if n != usual[name]
             },
             "seats": self.seats,
+            **({"names": self.names} if self.names else {}),
             "seed": self.seed,
             "setup_chance": self.setup_chance,
             "moves": [entry._asdict() for entry in self.entries],
@@ -241,7 +245,8 @@ def _record(data: dict[str, Any]) -> Record:
         _field(data, "setup_chance", list | None, str),
         _field(data, "failed_move", str | None),
     )
-    return Record(recipe, _field(data, "seed", int), seats, chance, entries, failed)
+    names = tuple(_field(data, "names", list | None, str) or ())
+    return Record(recipe, _field(data, "seed", int), seats, chance, entries, failed, names)
 
 
 def chance_in(state: State) -> list[str]:
@@ -270,3 +275,10 @@ def discloses(before: State, after: State) -> bool:
                 return True
     # Nothing happens until the last of the choices made at once, which shows the others.
     return before.at_once and bool(after.events)
+
+
+class Match:
+    """Not the real one: this is where the pickles of 0.1.0 look for it."""
+
+    def __new__(cls) -> Match:
+        refuse_pickle()

@@ -51,10 +51,10 @@ class Runner:
             raise RulesError([fault(self.machine)])
         return status
 
-    def values(self, routine: str, hear: Hearer | None = None) -> tuple[Value, ...]:
+    def values(self, routine: str, *args: int, hear: Hearer | None = None) -> tuple[Value, ...]:
         """What a query routine works out."""
         answers: list[tuple[Value, ...]] = []
-        self.run(routine, hear=hear, reply=lambda _, values: answers.append(values))
+        self.run(routine, *args, hear=hear, reply=lambda _, values: answers.append(values))
         return answers[-1]
 
     def measures(self, routine: str) -> list[int]:

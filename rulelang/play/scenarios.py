@@ -201,7 +201,7 @@ class _Run:
             raise self.fail(f"The game is already over, by `{result.ending}`.")
 
     def values(self, line: lines.ScenarioLine) -> tuple[Value, ...]:
-        return self.runner.open(self.state.data).values(f"line {line.span}", self.hear)
+        return self.runner.open(self.state.data).values(f"line {line.span}", hear=self.hear)
 
     def seat(self, line: lines.Plays | lines.ExpectHeard) -> int | None:
         seat = self.values(line)[0].content
@@ -276,7 +276,7 @@ class _Run:
         seat = self.seat(line) or 0
         heard = [
             text
-            for kind, text in narrate(self.game.rules, self.events, Viewer(1 << seat))
+            for kind, text in narrate(self.game, self.events, Viewer(1 << seat))
             if kind != "trace"
         ]
         if not any(line.words.casefold() in text.casefold() for text in heard):

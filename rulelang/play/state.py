@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from rulelang.model.events import Chose, Event, Said, Shuffled
@@ -10,11 +11,14 @@ from rulelang.model.terms import Message
 from rulelang.model.values import ALL_KNOWING, Viewer
 from rulelang.play import moves as naming
 from rulelang.play.loaded_rules import LoadedRules
+from rulelang.play.moments import Moment, cuts, moment
 from rulelang.play.move_parser import Attempt
 from rulelang.play.moves import Code, Move
-from rulelang.play.narration import Line, narrate
+from rulelang.play.narration import Line, narrate, passages
+from rulelang.play.questions import question
 from rulelang.play.runner import Runner
-from rulelang.play.view import view
+from rulelang.play.view import Scene
+from rulelang.play.words import Words, seat_name
 from rulelang.problems import IllegalMove, listing
 from rulelang.runtime.ir import DRAW, LIST, PLAY, WAITING
 from rulelang.runtime.primitives import chance, sampling
@@ -40,6 +44,13 @@ def _size(event: Event) -> int:
     return 1 + sum(len(value.items) for value in values if value.type.is_many)
 
 
+class _Origin(NamedTuple):
+    """The state and the move that led to another, by which its events can be played again."""
+
+    data: bytes
+    move: Code | None
+
+
 class Result(NamedTuple):
     ending: str
     winners: list[int]
@@ -52,21 +63,31 @@ class Result(NamedTuple):
 class State:
     """Its whole content is a string of bytes, so it can be copied, compared and hashed."""
 
-    def __init__(self, game: LoadedRules, data: bytes, events: tuple[Event, ...] = ()) -> None:
+    def __init__(
+        self,
+        game: LoadedRules,
+        data: bytes,
+        events: tuple[Event, ...] = (),
+        names: Sequence[str] = (),
+    ) -> None:
         self.game = game
-        self._become(data, events)
+        self.names = tuple(names or map(seat_name, range(game.players)))
+        """What views and stories call each seat."""
+        self._become(data, events, None)
 
-    def _become(self, data: bytes, events: tuple[Event, ...]) -> None:
+    def _become(self, data: bytes, events: tuple[Event, ...], origin: _Origin | None) -> None:
         self.data = data
         self.events = events
         """All that happened since the last move was made, secrets included: see `story`."""
+        self._origin = origin
         self._moves: list[Move] | None = None
 
     @classmethod
-    def first(cls, game: LoadedRules, seed: int) -> State:
-        state = cls(game, game.runner.first_state)
-        state._open().table.generator[0] = seed & chance.WORD
-        state.advance()
+    def first(cls, game: LoadedRules, seed: int, names: Sequence[str] = ()) -> State:
+        runner = game.runner.open(game.runner.first_state)
+        runner.table.generator[0] = seed & chance.WORD
+        state = cls(game, runner.machine.state(), names=names)
+        state.advance(origin=_Origin(state.data, None))
         return state
 
     def _open(self) -> Runner:
@@ -156,7 +177,7 @@ class State:
     def parse(self, text: str) -> Move:
         """The legal move that the text means. Raises IllegalMove with the reason."""
         self._insist_playing()
-        attempt = Attempt(self._open(), text)
+        attempt = Attempt(self._open(), text, voice=self.words(self.seat))
         only = self.move_for(attempt.allowed[0]) if len(attempt.allowed) == 1 else None
         if only and only.text == text:
             return only
@@ -167,25 +188,25 @@ class State:
         if only:
             return only
         if not attempt.allowed:
-            raise attempt.complaint()
+            raise attempt.complaint(self.moves)
         meant = [f"`{move}`" for move in self.moves() if move.code in attempt.allowed]
         raise IllegalMove(f"That could mean {listing(meant, 'or', 6)}. Which?")
 
     def refusal(self, start: str) -> IllegalMove | None:
         """Why no legal move starts with these words, or None if one does."""
         self._insist_playing()
-        attempt = Attempt(self._open(), start, partial=True)
-        return None if attempt.allowed else attempt.complaint()
+        attempt = Attempt(self._open(), start, partial=True, voice=self.words(self.seat))
+        return None if attempt.allowed else attempt.complaint(self.moves)
 
     def play(self, move: Move | str) -> Move:
         """Make the move, and play on to the next decision. If it fails, nothing has changed."""
         if not isinstance(move, Move) or move.origin != self.data:
             move = self.parse(str(move))
         naming.write_code(self._open(), move.code)
-        self.advance()
+        self.advance(origin=_Origin(self.data, move.code))
         return move
 
-    def advance(self, listener: Editor | None = None) -> int:
+    def advance(self, listener: Editor | None = None, origin: _Origin | None = None) -> int:
         """Run on from what lies on the runner, become what that leads to, and give its status."""
         runner, events = self.game.runner, list[Event]()
 
@@ -204,7 +225,7 @@ class State:
         if status == WAITING:
             runner.table.wanted[0] = 1
             runner.run("run", LIST)
-        self._become(data, tuple(events))
+        self._become(data, tuple(events), origin)
         return status
 
     def viewer(self, seat: int | None) -> Viewer:
@@ -213,26 +234,67 @@ class State:
             raise ValueError(f"This game has seats 1 to {self.game.players}, not {seat}.")
         return Viewer((1 << self.game.players) - 1 if seat is None else 1 << seat - 1)
 
+    def words(self, seat: int | None) -> Words:
+        components, labels = self.game.rules.components, self.game.glossary.labels
+        return Words(components, self.viewer(seat), True, labels, self.names)
+
+    def _scene(self, seat: int | None, data: bytes) -> Scene:
+        return Scene(self.game, data, self.viewer(seat), seat, self.names)
+
     def view(self, seat: int | None) -> dict[str, Any]:
         """What the seat knows, as data ready for JSON."""
-        viewer, result = self.viewer(seat), self.result
-        return view(self.game, self.data, result._asdict() if result else None, viewer, seat)
+        result, asked = self.result, seat is not None and seat == self.seat
+        scene = self._scene(seat, self.data)
+        return scene.table() | {
+            "result": result._asdict() if result else None,
+            "question": question(scene) if asked else None,
+        }
 
     def story(self, seat: int | None, all_knowing: bool = False) -> list[Line]:
         """What the seat saw happen, from the last move up to now."""
-        return narrate(
-            self.game.rules, self.events, ALL_KNOWING if all_knowing else self.viewer(seat)
-        )
+        viewer = ALL_KNOWING if all_knowing else self.viewer(seat)
+        return narrate(self.game, self.events, viewer, self.names)
+
+    def moments(self, seat: int | None) -> list[Moment]:
+        """The same story in parts, each with the table as the seat then saw it."""
+        found = cuts(passages(self.game, self.events, self.viewer(seat), self.names))
+        tables = self.tables_after([cut.passages[-1].end for cut in found])
+        return [
+            moment(self._scene(seat, data), cut) for cut, data in zip(found, tables, strict=True)
+        ]
+
+    def tables_after(self, positions: Sequence[int]) -> list[bytes]:
+        """As they stood after the events at these positions. They can be looked at, not played."""
+        found: dict[int, bytes] = {}
+        if self._origin and positions:
+            runner, wanted, numbers = (
+                self.game.runner.open(self._origin.data),
+                {*positions},
+                count(),
+            )
+
+            def hear(_: Event) -> None:
+                if (position := next(numbers)) in wanted:
+                    found[position] = runner.machine.state()
+                if len(found) == len(wanted):
+                    runner.machine.observer = None
+
+            if self._origin.move:
+                naming.write_code(runner, self._origin.move)
+            runner.run("run", PLAY, hear=hear)
+        return [found.get(position, self.data) for position in positions]
 
     def sample(self, seat: int, seed: int = 0) -> State:
         """A state that the seat cannot tell from this one: all else is drawn afresh."""
         self.viewer(seat)
         runner = self._open()
         sampling.sample(runner.table, seat - 1, seed & chance.WORD)
-        return State(self.game, runner.machine.state())
+        return State(self.game, runner.machine.state(), names=self.names)
 
     def copy(self) -> State:
-        return State(self.game, self.data, self.events)
+        copy = State(self.game, self.data, self.events, self.names)
+        copy._origin = self._origin
+        return copy
 
     def __copy__(self) -> State:
         return self.copy()
@@ -241,7 +303,7 @@ class State:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return State, (self.game, self.data)
+        return State, (self.game, self.data, (), self.names)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and (self.data, self.game.recipe) == (

@@ -6,68 +6,78 @@ piece's number, no order within a hand, and nothing of the random generator.
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from rulelang.model import types
-from rulelang.model.components import Holder, Look, Tracker, Visible
-from rulelang.model.types import DIRECTION, DIRECTIONS, Board, PieceKind, Type
+from rulelang.model.components import Holder, Look, Tracker, Visible, ZoneFamily
+from rulelang.model.types import DIRECTION, DIRECTIONS, Board, Design, PieceKind, Type
 from rulelang.model.values import Piece, Value, Viewer, Zone
-from rulelang.play import appearance
+from rulelang.play import appearance, faces
 from rulelang.play.loaded_rules import LoadedRules
-from rulelang.play.moves import Naming, kind_of
-from rulelang.play.words import capital, seat_name, spoken
-from rulelang.runtime import notes
-from rulelang.runtime.ir import EXPLAIN
+from rulelang.play.moves import Naming
+from rulelang.play.words import Words, capital, spoken
+from rulelang.problems import RulesError
 
 Data = dict[str, Any]
 _DEEPEST = 3
 """How far pieces in the zones of pieces are followed."""
 
 
-def view(
-    game: LoadedRules, state: bytes, result: Data | None, viewer: Viewer, seat: int | None
-) -> Data:
-    deciding = game.runner.open(state).table.asked[0] + 1 or None
-    scene = _Scene(game, result is not None, viewer)
-    components, t = scene.components, scene.runner.table
-    markings = scene.markings()
-    scene.runner.open(state)
-    data = {
-        "title": game.title,
-        "seat": seat,
-        "cooperative": game.cooperative,
-        "turn": t.turns[0],
-        "round": t.rounds[0],
-        "player": t.player[0] + 1,
-        "deciding": deciding,
-        "result": result,
-        "seats": [scene.seat(number) for number in range(game.players)],
-        "teams": [
-            {"team": team + 1, **scene.belongings("team", team)} for team in range(components.teams)
-        ],
-        "boards": [scene.board(board, markings) for board in components.boards],
-        **scene.belongings("game", 0),
-        "dice": [
-            scene.piece(p)
-            for p in scene.runner.reader.contents(components.supply)
-            if scene.is_lone_die(p)
-        ],
-        "supply": scene.stock(components.supply),
-        "box": scene.stock(components.box),
-    }
-    return data | {"question": scene.question() if deciding and deciding == seat else None}
+class Scene:
+    """One state, opened on the game's runner, as a viewer knows it."""
 
-
-class _Scene:
-    def __init__(self, game: LoadedRules, over: bool, viewer: Viewer) -> None:
-        self.over = over
-        self.runner = game.runner
-        self.rules = game.rules
-        self.components = self.rules.components
+    def __init__(
+        self,
+        game: LoadedRules,
+        state: bytes,
+        viewer: Viewer,
+        seat: int | None,
+        names: Sequence[str],
+    ) -> None:
+        self.game = game
+        self.glossary = game.glossary
+        self.runner = game.runner.open(state)
+        self.over = self.runner.table.ending[0] >= 0
+        self.components = game.rules.components
         self.naming = Naming(self.runner, viewer)
-        self.words = self.naming.words
+        self.words = Words(self.components, viewer, labels=self.glossary.labels, names=names)
         self.viewer = viewer
+        self._seat = seat
+        self._faces: dict[Design, Data] = {}
+
+    def table(self) -> Data:
+        """All of a view but its `result` and its `question`."""
+        game, components, t = self.game, self.components, self.runner.table
+        markings, in_supply = self.markings(), self.runner.reader.contents(components.supply)
+        teams = range(components.teams)
+        return {
+            "title": game.title,
+            "about": self.glossary.about,
+            "seat": self._seat,
+            "cooperative": game.cooperative,
+            "turn": t.turns[0],
+            "round": t.rounds[0],
+            "player": t.player[0] + 1,
+            "deciding": t.asked[0] + 1 or None,
+            "seats": [self.seat(number) for number in range(game.players)],
+            "teams": [{"team": team + 1, **self.belongings("team", team)} for team in teams],
+            "boards": [self.board(board, markings) for board in components.boards],
+            **self.belongings("game", 0),
+            "dice": [self.piece(piece) for piece in in_supply if self.is_lone_die(piece)],
+            "supply": self.stock(components.supply),
+            "box": self.stock(components.box),
+        }
+
+    def heading(self, component: ZoneFamily | Tracker | Board) -> Data:
+        return {
+            "name": component.name,
+            "label": capital(self.words.name(component)),
+            "help": self.glossary.help(component),
+            "look": self.look(component),
+        }
 
     def look(self, target: Visible) -> Data:
         return appearance.as_data(self.components.looks.get(target, Look()))
@@ -75,7 +85,7 @@ class _Scene:
     def seat(self, seat: int) -> Data:
         return {
             "seat": seat + 1,
-            "name": seat_name(seat),
+            "name": self.words.seat(seat),
             "team": self.components.team_of(seat) + 1 or None,
             "out": bool(self.runner.table.out[0] >> seat & 1),
             "look": appearance.as_data(appearance.of_seat(self.components, seat)),
@@ -105,7 +115,12 @@ class _Scene:
             "zones": [
                 self.zone(f.first + f.holders.index(holder), unscreened, depth) for f in families
             ],
-            "trackers": [self.tracker(tracker, holder, unscreened) for tracker in trackers],
+            "trackers": [self.tracker(tracker, holder, unscreened) for tracker in trackers]
+            + [
+                self.gauge(index, holder, unscreened)
+                for index, gauge in enumerate(self.game.rules.gauges)
+                if per == ("player" if gauge.who else "game")
+            ],
         }
 
     def zone(self, number: int, unscreened: bool, depth: int) -> Data:
@@ -131,13 +146,13 @@ class _Scene:
         screen = self.naming.zone_key(zone) if family.screened and not unscreened else None
         return {
             "key": self.naming.zone_key(zone),
-            "name": family.name,
-            "label": capital(spoken(family.name)),
+            **self.heading(family),
             "sight": "screened" if family.screened else family.sight,
             "places": family.places,
             "count": len(pieces),
             "counts": counts,
-            "look": self.look(family),
+            "room": self.room(zone),
+            "picked_from": family in self.glossary.picked_from,
             "pieces": [
                 self.piece(p, depth, screen and f"{screen}/screened {n}")
                 for n, p in enumerate(pieces)
@@ -148,23 +163,46 @@ class _Scene:
         column = self.runner.program.layout.trackers[tracker]
         word = getattr(self.runner.table, column.name)[tracker.holders.index(holder)]
         value = self.runner.reader.value(tracker.type, word)
-        hidden = tracker.screened and not unscreened
+        return self.heading(tracker) | self.shown(
+            None if tracker.screened and not unscreened else value
+        )
+
+    def shown(self, value: Value | None) -> Data:
+        if value is None:
+            return {"value": None, "text": "?"}
+        return {"value": self.plain(value), "text": self.words.value(value)}
+
+    def gauge(self, index: int, holder: int, unscreened: bool) -> Data:
+        """Its value is shown only if it can be worked out from what the viewer sees."""
+        gauge, value = self.game.rules.gauges[index], None
+        is_open = self.over or not self.game.rules.has_secrets
+        seats = [seat for seat in range(self.game.players) if self.viewer.seats >> seat & 1]
+        if self.over or not gauge.screened or (gauge.who and unscreened):
+            with contextlib.suppress(RulesError):
+                routine = f"gauge {index}" if is_open else f"gauge {index} as seen"
+                *_, (value,) = (self.runner.values(routine, holder, seat) for seat in seats)
         return {
-            "name": tracker.name,
-            "label": capital(spoken(tracker.name)),
-            "value": None if hidden else self.plain(value),
-            "text": "?" if hidden else self.words.value(value),
-            "look": self.look(tracker),
+            "name": gauge.name,
+            "label": capital(self.glossary.label(gauge.span) or spoken(gauge.name)),
+            "help": self.glossary.help(gauge.span),
+            "look": appearance.as_data(gauge.look),
+            **self.shown(value),
         }
+
+    def room(self, zone: Zone) -> int | None:
+        holder, column = zone.holder, zone.family.room if zone.family else None
+        if column and isinstance(holder, Piece) and self.words.knows(holder):
+            return holder.design.values.get(column)
+        return None
 
     def plain(self, value: Value) -> int | bool | str | None:
         if value.content is None or (value.type == types.NUMBER and isinstance(value.content, int)):
             return value.content
-        return bool(value.content) if value.type == types.YES_NO else self.words.value(value)
+        return bool(value.content) if value.type == types.YES_NO else self.naming.words.value(value)
 
     def cells(self, columns: dict[str, Type], values: dict[str, int]) -> Data:
         return {
-            column: self.words.cell(type, values[column])
+            column: self.naming.words.cell(type, values[column])
             if type.is_many
             else self.plain(self.runner.reader.value(type, values[column]))
             for column, type in columns.items()
@@ -178,8 +216,9 @@ class _Scene:
         is_die = bool(design.kind.faces)
         kind = design.kind if known or is_die else piece.pool
         data: Data = {
-            "key": key or self.naming.piece_key(piece),
+            "key": self.naming.piece_key(piece) if key is None else key,
             "known": known,
+            "face_up": self.viewer.knows(self.runner.reader.watchers(piece)),
             "name": self.words.noun(piece),
             "kind": kind.name,
             "back": self.words.back(piece),
@@ -187,6 +226,7 @@ class _Scene:
             "place": piece.place + 1 or None,
             "look": appearance.as_data(appearance.of_piece(self.words, piece)),
             "attributes": self.cells(kind.columns, design.values) if known else {},
+            **(self.printed(design) if known else {"text": None, "cells": []}),
             "generated": known and design.generated,
             "face": self.words.face(piece),
             "facing": None if is_die else DIRECTION.values[piece.facing],
@@ -200,13 +240,19 @@ class _Scene:
                 for f in {*self.components.sides, piece.facing}
             }
             exits = {
-                DIRECTION.values[f]: self.words.cell(kind.columns["exits"], turned[f])
+                DIRECTION.values[f]: self.naming.words.cell(kind.columns["exits"], turned[f])
                 for f in sorted(turned)
             }
             data |= {"exits": exits[data["facing"]], "exits_by_facing": exits}
         if depth < _DEEPEST and key is None:
             data |= self.belongings(kind, piece.number, depth + 1)
         return data
+
+    def printed(self, design: Design) -> Data:
+        if design not in self._faces:
+            rows = faces.cells(self.glossary, self.words, design)
+            self._faces[design] = {"text": self.glossary.card_text(design), "cells": rows}
+        return self._faces[design]
 
     def stock(self, zone: int) -> list[Data]:
         """Pieces that are not in play, counted."""
@@ -229,11 +275,10 @@ class _Scene:
         ]
 
     def markings(self) -> dict[int, list[Data]]:
-        """By square. They are worked out before setup, so they can give nothing away."""
+        """By square."""
         found: dict[int, list[Data]] = {}
-        for index, marking in enumerate(self.rules.markings):
-            places = self.runner.open(self.runner.first_state).values(f"marking {index}")[0]
-            for place in (item.content for item in places.items):
+        for marking, places in self.glossary.markings:
+            for place in (item.content for item in places):
                 if isinstance(place, Zone):
                     square, side = place.number, None
                 elif isinstance(place, int):
@@ -256,6 +301,7 @@ class _Scene:
                 {
                     "key": self.naming.zone_key(reader.zone(number)),
                     "name": square.name,
+                    "label": capital(self.words.simple(types.SQUARE, number)),
                     "x": square.x,
                     "y": square.y,
                     "links": links,
@@ -266,44 +312,4 @@ class _Scene:
                 }
             )
         size = {"width": board.width, "height": board.height}
-        return {
-            "name": board.name,
-            "shape": board.shape,
-            **size,
-            "look": self.look(board),
-            "squares": squares,
-        }
-
-    def question(self) -> Data:
-        question: Data = {"prompt": None, "offers": []}
-
-        def reply(topic: notes.Reply, values: tuple[Value, ...]) -> None:
-            if isinstance(topic, notes.Prompt) and topic.message:
-                question["prompt"] = self.words.message(topic.message, values)
-            elif isinstance(topic, notes.OnOffer):
-                question["offers"].append(self.offer(topic, values))
-
-        self.runner.run("run", EXPLAIN, reply=reply)
-        return question
-
-    def offer(self, topic: notes.OnOffer, values: tuple[Value, ...]) -> Data:
-        picked = [slot.parameter for slot in topic.offer.slots]
-        return {
-            "action": topic.offer.name,
-            "label": capital(spoken(topic.offer.name)),
-            "parameters": [
-                {"name": p.name, "kind": kind_of(p.type), "several": p.type.is_many} for p in picked
-            ],
-            "given": [self.given(p.name, v) for p, v in zip(topic.given, values, strict=True)],
-        }
-
-    def given(self, name: str, value: Value) -> Data:
-        piece = self.piece(value.content) if isinstance(value.content, Piece) else None
-        keys = [self.naming.key(item) for item in value.items]
-        return {
-            "name": name,
-            "kind": kind_of(value.type),
-            "text": self.words.value(value),
-            "keys": keys,
-            "piece": piece,
-        }
+        return {**self.heading(board), "shape": board.shape, **size, "squares": squares}

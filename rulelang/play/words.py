@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
+from itertools import groupby
 
 from rulelang.model import types
-from rulelang.model.components import HOLDER_TYPES, NOTHING, Components
-from rulelang.model.terms import Message
-from rulelang.model.types import DIRECTION, DIRECTIONS, PieceKind, Type
+from rulelang.model.components import HOLDER_TYPES, NOTHING, Components, Tracker, ZoneFamily
+from rulelang.model.terms import Local, Message
+from rulelang.model.types import DIRECTION, DIRECTIONS, Board, PieceKind, Type
 from rulelang.model.values import Piece, Value, Viewer, Zone
+from rulelang.model.words import Subject
 from rulelang.problems import listing
 
 _PARTICIPLES = (
     *("bought", "built", "caught", "chosen", "dealt", "drawn", "found", "held", "hidden", "kept"),
     *("laid", "lost", "paid", "shown", "slain", "sold", "spent", "stolen", "taken", "used", "won"),
+)
+_EMPTY_NAMES = (
+    *("one", "other", "another", "first", "second", "third", "this", "that", "which", "what"),
+    *("who", "whom", "where", "many", "much", "mine", "theirs", "yours", "thing", "item", "pick"),
+    *("from", "start", "end", "new", "old", "next", "here", "there", "num", "dir", "pos", "choice"),
 )
 _MOST_NAMED = 14
 
@@ -60,6 +67,25 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {f'copies of {noun}' if noun[:1].isdigit() else plural(noun)}"
 
 
+def noun_for(parameter: Local) -> str:
+    """What is picked, in a word: the parameter's name, unless that says nothing."""
+    name, type = spoken(parameter.name), types.single(parameter.type)
+    if says_something(parameter):
+        return name
+    usual = (
+        {types.YES_NO: "answer", types.TEXT: "name"}.get(type)
+        if isinstance(type, types.Plain)
+        else None
+    )
+    noun = spoken(type.name).lower() if isinstance(type, PieceKind | types.ValueKind) else type.word
+    return plural(usual or noun) if parameter.type.is_many else usual or noun
+
+
+def says_something(parameter: Local) -> bool:
+    *_, last = spoken(parameter.name).split() or [""]
+    return len(last) > 2 and last not in _EMPTY_NAMES and not is_participle(parameter.name)
+
+
 def bare_numbers(names: Sequence[str]) -> list[str] | None:
     """`9` for `space 9`, if the names differ only in such a number."""
     parts = [name.rpartition(" ") for name in names]
@@ -73,11 +99,28 @@ def seat_name(seat: int) -> str:
 
 
 class Words:
-    def __init__(self, components: Components, viewer: Viewer, in_story: bool = False) -> None:
+    """Move texts and records are written with no `labels` and no `names`, so they never change."""
+
+    def __init__(
+        self,
+        components: Components,
+        viewer: Viewer,
+        in_story: bool = False,
+        labels: Mapping[Subject, str] | None = None,
+        names: Sequence[str] = (),
+    ) -> None:
         self._in_story = in_story
         self.components = components
         self.viewer = viewer
+        self._labels = labels or {}
+        self._names = names
         self._texts = list(components.texts)
+
+    def seat(self, seat: int) -> str:
+        return self._names[seat] if self._names else seat_name(seat)
+
+    def name(self, component: ZoneFamily | Tracker | Board) -> str:
+        return self._labels.get(component) or spoken(component.name)
 
     def knows(self, piece: Piece) -> bool:
         return self.viewer.knows(piece.known)
@@ -87,12 +130,12 @@ class Words:
         if word == NOTHING and type.may_be_nothing:
             return "nobody" if type == types.PLAYER else "nothing"
         if isinstance(type, types.ValueKind):
-            return type.values[word].replace("_", " ")
+            return self._labels.get((type, word)) or type.values[word].replace("_", " ")
         match type:
             case types.YES_NO:
                 return "yes" if word else "no"
             case types.PLAYER:
-                return seat_name(word)
+                return self.seat(word)
             case types.TEAM:
                 return f"Team {word + 1}"
             case types.TEXT:
@@ -120,12 +163,14 @@ class Words:
         """The piece's name if it is known; otherwise what can be told from its back."""
         design = piece.design
         if self.knows(piece) or design.kind.faces:
-            return self._kind(design.kind) if design.name == design.kind.name else design.name
+            own = self._kind(design.kind) if design.name == design.kind.name else design.name
+            return self._labels.get(design) or own
         return " ".join(filter(None, [self.back(piece), self._kind(piece.pool)]))
 
     def _kind(self, kind: PieceKind) -> str:
         """In a story, `Card` is a word like any other."""
-        return spoken(kind.name).lower() if self._in_story else spoken(kind.name)
+        usual = spoken(kind.name).lower() if self._in_story else spoken(kind.name)
+        return self._labels.get(kind) or usual
 
     def face(self, piece: Piece) -> str | None:
         kind = piece.design.kind
@@ -137,19 +182,31 @@ class Words:
         """A die is named by what it shows."""
         return self.face(piece) or self.pieces([piece])
 
-    def pieces(self, pieces: Iterable[Piece]) -> str:
+    def pieces(self, pieces: Iterable[Piece], in_order: bool = False) -> str:
         """`red 5, the shield and 2 Cards`"""
-        ordered = sorted(pieces, key=lambda p: p.design.pieces.start if self.knows(p) else 2**31)
-        groups = Counter((self.noun(p), self._is_unique(p), self.face(p)) for p in ordered)
+        ordered = list(pieces)
+        if not in_order:
+            ordered.sort(key=lambda p: p.design.pieces.start if self.knows(p) else 2**31)
+        told = [(self.noun(p), self._is_unique(p), self.face(p)) for p in ordered]
+        runs = ((alike, len(list(run))) for alike, run in groupby(told))
+        groups = list(runs if in_order else Counter(told).items())
         if len(groups) > _MOST_NAMED:
             kinds = (p.design.kind if self.knows(p) else p.pool for p in ordered)
             return counted(len(ordered), self._kind(reduce(PieceKind.shared_with, kinds)))
         phrases = [
             (self._unique(noun) if unique and count == 1 else counted(count, noun))
             + (f" showing {face}" if face else "")
-            for (noun, unique, face), count in groups.items()
+            for (noun, unique, face), count in groups
         ]
         return listing(phrases, most=_MOST_NAMED) or "nothing"
+
+    def _lies_open(self, piece: Piece) -> bool:
+        """Whether everyone sees where it lies, so that its place in a list is no secret."""
+        squares, families = self.components.squares, self.components.families
+        if piece.zone < len(squares):
+            return not squares[piece.zone].board.hidden
+        family = next(family for family in families if piece.zone in family.zones)
+        return family.sight == "face up" and not family.screened
 
     def _is_unique(self, piece: Piece) -> bool:
         return self.knows(piece) and len(piece.design.pieces) == 1
@@ -160,7 +217,7 @@ class Words:
     def zone(self, zone: Zone) -> str:
         if zone.family is None:
             return self.simple(types.SQUARE, zone.number)
-        name, per = spoken(zone.family.name), zone.family.per
+        name, per = self.name(zone.family), zone.family.per
         if per == "game":
             return f"the {name}"
         if isinstance(zone.holder, Piece):
@@ -180,7 +237,7 @@ class Words:
             return self.simple(value.type, content)
         pieces = [item.content for item in content if isinstance(item.content, Piece)]
         if len(pieces) == len(content) and all(piece.face is None for piece in pieces):
-            return self.pieces(pieces)
+            return self.pieces(pieces, in_order=all(map(self._lies_open, pieces)))
         return listing((self.value(item) for item in content), most=40)
 
     def message(self, message: Message, values: Sequence[Value]) -> str:

@@ -62,6 +62,7 @@ class Layout:
             ),
             "has_places": int(any(family.places for family in components.families)),
             "has_counts": int(any(family.counted_by for family in components.families)),
+            "has_shows": int(rules.has_shows and rules.has_secrets),
             "plane_words": self.set_bytes // 8 if keeps_planes else 0,
             "exit_planes": 1 + len(self.kinds) * self.planes_per_kind if has_exits else 0,
         }
@@ -139,6 +140,8 @@ class Layout:
         self.add("place_of", "state", "h", count * flags["has_places"])
         self.add("identity", "state", "h", range(count * flags["secrets"]), sure=True)
         self.add("known", "state", "H", [flags["everyone"]] * count * flags["secrets"], sure=True)
+        self.add("shown_to", "state", "H", count * flags["has_shows"])
+        self.add("shown_in", "state", "i", count * flags["has_shows"])
 
     def _zone_columns(self) -> None:
         components, flags = self.components, self.constants

@@ -47,7 +47,7 @@ class Program:
     layout: Layout
     traced: bool
     routines: dict[str, Routine] = Factory(dict)
-    """`run`, `measure_scores`, `measure_hints`, and one for each marking and scenario line."""
+    """`run`, and those that `lower/queries.py` names."""
     sites: list[Site] = Factory(list)
     calls: list[tuple[Frame, ...]] = Factory(list)
     """What the numbers in the `trail` column stand for."""

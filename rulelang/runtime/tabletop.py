@@ -28,6 +28,7 @@ class Tabletop:
     facings: int
     has_places: int
     has_counts: int
+    has_shows: int
     plane_words: int
     """64-bit words in a set of squares; 0 if no planes are kept."""
     exit_planes: int
@@ -51,6 +52,9 @@ class Tabletop:
     """The seats that know the piece's identity, or the die's face."""
     vagueness: Cells
     """How far down its `pools` everyone can follow a piece that they do not know."""
+    shown_to: Cells
+    """The seats that it is being shown to, until it moves or the turn `shown_in` is over."""
+    shown_in: Cells
 
     # Zones
     top: Cells

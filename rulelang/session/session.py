@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from rulelang import bots
+from rulelang.bots.prospects import prospect
 from rulelang.play.match import Match
+from rulelang.play.moments import Moment
 from rulelang.play.moves import Move
 from rulelang.play.narration import Line
 from rulelang.play.records import RecordError
@@ -16,6 +18,7 @@ from rulelang.session.saver import Saver
 
 _LONE_MOVES_IN_A_ROW = 200
 _LATEST_LINES = 60
+_MOST_MOMENTS = 40
 
 
 class NoAdvice(Exception):
@@ -157,6 +160,22 @@ class Session:
         self._latest[seat] = len(states), lines
         return list(lines)
 
+    def moments(self, seat: int | None, since: int) -> list[Moment]:
+        """What the seat has seen happen since the match had so many states; of much, the last."""
+        found: list[Moment] = []
+        for state in reversed(self.match.states[since:][-_MOST_MOMENTS:]):
+            if len(found) >= _MOST_MOMENTS:
+                break
+            found[:0] = state.moments(seat)
+        return found[-_MOST_MOMENTS:]
+
+    def best_first(self, state: State, moves: Sequence[Move]) -> list[Move]:
+        """By how well things stand once the turn is over, as far as the deciding seat can tell."""
+        if not self.match.game.advice or state.seat is None:
+            return list(moves)
+        sample = state.sample(state.seat, self.match.seed)
+        return sorted(moves, key=lambda move: prospect(sample, move), reverse=True)
+
     def undo_point(self, device: Device) -> Undo | None:
         """The last choice of whoever holds the screen, or else of anyone at it, with all since.
 
@@ -173,7 +192,7 @@ class Session:
             if seat not in device.seats or (discloses and not device.is_host):
                 return None
             told = move if alone or not self._is_private else None
-            return Undo(keep, discloses, f"Seat {seat} took a move back.", told)
+            return Undo(keep, discloses, f"{match.names[seat - 1]} took a move back.", told)
         return None
 
     def _was_a_choice(self, number: int) -> bool:

@@ -2,34 +2,103 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import Literal, NamedTuple, TypedDict
 
-from rulelang.play.state import State
-from rulelang.play.words import seat_name, spoken
-from rulelang.problems import listing
+from rulelang.play.outcome import TieBreak, outcome
+from rulelang.play.state import Result, State
+from rulelang.play.words import capital, spoken
+from rulelang.problems import counted, listing
+
+Mood = Literal["won", "lost", "tie", "over"]
+
+
+class Row(TypedDict):
+    seat: int
+    name: str
+    parts: list[int]
+    total: int
+    wins: bool
 
 
 class Verdict(NamedTuple):
     headline: str
     ending: str
     scores: str | None
+    mood: Mood
+    """For those at the screen."""
+    reason: str
+    parts: list[str]
+    tally: list[Row]
+    tie_break: str | None
+    squares: list[str]
 
 
-def verdict(state: State) -> Verdict | None:
-    """None until the game is over."""
-    result, game = state.result, state.game
+def verdict(state: State, seats: Collection[int] = ()) -> Verdict | None:
+    """None until the game is over. `seats` are played at the screen that shows it."""
+    result, game, names = state.result, state.game, state.names
     if result is None:
         return None
-    winners = listing((seat_name(seat - 1) for seat in result.winners), most=game.players)
-    if result.ending == "unfinished":
-        headline = "Nobody wins: the game reached the turn limit."
-    elif game.cooperative and not result.tie:
-        headline = "Everyone wins!" if result.winners else "Everyone loses."
-    elif result.winners:
-        headline = f"{winners} {'wins' if len(result.winners) == 1 else 'win'}!"
-    else:
-        headline = "It is a tie." if result.tie else "Nobody wins."
-    turns = f"{result.turns} turn{'' if result.turns == 1 else 's'}"
-    scores = ", ".join(f"{seat_name(seat)} has {n}" for seat, n in enumerate(result.scores))
-    ending = f"Ending: {spoken(result.ending)}, after {turns}."
-    return Verdict(headline, ending, f"Scores: {scores}." if game.rules.score else None)
+    found = outcome(state)
+    rows = [
+        Row(
+            seat=seat + 1,
+            name=names[seat],
+            parts=[part.amounts[seat] for part in found.parts],
+            total=total,
+            wins=seat + 1 in result.winners,
+        )
+        for seat, total in enumerate(result.scores if game.rules.score else ())
+    ]
+    scores = ", ".join(f"{row['name']} has {row['total']}" for row in rows)
+    return Verdict(
+        _headline(state, result),
+        f"The game lasted {counted(result.turns, 'turn')}.",
+        f"Scores: {scores}." if rows else None,
+        _mood(state, result, seats),
+        found.sentence or _reason(state, result),
+        [part.label for part in found.parts],
+        rows,
+        _tie_break(state, found.tie_break) if found.tie_break else None,
+        found.squares,
+    )
+
+
+def _headline(state: State, result: Result) -> str:
+    game = state.game
+    if game.cooperative and not result.tie and result.ending != "unfinished":
+        return "Everyone wins!" if result.winners else "Everyone loses."
+    if not result.winners:
+        return "It is a tie." if result.tie else "Nobody wins."
+    winners = listing((state.names[seat - 1] for seat in result.winners), most=game.players)
+    return f"{winners} {'wins' if len(result.winners) == 1 else 'win'}!"
+
+
+def _mood(state: State, result: Result, seats: Collection[int]) -> Mood:
+    if result.tie or result.ending == "unfinished":
+        return "tie" if result.tie else "over"
+    if state.game.cooperative or not result.winners:
+        return "won" if result.winners else "lost"
+    return "won" if set(seats) & set(result.winners) else "lost" if seats else "over"
+
+
+def _reason(state: State, result: Result) -> str:
+    """Where the ending has no words of its own."""
+    ending = next((each for each in state.game.rules.endings if each.name == result.ending), None)
+    if ending is None:
+        return "The game reached its turn limit."
+    name = state.game.glossary.label(ending.point.span) or spoken(ending.name)
+    return f"The game ended with “{name}”."
+
+
+def _tie_break(state: State, tie: TieBreak) -> str:
+    names = [state.names[seat - 1] for seat in tie.tied]
+    amounts = [tie.decider.amounts[seat - 1] for seat in tie.tied]
+    tied = f"{listing(names, most=len(names))} tie on {tie.tied_on}"
+    if len(set(amounts)) == 1:
+        return f"{tied}, and on {tie.decider.label} too."
+    each = listing(
+        (f"{name} has {n}" for name, n in zip(names, amounts, strict=True)), most=len(names)
+    )
+    end = "lowest" if tie.lowest_wins else "highest"
+    return capital(f"{tied}, so the {end} count of {tie.decider.label} decides: {each}.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from attrs import evolve
@@ -55,6 +56,10 @@ def _named(word: str) -> Rule:
     return lambda _, parts: Declaration(word, (_as_name(parts[0]),), value=parts[0])
 
 
+def _plus(left: Any, right: Any) -> Operation:
+    return Operation("+", (left, right), span=right.span)
+
+
 def _as_name(node: Name | Literal) -> Name:
     return node if isinstance(node, Name) else Name(str(node.value), span=node.span)
 
@@ -73,7 +78,7 @@ class Builder:
     def name(self, parts: Parts) -> Name:
         return Name(str(parts[0]), span=parts[0].span)
 
-    measure = phase = name
+    measure = phase = purpose = name
 
     def number(self, parts: Parts) -> Literal:
         # A longer number is refused by the checker all the same, and is slow to convert.
@@ -283,6 +288,15 @@ class Builder:
     def look(self, parts: Parts) -> Declaration:
         return Declaration("look", value=parts[0], traits=(Trait("as", parts[1]),))
 
+    def words(self, parts: Parts) -> Operation:
+        return Operation("words", tuple(parts), span=_across(parts))
+
+    def about(self, parts: Parts) -> Declaration:
+        return Declaration("about", value=parts[0])
+
+    def wording(self, parts: Parts) -> Declaration:
+        return Declaration(parts[0].text, value=parts[2], traits=_traits(of=parts[1]))
+
     def no_advice(self, parts: Parts) -> Declaration:
         return Declaration("no advice", condition=parts[0])
 
@@ -326,6 +340,14 @@ class Builder:
 
     def measure_define(self, parts: Parts) -> Declaration:
         return evolve(self.define(parts), traits=(Trait("measure"),))
+
+    def part(self, parts: Parts) -> Trait:
+        return Trait("part", tuple(parts), span=_across(parts))
+
+    def measure_in_parts(self, parts: Parts) -> Declaration:
+        values = [part.operands[1] for part in parts[2]]
+        whole = self.measure_define([*parts[:2], reduce(_plus, values)])
+        return evolve(whole, traits=(*whole.traits, *parts[2]))
 
     def phase_step(self, parts: Parts) -> Declaration:
         return Declaration("phase", (parts[0],))

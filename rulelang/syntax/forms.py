@@ -13,6 +13,10 @@ DECLARATIONS = {
     "add": "add to Card:",
     "waive": "waive name_of_a_requirement when card.value is 1",
     "look": 'look Pawn: "♟", red, round',
+    "about": 'about "Be the first to collect {goal} coins."',
+    "help": 'help draw: "Take the top card of the deck."',
+    "label": 'label discards: "discard pile"',
+    "told": 'told play: "{player} leads with {card}."',
     "no": "no advice when not table_talk",
     "players": "players 2 to 4, default 3",
     "use": "use lines",
@@ -74,3 +78,4 @@ FORMS = {
     "value": {},
 }
 TAKE_TABLES = ("piece", "board", "change", "add to")
+WORDS = ("about", "help", "label", "told")

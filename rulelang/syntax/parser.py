@@ -11,7 +11,7 @@ from attrs import evolve, fields
 from rulelang.limits import Limits
 from rulelang.problems import Problem, Source, Span, give_up_if_many
 from rulelang.syntax import mistakes
-from rulelang.syntax.forms import DECLARATIONS, TAKE_TABLES
+from rulelang.syntax.forms import DECLARATIONS, TAKE_TABLES, WORDS
 from rulelang.syntax.grammar import Stuck, grammar
 from rulelang.syntax.scanner import Line, Word, not_indented, outline, scan
 from rulelang.syntax.tree import (
@@ -24,6 +24,7 @@ from rulelang.syntax.tree import (
     If,
     Name,
     Node,
+    Operation,
     Repeat,
     Row,
     Statement,
@@ -228,8 +229,19 @@ class _Parser:
             name: self.template(part) for name, part in parts.items() if isinstance(part, Template)
         }
         if isinstance(node, Declaration):
+            if isinstance(node.value, Operation) and node.word in WORDS:
+                changes["value"] = self.filled_words(node.value)
             changes["traits"] = tuple(map(self.filled_trait, node.traits))
         return changes
+
+    def filled_words(self, words: Expression) -> Expression:
+        if isinstance(words, Template):
+            return self.template(words)
+        if not isinstance(words, Operation):
+            return words
+        tests = words.operands[: words.operator == "if"]
+        rest = map(self.filled_words, words.operands[len(tests) :])
+        return evolve(words, operands=(*tests, *rest))
 
     def filled_trait(self, trait: Trait) -> Trait:
         operands = (self.template(o) if isinstance(o, Template) else o for o in trait.operands)

@@ -14,7 +14,7 @@ from attrs import Factory, define
 
 from rulelang.limits import Limits
 from rulelang.problems import Problem, Source, Span, give_up_if_many
-from rulelang.syntax.forms import DECLARATIONS, STATEMENTS
+from rulelang.syntax.forms import DECLARATIONS, STATEMENTS, WORDS
 
 # `\w` leaves out the combining marks that many scripts need inside a word.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0ecd\u200c\u3099\u309a"
@@ -149,8 +149,11 @@ def _continues(before: Line, line: Line, open_brackets: int) -> bool:
         return False
     if open_brackets > 0 and first.text in (")", "]"):
         return True
-    if line.indent <= before.indent or last.text == ":":
+    if line.indent <= before.indent:
         return False
+    if last.text == ":":
+        keyword = before.words[before.words[0].text == "replace"].text
+        return keyword in (*WORDS, "score") and (first.kind == "text" or first.text == "if")
     if first.text == "else" and line.words[-1].text == ":":
         return False
     return (

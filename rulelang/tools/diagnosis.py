@@ -43,8 +43,11 @@ def _checked(
         return linked.problems
     try:
         rules = check(linked, players, options)
-        lower(rules, False)
-        problems = list(rules.warnings)
+        program, problems = lower(rules, False), list(rules.warnings)
+        if rules.markings or any(text.terms for text in rules.words.values()):
+            from rulelang.play.glossary import Glossary
+
+            problems += Glossary(program).problems
     except RulesError as error:
         problems = list(error.problems)
     if linked.lines("scenario") and not any(p.code.startswith("limit-") for p in problems):

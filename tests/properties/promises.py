@@ -80,7 +80,7 @@ def _transcript(game, seed, moves=None):
         while True:
             # A line of trace would part events that are otherwise told in one sentence.
             events = [event for event in state.events if not isinstance(event, Reached)]
-            story = [line.text for line in narrate(game.rules, events, ALL_KNOWING)]
+            story = [line.text for line in narrate(game, events, ALL_KNOWING)]
             seen.append((story, [move.text for move in state.moves()], state.result))
             if state.over or len(made) == (MOVES if moves is None else len(moves)):
                 return seen, made, None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulelang.runtime.primitives.knowledge import stop_showing
 from rulelang.runtime.tabletop import Tabletop
 
 WORD = 0xFFFFFFFFFFFFFFFF
@@ -56,4 +57,5 @@ def roll(t: Tabletop, die: int) -> None:
     throw(t, die)
     if t.secrets:
         zone = t.zone_of[die]
+        stop_showing(t, die)
         t.known[die] = t.everyone if zone == t.supply else t.seen_by[zone]

@@ -44,12 +44,25 @@ def reveal(t: Tabletop, piece: int, seats: int) -> None:
         t.vagueness[piece] = t.pool_levels - 1
 
 
+def show(t: Tabletop, piece: int, seats: int) -> None:
+    if t.shown_in[piece] != t.turns[0]:
+        t.shown_to[piece], t.shown_in[piece] = 0, t.turns[0]
+    t.shown_to[piece] |= seats
+    reveal(t, piece, seats)
+
+
+def stop_showing(t: Tabletop, piece: int) -> None:
+    if t.has_shows:
+        t.shown_to[piece], t.shown_in[piece] = 0, 0
+
+
 def disclose(t: Tabletop, piece: int, level: int) -> None:
     """Everyone learns the piece's kind, down to this level."""
     t.vagueness[piece] = max(t.vagueness[piece], level)
 
 
 def arrive(t: Tabletop, piece: int, zone: int) -> None:
+    stop_showing(t, piece)
     if t.has_counts and t.counted[zone]:
         t.vagueness[piece] = t.held_level[zone]
     disclose(t, piece, t.held_level[zone])
@@ -69,6 +82,7 @@ def lose_track(t: Tabletop, count: int, watching: int) -> None:
         return
     for position in range(count):
         piece = t.spare[position]
+        stop_showing(t, piece)
         t.known[piece] &= watching | t.seen_by[t.zone_of[piece]]
         t.vagueness[piece] = max(level, t.held_level[t.zone_of[piece]])
     t.fuel[0] -= 16 * count

@@ -1,0 +1,67 @@
+"""What is printed on a card, in rows, for every front end to draw."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulelang.model import types
+from rulelang.model.components import NOTHING, Look, Visible
+from rulelang.model.types import Design, PieceKind, ValueKind
+from rulelang.play import appearance
+from rulelang.play.glossary import Glossary
+from rulelang.play.words import Words, capital, spoken
+
+_DRAWN_OTHERWISE = ("back", "exits", "text")
+
+
+def cells(glossary: Glossary, words: Words, design: Design) -> list[list[dict[str, Any]]]:
+    """By the kind's `look`; without one, each column has a row. Blanks are left out."""
+    kind, marks = design.kind, _marks(design)
+    rows = words.components.faces.get(kind)
+    if rows is None:
+        shown = (c for c in kind.columns if c not in (*_DRAWN_OTHERWISE, *marks.values()))
+        rows = () if design.generated else tuple((column,) for column in shown)
+
+    def cell(column: str) -> dict[str, Any]:
+        type, mark = kind.columns[column], marks.get(column)
+        text = "" if type == types.YES_NO else ", ".join(words.cell(type, design.values[column]))
+        return {
+            "column": column,
+            "text": text,
+            **_heading(glossary, words, kind, column),
+            **({"label": ""} if type == types.TEXT and not glossary.label((kind, column)) else {}),
+            "mark": _heading(glossary, words, kind, mark) if mark else None,
+        }
+
+    filled = ([column for column in row if not _is_blank(design, column)] for row in rows)
+    return [[cell(column) for column in row] for row in filled if row]
+
+
+def _is_blank(design: Design, column: str) -> bool:
+    blank = NOTHING if design.kind.columns[column].may_be_nothing else 0
+    return design.values[column] == blank
+
+
+def _marks(design: Design) -> dict[str, str]:
+    """A column whose value is the name of another marks that one."""
+    columns = design.kind.columns
+    return {
+        type.values[design.values[column]]: column
+        for column, type in columns.items()
+        if isinstance(type, ValueKind)
+        and design.values[column] != NOTHING
+        and type.values[design.values[column]] in columns.keys() - {column}
+    }
+
+
+def _heading(glossary: Glossary, words: Words, kind: PieceKind, column: str) -> dict[str, Any]:
+    """A column that is named after a value falls back on that value's words and look."""
+    components = words.components
+    subjects: list[Visible] = [(kind, column)]
+    subjects += [(k, k.values.index(column)) for k in components.value_kinds if column in k.values]
+    look = next(filter(None, (components.looks.get(each) for each in subjects)), Look())
+    return {
+        "label": capital(next(filter(None, map(glossary.label, subjects)), spoken(column))),
+        "help": next(filter(None, map(glossary.help, subjects)), None),
+        "look": appearance.as_data(look),
+    }
