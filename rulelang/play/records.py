@@ -6,7 +6,6 @@ becomes of the rule file. It also lists what chance did, for people to read and 
 
 from __future__ import annotations
 
-from rulelang.edition import refuse_pickle
 import contextlib
 import json
 import os
@@ -17,6 +16,7 @@ from typing import Any, NamedTuple
 from attrs import asdict, evolve
 
 from rulelang.cache import write_whole
+from rulelang.edition import refuse_pickle
 from rulelang.limits import Limits
 from rulelang.model.events import Moved, Rolled, Shown, Shuffled
 from rulelang.model.values import ALL_KNOWING
