@@ -17,6 +17,7 @@ import { peekOf } from "./zones.js";
 
 const MOST_SHOWN = 9;
 const MOST_SEEDS = 24;
+const MOST_WHOLE = 12;
 // In pixels: a square that is narrower than this is easily missed by a finger, or by a mouse.
 const SMALL = { touch: 36, mouse: 22 };
 const at = ([x, y], more = "") => `translate(${x} ${y}) ${more}`;
@@ -249,12 +250,13 @@ function coordinates(board, gap) {
   const text = (words, [x, y]) => svg("text", { class: "coordinate", x, y }, words);
   const free = (square, side) =>
     !square.marks.some((mark) => mark.side === side && mark.look.symbol);
+  const [left, top] = ["x", "y"].map((axis) => Math.min(...board.squares.map((s) => s[axis])));
   const slant = board.shape === "hexes" ? gap / 3 : 0;
   return board.squares.map((square) => {
     const [x, y] = centreOf(board, square);
     return [
-      !square.y && free(square, "north") && text(columnOf(square), [x - slant, y - gap]),
-      !square.x && free(square, "west") && text(square.y + 1, [x - gap, y]),
+      square.y === top && free(square, "north") && text(columnOf(square), [x - slant, y - gap]),
+      square.x === left && free(square, "west") && text(square.y + 1, [x - gap, y]),
     ];
   });
 }
@@ -273,7 +275,23 @@ function links(board) {
   );
 }
 
-export function boardOf(board, scene) {
+// Of a large board that tiles are laid on, only the part around them is drawn.
+function inUse(board, { picking }) {
+  const used = board.squares.filter((square) => piecesOn(square).length || square.marks.length);
+  const tiled = used.some((square) => piecesOn(square).some((piece) => piece.exits));
+  if (Math.max(board.width, board.height) <= MOST_WHOLE || !tiled) return board;
+  const wanted = new Set(picking.moves.flatMap((move) => move.keys.flat()));
+  const reach = (axis) => {
+    const around = used.flatMap((square) => [square[axis] - 2, square[axis] + 2]);
+    const all = [...around, ...board.squares.filter((s) => wanted.has(s.key)).map((s) => s[axis])];
+    const [least, most] = [Math.min(...all), Math.max(...all)];
+    return (square) => least <= square[axis] && square[axis] <= most;
+  };
+  return { ...board, squares: board.squares.filter(reach("x")).filter(reach("y")) };
+}
+
+export function boardOf(whole, scene) {
+  const board = inUse(whole, scene.pointing);
   const centres = board.squares.map((square) => centreOf(board, square));
   const marks = board.squares.flatMap((square) => square.marks.filter(({ side }) => side));
   const roomy = marks.length > 0 || board.shape === "hexes";
@@ -283,7 +301,7 @@ export function boardOf(board, scene) {
   const [width, height] = [0, 1].map(
     (n) => Math.max(...centres.map((c) => c[n])) + far - [left, top][n],
   );
-  const standIns = scene.pointing.standIns(board);
+  const standIns = scene.pointing.standIns(whole);
   const chequered =
     board.shape === "squares" && !board.squares.some((s) => s.marks.some((m) => !m.side));
   const all = board.squares.flatMap(piecesOn);

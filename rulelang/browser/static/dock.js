@@ -7,6 +7,7 @@ import { isSimple } from "./pointing.js";
 import { tallyOf } from "./tally.js";
 import { withTip } from "./tip.js";
 
+const LONG_TITLE = 90;
 const isPlain = (move) => !move.parameters.length;
 const labelOf = (move) => capital(move.offer?.label ?? spoken(move.action));
 
@@ -64,6 +65,7 @@ function pieceRow(pointing, scene) {
   const listed = [...picking.next.values()].filter(({ key }) =>
     candidates.length ? candidates.includes(key) : !scene.drawn.has(key),
   );
+  listed.sort((a, b) => a.text.localeCompare(b.text, "en", { numeric: true }));
   const chips = listed.map(({ key, text, parameter }) => {
     const found = pointing.pieces.get(key);
     const piece = found && isRemembered(found) ? backOf(found, [], view) : found;
@@ -172,7 +174,7 @@ export function dockOf(game, scene, table, message) {
         "div",
         { class: "ask" },
         icon,
-        html("div", {}, html("h2", {}, title), detail && html("p", {}, detail)),
+        html("div", {}, html("h2", { class: title.length > LONG_TITLE && "long" }, title), detail && html("p", {}, detail)),
       ),
       rest,
     );
@@ -199,7 +201,7 @@ export function dockOf(game, scene, table, message) {
   const asked = isAsked(pointing) && !picking.candidates.length;
   const undecided = !picking.action && !picking.picks.length && picking.moves.some(isPlain);
   const next = asked || (undecided && view.question.prompt) ? null : instruction(pointing);
-  const question = view.question.prompt ?? (undecided ? null : next);
+  const question = view.question.prompt ?? (undecided || !picking.settled ? null : next);
   const named = game.mine.length > 1;
   const title = named ? `${seat.name}: ${question ?? "your turn"}` : (question ?? "Your turn");
   const detail = [next !== question && next, unspokenHelp(pointing)].filter(Boolean).join(" ");

@@ -77,7 +77,8 @@ function body(piece, shape) {
   const initials = piece.known && !piece.owner ? piece.name.slice(0, 2) : null;
   const sign = look.symbol ?? piece.owner ?? initials ?? "?";
   if (piece.exits) return paths(piece, shape);
-  switch (look.shape) {
+  // A player's own piece on a board is a playing piece, even if its table has columns.
+  switch (shape && look.shape === "card" && piece.known && piece.owner ? "round" : look.shape) {
     case "die":
       return die(piece);
     case "pawn":
@@ -107,7 +108,7 @@ function body(piece, shape) {
         svg("circle", { class: "shadow", r: 40, cy: 5 }),
         svg("circle", { class: "body", r: 40 }),
         svg("circle", { class: isEmoji(look.symbol) ? "inlay" : "groove", r: 32 }),
-        label(sign, /^[●○◉◆]$/.test(sign) ? 30 : 44),
+        label(sign, /^[●○◉◆]$/.test(sign) ? 30 : /^[♔-♟]$/.test(sign) ? 64 : 44),
       ];
   }
 }

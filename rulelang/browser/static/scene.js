@@ -71,7 +71,8 @@ export function tableOf(game, setting) {
   const scene = { ...setting, winning: new Set(game.verdict?.squares) };
   tipsFor(view.seat, scene.pointing.table);
   const near = view.seats.find(
-    (seat) => seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up"),
+    (seat) => 
+      seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up" || z.picked_from),
   );
   const seats = view.seats
     .filter((seat) => seat !== near)

@@ -224,13 +224,13 @@ export function zoneOf(zone, scene) {
   return withTip(element, tell);
 }
 
-// The zones and trackers of the game, a team or a seat. A few empty zones of the game keep their
+// The zones and trackers of the game, a team or a seat. A few face-up zones of the game keep their
 // places; otherwise an empty zone is drawn only while it can be picked.
 export function belongings(holder, scene) {
   const { picking } = scene.pointing;
   const few = holder === scene.view && holder.zones.length <= MOST_SLOTS;
   const zones = holder.zones.filter(
-    ({ count, key }) => count || few || picking.next.has(key) || picking.times(key),
+    ({ count, key, sight }) => count || (few && sight === "face up") || picking.next.has(key) || picking.times(key),
   );
   const trackers = holder.trackers.filter(({ value, text }) => value !== null || text === "?");
   return [zones.map((zone) => zoneOf(zone, scene)), trackers.map(trackerOf)];
