@@ -159,11 +159,11 @@ def test_buttons_questions_and_values_use_the_words_of_the_rules(page, sit):
 
 
 def test_a_shop_is_piles_with_faces_and_nothing_is_drawn_as_none(page, sit):
-    sit(SHOP, until=lambda state: True)
+    sit(SHOP)
     piles = page.locator(f"{having('key', 'piles')} .stack").all_inner_texts()
     assert [pile.split() for pile in piles] == [
-        ["Moat", "🪙", "2", "cost", "Stops", "an", "attack.", "10"],
-        ["Smithy", "🪙", "4", "cost", "Draw", "three.", "10"],
+        ["Moat", "🪙", "2", "Cost", "Stops", "an", "attack.", "10"],
+        ["Smithy", "🪙", "4", "Cost", "Draw", "three.", "10"],
     ]
     assert not has(page, ".zone.empty, .tracker")
 
@@ -214,9 +214,9 @@ def test_what_is_remembered_lies_face_down_until_it_is_asked_for(page, sit):
     hand, square = having("key", "hand.2"), having("key", "grid.A1")
     assert has(page, f"{hand} .back") and not has(page, f"{hand} .titled")
     assert "Queen" not in page.get_attribute(square, "aria-label")
-    click(page, f"{hand} .peek")
+    click(page, f"{hand} .opener")
     assert page.locator(f"{hand} strong").all_inner_texts() == ["Ace", "King"]
-    click(page, ".mat .peek")
+    click(page, ".mat .opener")
     assert "Queen" in page.get_attribute(square, "aria-label")
 
 

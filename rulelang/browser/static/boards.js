@@ -208,7 +208,7 @@ function squareOf(board, square, within, scene, standIn) {
     owner && svg("g", { class: tint(owner.look) }, outline(board, "owned")),
     mark?.look.symbol && label(mark.look.symbol, 46, { opacity: 0.7 }),
     pieces(board, within, scene),
-    board.shape === "spaces" && svg("text", { class: "space-name", y: -62 }, shortName(square)),
+    board.shape === "spaces" && nameOf(board, square),
     aim &&
       svg(
         "g",
@@ -243,7 +243,13 @@ function squareOf(board, square, within, scene, standIn) {
   return withTip(element, () => tipOfSquare(board, square, within, view));
 }
 
-const shortName = (square) => square.label.replace(/^Space (?=\d+$)/, "");
+// A space's number fits in its corner. A longer name, or that of a round space, stands above it.
+function nameOf(board, square) {
+  const name = square.label.replace(/^Space (?=\d+$)/, "");
+  const inside = name.length <= 2 && board.look.shape !== "round";
+  const where = inside ? { x: -31, y: -34 } : { y: -62 };
+  return svg("text", { class: ["space-name", inside && "inside"], ...where }, name);
+}
 
 function coordinates(board, gap) {
   if (board.shape === "spaces") return [];

@@ -204,7 +204,7 @@ export function dockOf(game, scene, table, message) {
   const question = view.question.prompt ?? (undecided || !picking.settled ? null : next);
   const named = game.mine.length > 1;
   const title = named ? `${seat.name}: ${question ?? "your turn"}` : (question ?? "Your turn");
-  const detail = [next !== question && next, unspokenHelp(pointing)].filter(Boolean).join(" ");
+  const detail = [next !== question && next, !picking.candidates.length && unspokenHelp(pointing)].filter(Boolean).join(" ");
   return dock(
     "asking",
     badge(seat),

@@ -11,6 +11,11 @@ const MOST_TOKENS = 12;
 const MOST_PILES = 24;
 const MOST_ROOM = 24;
 const MOST_SLOTS = 4;
+const PEEKS = {
+  look: ["🔍", "Look through these"],
+  remember: ["💭", "Show what I remember"],
+  close: ["✕", "Put them back"],
+};
 
 const asked = (event) => (event.stopPropagation(), showTip(event.currentTarget));
 
@@ -154,9 +159,11 @@ function contents(zone, pieces, layout, scene) {
 
 // The button that spreads out a heap, or turns up what this seat remembers.
 export function peekOf(key, remembers, scene) {
-  const label = scene.opened.has(key) ? "close" : remembers ? "remember" : "look";
+  const isOpen = scene.opened.has(key);
+  const [sign, words] = PEEKS[isOpen ? "close" : remembers ? "remember" : "look"];
   const toggle = (event) => (event.stopPropagation(), scene.toggle(key));
-  return button(label, toggle, { class: "peek", "data-focus": `open ${key}` });
+  const attributes = { class: "opener", "aria-label": words, "data-focus": `open ${key}` };
+  return withTip(button(sign, toggle, attributes), () => ({ title: words }));
 }
 
 export function zoneOf(zone, scene) {
@@ -214,10 +221,10 @@ export function zoneOf(zone, scene) {
       zone.look.symbol && `${zone.look.symbol} `,
       title,
       zone.room > MOST_ROOM && ` ${amount}`,
+      opens && peekOf(zone.key, remembers, scene),
     ),
     html("div", { class: "pieces" }, contents(zone, pieces, layout, scene)),
     counts.map((line) => html("small", {}, line)),
-    opens && peekOf(zone.key, remembers, scene),
   );
   // The backs in a heap tell nothing, so asking about one asks about its zone.
   if (layout === "heap" && !pieces[0].known) withTip(element.querySelector(".piece"), tell);
