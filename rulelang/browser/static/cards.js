@@ -4,19 +4,20 @@ import { capital, html, tint } from "./dom.js";
 
 const MANY_CELLS = 5;
 const LONG_WORD = 3;
+const LONG_LABEL = 7;
 
+const isWordy = ({ label, text }) => !label || text.length > LONG_WORD;
 const signed = (thing, text) => [thing.look?.symbol, text].filter(Boolean).join(" ");
 
 // `chosen` holds the values that are picked: the cell of a column by that name stands out.
 function cellOf({ column, label, text, look, mark }, chosen) {
   const symbol = look?.symbol;
-  const wordy = !label || text.length > LONG_WORD;
   return html(
     "div",
     {
       class: [
         "cell",
-        wordy && "wordy",
+        isWordy({ label, text }) && "wordy",
         symbol && "signed",
         mark && ["marked", tint(mark.look, "gold")].join(" "),
         chosen.includes(column) && "chosen",
@@ -50,16 +51,16 @@ export function cardFace(piece, chosen = []) {
     );
   }
   if (piece.generated && look.symbol) return plainFace(piece);
-  const large = cells.flat().length >= MANY_CELLS;
+  const large = cells.flat().filter((cell) => !isWordy(cell)).length >= MANY_CELLS;
   return html(
     "div",
-    { class: ["card", "titled", large && "large", text && "worded", tint(look, "brown")] },
+    { class: ["card", "titled", large && "large", cells.length > 1 && "listed", text && "worded", tint(look, "brown")] },
     html("strong", {}, capital(piece.name)),
     look.symbol && html("span", { class: "art" }, look.symbol),
     cells.map((row) =>
       html(
         "div",
-        { class: "cells" },
+        { class: ["cells", row.some(({ label }) => label.length > LONG_LABEL) && "terse"] },
         row.map((cell) => cellOf(cell, chosen)),
       ),
     ),

@@ -106,6 +106,7 @@ function actionButton(move, text, act, attributes) {
   const element = button(text, act, {
     ...attributes,
     class: [attributes.class, help && "helped"].flat(),
+    "--length": help?.length,
     "aria-label": text,
     "aria-description": help,
   });

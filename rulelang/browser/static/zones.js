@@ -43,7 +43,9 @@ export function pieceOf(piece, scene, copy = 0) {
     text: [piece.name, piece.face].filter(Boolean).join(" "),
   };
   const isCard = piece.look.shape === "card";
-  const carried = piece.zones.filter((z) => z.count || z.room || picking.next.has(z.key));
+  const carried = piece.zones.filter(
+    (zone) => zone.count || (zone.room && !scene.holder) || picking.next.has(zone.key),
+  );
   const trackers = telling(piece.trackers);
   scene.drawn.add(piece.key);
   const element = html(
@@ -232,13 +234,14 @@ export function zoneOf(zone, scene) {
 }
 
 // The zones and trackers of the game, a team or a seat. A few face-up zones of the game keep their
-// places; otherwise an empty zone is drawn only while it can be picked.
+// places; otherwise an empty zone is drawn only while it can be picked. A tracker that holds nothing,
+// or is screened from this seat, is left out.
 export function belongings(holder, scene) {
   const { picking } = scene.pointing;
   const few = holder === scene.view && holder.zones.length <= MOST_SLOTS;
   const zones = holder.zones.filter(
     ({ count, key, sight }) => count || (few && sight === "face up") || picking.next.has(key) || picking.times(key),
   );
-  const trackers = holder.trackers.filter(({ value, text }) => value !== null || text === "?");
+  const trackers = holder.trackers.filter(({ value }) => value !== null);
   return [zones.map((zone) => zoneOf(zone, scene)), trackers.map(trackerOf)];
 }
