@@ -24,12 +24,7 @@ function seatOf(game, seat, scene, near) {
   const notes = [role(game, seat), seat.team && `team ${seat.team}`, seat.out && "out"].filter(
     Boolean,
   );
-  const counters = [
-    game.scored &&
-      !view.result &&
-      onBoards.length > 0 && { label: "On the board", text: onBoards.length },
-    view.result && game.scored && { label: "Score", text: view.result.scores[seat.seat - 1] },
-  ];
+  const counter = game.scored && !view.result && onBoards.length > 0;
   return html(
     "section",
     {
@@ -54,7 +49,7 @@ function seatOf(game, seat, scene, near) {
       "div",
       { class: "spread" },
       belongings(seat, { ...scene, distant: !near, holder: seat.seat }),
-      counters.filter(Boolean).map((c) => trackerOf({ ...c, look: {} })),
+      counter && trackerOf({ label: "On the board", text: onBoards.length, look: {} }),
     ),
   );
 }
@@ -62,7 +57,7 @@ function seatOf(game, seat, scene, near) {
 // The dice that lie in no zone are drawn as one.
 function diceOf({ dice }, scene) {
   const label = dice.length > 1 ? "Dice" : "Die";
-  const zone = { key: DICE, label, sight: "face up", look: {}, count: dice.length };
+  const zone = { key: DICE, label, look: {}, count: dice.length };
   return zoneOf({ ...zone, pieces: dice.map((die) => ({ ...die, face_up: true })) }, scene);
 }
 

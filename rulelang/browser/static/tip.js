@@ -140,6 +140,7 @@ const listeners = {
   pointerup: release,
   pointercancel: release,
   keydown: key,
+  resize: hideTip,
   wheel: (event) => inTip(event) || hideTip(),
   click: (event) => held && (swallow(event), (held = false)),
   contextmenu: (event) => (pressed || held) && event.preventDefault(),
