@@ -301,7 +301,7 @@ def test_a_tile_is_first_offered_the_best_way_round(page, sit):
 
 
 def test_the_threatened_square_is_marked(page, sit):
-    served = sit("dash", until=offers("fend_off"))
+    served = sit("dash", seed=7, until=offers("fend_off"), by=lambda state: state.moves()[-1])
     given = [g for offer in served.state.view(1)["question"]["offers"] for g in offer["given"]]
     (square,) = [g["keys"][0] for g in given if g["kind"] == "square"]
     assert page.get_attribute(".threatened", "data-key") == square

@@ -134,8 +134,7 @@ function tipOfSquare(board, square, within, view) {
     lines: [
       ...(lone ? lone.lines : each),
       ...square.trackers.map(trackerLine),
-      [null, square.marks.map(({ name }) => capital(name)).join(", ")],
-      [null, !within.length && board.help],
+      ...square.marks.filter(({ look }) => look.symbol).map(({ name }) => [null, capital(name)]),
     ],
     words: lone.words || board.name,
   };
@@ -346,7 +345,7 @@ export function boardOf(whole, scene) {
   return html(
     "div",
     { class: "mat", "--aspect": width / height, "--span": Math.max(board.width, board.height) },
-    picture,
+    withTip(picture, () => ({ title: board.label, lines: [[null, board.help]], words: board.name })),
     all.some(isRemembered) && peekOf(board.name, true, scene),
   );
 }

@@ -44,10 +44,12 @@ function place(box, anchor) {
   box.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
 }
 
-export function showTip(anchor) {
+// A mouse may only be resting there, so it is not told what is plain to see.
+export function showTip(anchor, resting = false) {
   hideTip();
   if (!anchor?.isConnected || !tips.has(anchor)) return;
   const { title, picture, lines = [], words } = tips.get(anchor)();
+  if (resting && !lines.some((line) => line[1]) && !picture?.matches?.(".titled") && !anchor.matches("button")) return;
   const more = words && (() => (hideTip(), explain(words)));
   const box = html(
     "aside",
@@ -58,7 +60,7 @@ export function showTip(anchor) {
       {},
       html("h2", {}, title),
       lines
-        .filter((line) => line?.[1])
+        .filter((line) => line[1])
         .map(([term, meaning]) => html("p", {}, term && html("b", {}, `${term}: `), meaning)),
       more && button("Tell me more", more, { "aria-keyshortcuts": "?" }),
     ),
@@ -80,8 +82,7 @@ function hover(event) {
   if (event.pointerType !== "mouse") return;
   const anchor = anchorOf(event);
   if (inTip(event) || (anchor && anchor === shown?.anchor)) clearTimeout(timer);
-  else if (shown) after(LINGER_MILLISECONDS, () => showTip(anchor));
-  else after(WAIT_MILLISECONDS, () => showTip(anchor));
+  else after(shown ? LINGER_MILLISECONDS : WAIT_MILLISECONDS, () => showTip(anchor, true));
 }
 
 function press(event) {
