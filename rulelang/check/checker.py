@@ -89,6 +89,11 @@ def examine(
     return Checked(rules, _tidy([*linked.problems, *further]), checking.uses)
 
 
+def scope_after(linked: Linked, rules: Rules) -> Scope:
+    """Where to work out further constants of rules that have been checked."""
+    return Scope(_Checking(linked, rules, [], Uses()), linked.game)
+
+
 def _tidy(problems: Iterable[Problem]) -> list[Problem]:
     """In file order, and once each, though a rule is checked for every way that it is called."""
     once = {(p.file, p.line, p.column, p.code): p for p in reversed(list(problems))}

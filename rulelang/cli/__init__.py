@@ -16,6 +16,7 @@ _COMMANDS = {
     "replay": "Show a saved game.",
     "serve": "Open a table in the browser.",
     "games": "List the bundled games.",
+    "rulebook": "Print a game's rules in plain English.",
     "describe": "Show a game's players, options, components and rules.",
     "new": "Start a game, or a variant of one.",
     "check": "Report every problem in rule files.",

@@ -22,7 +22,7 @@ STAGES = [
     {"play"},
     {"bots"},
     {"session"},
-    {"studies", "tools"},
+    {"studies", "tools", "rulebook"},
     {"terminal", "browser"},
     {"cli"},
 ]

@@ -1,0 +1,72 @@
+"""What a rulebook is made of: sections of text, headings, lists and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+Data: TypeAlias = dict[str, object]
+
+
+class Item(NamedTuple):
+    text: str
+    items: Sequence[Item] = ()
+
+    def as_data(self) -> Data:
+        return {"text": self.text, "items": [item.as_data() for item in self.items]}
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+    def as_data(self) -> Data:
+        return {"kind": "text", "text": self.text}
+
+
+class Heading(NamedTuple):
+    text: str
+
+    def as_data(self) -> Data:
+        return {"kind": "heading", "text": self.text}
+
+
+class Items(NamedTuple):
+    items: Sequence[Item]
+
+    def as_data(self) -> Data:
+        return {"kind": "list", "items": [item.as_data() for item in self.items]}
+
+
+class Table(NamedTuple):
+    headings: list[str]
+    rows: list[list[str]]
+
+    def as_data(self) -> Data:
+        return {"kind": "table", "headings": self.headings, "rows": self.rows}
+
+
+Block: TypeAlias = Paragraph | Heading | Items | Table
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: list[Block]
+
+    def as_data(self) -> Data:
+        """Ready for JSON."""
+        return {"title": self.title, "blocks": [block.as_data() for block in self.blocks]}
+
+
+def listed(items: Sequence[Item]) -> list[Block]:
+    return [Items(items)] if items else []
+
+
+def paragraphs(*texts: str | None) -> list[Block]:
+    return [Paragraph(text) for text in texts if text]
+
+
+def prose(items: Sequence[Item]) -> list[Block]:
+    """One sentence needs no list."""
+    if len(items) == 1:
+        return [Paragraph(items[0].text), *listed(items[0].items)]
+    return listed(items)
