@@ -40,7 +40,8 @@ def play(chance: random.Random) -> str:
                     keep = ~square
                     paths, north, east = paths & keep, north & keep, east & keep
                     south, west = south & keep, west & keep
-                if _blocked(BOARD ^ dragons):
+                free = BOARD & ~(paths | dragons)
+                if not _linked(north | free, east | free, south | free, west | free):
                     return "blocked"
             continue
         if tile == DEAD_END and not started and paths_left > 1:
@@ -70,23 +71,20 @@ def play(chance: random.Random) -> str:
             west |= square if exits & WEST else 0
             if square & gear:
                 gear, saved = gear ^ square, saved + 1
-            if south & START and north & GOAL and _linked(north, east, south, west):
+            if _linked(north, east, south, west):
                 return "path_complete"
+            free ^= square
+            if not _linked(north | free, east | free, south | free, west | free):
+                return "blocked"
         if not paths_left:
             return "out_of_paths"
 
 
-def _blocked(open_squares: int) -> bool:
-    reached, before = START & open_squares, 0
-    while reached != before and not reached & GOAL:
-        before = reached
-        reached |= (reached << 1 | reached >> 1 | reached << ROW | reached >> ROW) & open_squares
-    return not reached & GOAL
-
-
 def _linked(north: int, east: int, south: int, west: int) -> bool:
+    if not (south & START and north & GOAL):
+        return False
     reached, before = START, 0
-    while reached != before:
+    while reached != before and not reached & GOAL:
         before = reached
         reached |= (reached & north) >> ROW & south | (reached & south) << ROW & north
         reached |= (reached & east) << 1 & west | (reached & west) >> 1 & east

@@ -292,8 +292,12 @@ class _Narrator:
         source, zone = moved[0].source, moved[0].zone
         if zone.family is None:
             return len(moved) == 1 and zone in items and source.number == self.components.supply
-        known = {i.number for i in items if isinstance(i, Piece) and self.words.knows(i)}
-        return all(map(self.words.knows, pieces)) and {p.number for p in pieces} == known
+        groups = (items, *([item.content for item in value.items] for value in picked))
+        return all(map(self.words.knows, pieces)) and any(
+            {p.number for p in pieces}
+            == {i.number for i in group if isinstance(i, Piece) and self.words.knows(i)}
+            for group in groups
+        )
 
     def faces(self, dice: Sequence[Piece]) -> str:
         return listing((self.words.face(die) or "?" for die in dice), most=_MOST_TOLD)

@@ -4,17 +4,15 @@ import re
 
 import pytest
 
+from tests import lengths
 from tests.profile import ROOT
 
 LIMITS = {"tictactoe": 12, "connect_four": 22, "kuhn_poker": 40, "hearts": 80}
 FOLDER = ROOT / "games" / "classics"
-_LEFT_OUT = re.compile(r"\s*(#|$)|look |hint[(:]|\s+say ")
 
 
 def counted_lines(name):
-    """All but comments, blanks, looks, `hint` and `say`."""
-    lines = (FOLDER / f"{name}.rules").read_text("utf-8").splitlines()
-    return [line for line in lines if not _LEFT_OUT.match(line)]
+    return lengths.counted_lines(FOLDER / f"{name}.rules")
 
 
 @pytest.mark.parametrize("name", LIMITS)

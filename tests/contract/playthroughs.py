@@ -14,16 +14,18 @@ from rulelang.play.records import chance_in
 from tests.contract.games import SHIPPED, load
 
 FOLDER = Path(__file__).with_name("playthroughs")
-SEED = 1
+SEEDS = {"dash": 34}
+"""Where seed 1 gives a game that is over at once."""
 MOST_MOVES = 40
 
 
 def playthrough(name):
-    match = Match(load(name), SEED)
-    lines = [f"{match.game.title} for {match.game.players}, seed {SEED}", "", *chance(match)]
+    seed = SEEDS.get(name, 1)
+    match = Match(load(name), seed)
+    lines = [f"{match.game.title} for {match.game.players}, seed {seed}", "", *chance(match)]
     while not match.state.over and len(match.entries) < MOST_MOVES:
         seat, choices = match.state.seat, len(match.state.moves())
-        move = match.play(match.state.random_move(SEED))
+        move = match.play(match.state.random_move(seed))
         lines += [f"seat {seat}: {move}  (of {choices})", *chance(match)]
     if result := match.state.result:
         outcome = f"{result.ending} after {result.turns} turns: winners {result.winners}"

@@ -33,7 +33,7 @@ def test_a_native_playout_is_the_random_bots_game(name):
     for seed in range(40, 46):
         state, moves = game.start(seed), 0
         while not state.over:
-            if moves == 1:
+            if moves <= 1:
                 end = play_out(state, seed, "native")
             state.play(state.random_move(seed))
             moves += 1

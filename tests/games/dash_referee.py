@@ -98,6 +98,10 @@ class Dash:
     def opens(self, square, side):
         return square in self.paths and side in self.paths[square][1]
 
+    def may_open(self, square, side):
+        is_free = square in self.squares - self.dragons - self.paths.keys()
+        return is_free or self.opens(square, side)
+
     def meets(self, square, side):
         return self.opens(beyond(square, side), turn_side(side, 2))
 
@@ -140,8 +144,12 @@ class Dash:
     def test_endings(self):
         if self.goal in self.paved_from_start() and self.opens(self.goal, "north"):
             return "path_complete"
-        free = self.squares - self.dragons
-        reached = flood(self.start, lambda at, side: beyond(at, side) in free)
-        if self.start not in free or self.goal not in reached:
+        reached = flood(
+            self.start,
+            lambda at, side: (
+                self.may_open(at, side) and self.may_open(beyond(at, side), turn_side(side, 2))
+            ),
+        )
+        if self.goal not in reached or not all(self.may_open(*gate) for gate in self.gates):
             return "blocked"
         return None if set(self.pile) - {"Dragon"} else "out_of_paths"

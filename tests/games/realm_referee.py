@@ -242,11 +242,12 @@ class Realm:
 
         while True:
             once = usable(player.kept + player.revealed, "once")
-            move = yield player.seat, {DONE, *(("declare", boon) for boon in once)}
+            legal = {DONE, *(("reveal", boon) for boon in usable(player.kept, "lasting"))}
+            move = yield player.seat, legal | {("declare", boon) for boon in once}
             if move == DONE:
                 break
             (player.kept if move[1] in player.kept else player.revealed).remove(move[1])
-            self.declared.append(move[1])
+            (player.revealed if move[0] == "reveal" else self.declared).append(move[1])
         number = len(self.played) + ("Pet Chipmunk" in self.declared)
         self.dice = [self.chance.roll() for _ in range(number)]
         assert set(self.dice) <= {1, 2, 3, 4}

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -62,6 +63,16 @@ def gap_left(dash, move):
     )
 
 
+def detour(dash, move):
+    """The long way round, which uses the pile up. Random moves soon seal the route."""
+    if move[0] != "lay":
+        return move[0] == "let_land"
+    dash.paths[move[1]] = dash.drawn, move[2]
+    seals = dash.test_endings() == "blocked"
+    del dash.paths[move[1]]
+    return seals, -gap_left(dash, move)
+
+
 def referee_game(game, seed, **settings):
     state, chance, choices = game.start(seed), DashChance(), random.Random(seed)
     dash = Dash(chance, game.players, **settings)
@@ -73,7 +84,8 @@ def referee_game(game, seed, **settings):
         assert (state.seat, set(moves)) == question
         assert len(moves) == len(state.moves())
         options = choices.sample(list(moves), len(moves))
-        move = min(options, key=lambda m: gap_left(dash, m)) if seed % 2 else options[0]
+        style = (lambda dash, move: 0, gap_left, detour)[seed % 3]
+        move = min(options, key=partial(style, dash))
         state.play(moves[move])
         question = follow(referee, state, move)
     compare_tables(state, dash)
@@ -94,7 +106,7 @@ def referee_game(game, seed, **settings):
 def test_the_referee_agrees(players, dragons, paths_removed, endings):
     options = {"dragons": dragons, "paths_removed": paths_removed}
     game = loaded("dash", players, **options)
-    seen = Counter(referee_game(game, seed, **options) for seed in range(size(8, 200)))
+    seen = Counter(referee_game(game, seed, **options) for seed in range(size(12, 200)))
     assert endings <= set(seen)
 
 
@@ -105,5 +117,5 @@ def test_editing_only_the_size_gives_a_correct_larger_game():
     for dragons in (0, 16):
         larger = text.replace("6 by 6", "8 by 8")
         game = rulelang.load("larger.rules", options={"dragons": dragons}, text=larger)
-        seen.update(referee_game(game, n, dragons=dragons, size=8) for n in range(size(4, 100)))
+        seen.update(referee_game(game, n, dragons=dragons, size=8) for n in range(size(6, 100)))
     assert {"path_complete", "out_of_paths"} <= set(seen)

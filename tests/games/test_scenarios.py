@@ -8,6 +8,7 @@ import pytest
 import rulelang
 from rulelang.link.files import path_of
 from rulelang.play.scenarios import trials
+from tests.lengths import counted_lines
 from tests.profile import ROOT
 
 RULES = {"dash": [f"D{n}" for n in range(1, 21)], "realm": [f"R{n}" for n in range(1, 38)]}
@@ -54,8 +55,7 @@ def test_every_rule_has_a_scenario_and_a_line_in_the_docs(game):
 
 @pytest.mark.parametrize(("game", "most"), [("dash", 105), ("realm", 350)])
 def test_the_rule_file_is_short_and_has_no_warnings(game, most):
-    lines = (ROOT / "games" / f"{game}.rules").read_text("utf-8").splitlines()
-    assert sum(1 for line in lines if line.strip() and not line.strip().startswith("#")) <= most
+    assert len(counted_lines(ROOT / "games" / f"{game}.rules")) <= most
     assert rulelang.load(game).warnings == []
 
 

@@ -35,11 +35,12 @@ def test_a_variant_is_short_and_does_what_it_says(path):
 
 
 def test_the_mercy_rule_ends_only_games_that_would_be_lost():
-    merciful = rulelang.load(FOLDER / "mercy_rule.rules", options={"dragons": 4})
+    options = {"dragons": 4, "paths_removed": 9}
+    merciful = rulelang.load(FOLDER / "mercy_rule.rules", options=options)
     spared = 0
-    for seed in range(size(4, 200)):
+    for seed in range(size(12, 200)):
         short = play_out(merciful.start(seed), seed, "interpreter").result
-        whole = play_out(loaded("dash", dragons=4).start(seed), seed, "interpreter").result
+        whole = play_out(loaded("dash", **options).start(seed), seed, "interpreter").result
         assert short.winners == whole.winners
         spared += whole.turns - short.turns
     assert spared > 0

@@ -7,7 +7,7 @@ import pytest
 from rulelang import Limits, Match, RecordError, bots, load
 from rulelang.session.saver import Saver
 from rulelang.session.session import Device, NoAdvice, Session, Sight, Undo
-from rulelang.session.verdict import Verdict, verdict
+from rulelang.session.verdict import verdict
 from tests.profile import ROOT
 from tests.session.games import CHESTS, NODS, SIGNS, moves_of, play, session_of, written
 
@@ -169,13 +169,16 @@ def test_the_verdict(players, outcome, headline, scores):
     while not state.over:
         state.play(state.moves()[0])
     scores = scores and f"Scores: Seat 1 has {scores}"
-    assert verdict(state) == Verdict(headline, "Ending: all done, after 1 turn.", scores)
+    found = verdict(state)
+    assert found[:3] == (headline, "The game lasted 1 turn.", scores)
+    assert found.reason == "The game ended with “all done”."
 
 
 def test_the_verdict_at_the_turn_limit():
     state = written(CHESTS, limits=Limits(turns=1)).start(1)
     state.play("wait")
-    assert verdict(state).headline == "Nobody wins: the game reached the turn limit."
+    found = verdict(state)
+    assert (found.headline, found.reason) == ("Nobody wins.", "The game reached its turn limit.")
 
 
 def test_the_front_ends_decide_none_of_this():
