@@ -5,22 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from rulelang.limits import room_for_deep_rules
 from rulelang.model import terms as t
-from rulelang.model.statements import Procedure
-from rulelang.model.types import Board, Design, PieceKind, Sort, ValueKind
+from rulelang.model.components import Tracker, ZoneFamily
+from rulelang.model.statements import Ending, Procedure
+from rulelang.model.types import Board, Design, PieceKind, Sort, ValueKind, ZoneType, kind_of_pieces
 from rulelang.play.game import Game
 from rulelang.play.words import capital, plural, spoken
-from rulelang.problems import NOWHERE, closest, listing, printable
-from rulelang.rulebook import box, layers
-from rulelang.rulebook.document import Block, Heading, Item, Section, listed, paragraphs, prose
+from rulelang.problems import closest, listing, printable
+from rulelang.rulebook import box, endings
+from rulelang.rulebook.book import referred_to
+from rulelang.rulebook.document import (
+    Block,
+    Heading,
+    Item,
+    Section,
+    listed,
+    paragraphs,
+    prose,
+    titled,
+)
 from rulelang.rulebook.entries import Entries
-from rulelang.rulebook.grammar import a, number_of, sentence
-from rulelang.rulebook.index import Index, SpecialRule, where
+from rulelang.rulebook.grammar import a, joined, sentence
+from rulelang.rulebook.index import Index, Part, SpecialRule
 from rulelang.rulebook.vocabulary import Vocabulary
 
+_MOST_REFERRED_TO = 4
 _MOST_ANSWERS = 6
 
 
@@ -55,81 +68,133 @@ def explain(game: Game, words: str) -> list[Section]:
 
 def _topics(entries: Entries) -> Iterator[_Topic]:
     words, index, components = entries.words, entries.index, entries.words.components
+
+    def topic(title: str, name: str, answer: Callable[..., list[Block]], *about: object) -> _Topic:
+        return _Topic(title, name, partial(answer, entries, *about))
+
     kinds = [kind for kind in components.any_piece.family() if kind.parent]
-    for design in {design.name: design for design in components.designs()}.values():
+    for design in {(design.kind, design.name): design for design in components.designs()}.values():
         if design.name != design.kind.name:
-            yield _Topic(words.design(design), design.name, partial(_card, entries, design))
+            yield topic(words.design(design), design.name, _card, design)
     for kind in kinds:
-        yield _Topic(words.thing(kind), kind.name, partial(_kind, entries, kind))
-    for part in index.parts.values():
-        if words.symbol(where(part)) and part.name != "score":
-            title = entries.title(where(part), part.name, part.parameters)
-            yield _Topic(title, part.name, partial(_part, entries, part))
-    if words.rules.score:
-        yield _Topic(
-            "score",
-            "scoring",
-            lambda: prose(
-                entries.score()
-                or [Item(sentence(f"It is a player's {spoken(words.rules.score.name)}"))]
-            ),
-        )
+        yield topic(words.thing(kind), kind.name, _kind, kind)
+    for part in index.parts:
+        if part is endings.score_definition(entries):
+            yield topic("scoring", "score", _score)
+        elif words.symbol(part.span):
+            yield topic(entries.title(part), part.name, _part, part)
     for value_kind in components.value_kinds:
-        yield _Topic(words.thing(value_kind), value_kind.name, partial(_values, words, value_kind))
+        yield topic(words.thing(value_kind), value_kind.name, _values, value_kind)
         for n, name in enumerate(value_kind.values):
-            yield _Topic(words.value(value_kind, n), name, partial(_value, words, value_kind, n))
+            yield topic(words.value(value_kind, n), name, _value, value_kind, n)
     holders: list[PieceKind | Board] = [*kinds, *components.boards]
     for holder in holders:
         for name in holder.columns:
-            yield _Topic(words.column(holder, name), name, partial(_column, words, holder, name))
+            yield topic(words.column(holder, name), name, _column, holder, name)
     for board in components.boards:
-        blocks = [*paragraphs(box.board(words, board)), *box.board_table(words, board)]
-        yield _Topic(words.thing(board), board.name, blocks.copy)
+        yield topic(words.thing(board), board.name, _board, board)
     for family in components.families[2:]:
-        yield _Topic(words.thing(family), family.name, paragraphs(box.zone(words, family)).copy)
+        yield topic(words.zone(family), family.name, _zone, family)
     for tracker in components.trackers:
-        yield _Topic(
-            words.thing(tracker), tracker.name, paragraphs(box.tracker(words, tracker)).copy
-        )
+        yield topic(words.thing(tracker), tracker.name, _tracker, tracker)
     for rule in index.rules.values():
-        yield _Topic(words.called(rule.span, rule.name), rule.name, partial(_rule, entries, rule))
-    for ending in words.rules.endings:
-        title = words.called(ending.point.span, ending.name)
-        yield _Topic(title, ending.name, prose(entries.ending(ending)).copy)
+        yield topic(words.called(rule.span, rule.name), rule.name, _rule, rule)
+    for ending in index.endings:
+        yield topic(words.called(ending.point.span, ending.name), ending.name, _ending, ending)
     for option in words.rules.options.values():
-        title = words.called(getattr(option, "span", NOWHERE), option.name)
+        title = words.called(option.span, option.name)
         yield _Topic(title, option.name, paragraphs(box.option(words, option)).copy)
+    live = {words.symbol(thing.span) for thing in (*index.parts, *index.rules.values())}
+    live |= {words.symbol(ending.point.span) for ending in index.endings}
+    for symbol in words.linked.declared("action", "rule", "ending"):
+        if symbol not in live:
+            idle = paragraphs("It plays no part with these players and options.")
+            yield _Topic(words.called(symbol.span, symbol.name.text), symbol.name.text, idle.copy)
 
 
-def _part(entries: Entries, part: Procedure | t.Definition) -> list[Block]:
-    items = entries.procedure(part) if isinstance(part, Procedure) else entries.definition(part)
-    return prose(items) + _rules(entries, entries.index.rules_on(where(part)))
+def _further(entries: Entries, *done: Part) -> list[Block]:
+    """The first few of the steps and words that an answer has had to name."""
+    items: list[Item] = []
+    for part, told in islice(referred_to(entries, (), done), _MOST_REFERRED_TO):
+        items += titled(entries.heading(part) if isinstance(part, Procedure) else None, told)
+    return [Heading("Where"), *listed(items)] if items else []
+
+
+def _part(entries: Entries, part: Part) -> list[Block]:
+    rules = entries.index.rules_on(part.span)
+    return prose(entries.part(part)) + _rules(entries, rules) + _further(entries, part)
 
 
 def _rule(entries: Entries, rule: SpecialRule) -> list[Block]:
-    return prose(entries.rule(rule))
+    return prose(entries.rule(rule)) + _further(entries)
 
 
-def _rules(entries: Entries, rules: list[SpecialRule]) -> list[Block]:
-    items = [item for rule in rules for item in entries.rule(rule)]
+def _ending(entries: Entries, ending: Ending) -> list[Block]:
+    return prose(endings.ending(entries, ending)) + _further(entries)
+
+
+def _score(entries: Entries) -> list[Block]:
+    return prose(endings.score(entries)) + _further(entries)
+
+
+def _rules(entries: Entries, rules: list[SpecialRule], printed: str = "") -> list[Block]:
+    """Less those whose words are printed on the card."""
+    items: list[Item] = []
+    for rule in rules:
+        told, is_named = entries.rule(rule), rule.span in entries.mentions.rules
+        title = capital(entries.words.called(rule.span, rule.name)) if is_named else None
+        items += titled(title, [item for item in told if item.text not in printed])
     return [Heading("Special rules"), *listed(items)] if items else []
 
 
+def _naming(entries: Entries, is_it: Callable[[t.Term], bool]) -> list[Part]:
+    index = entries.index
+    own = (part for part in index.parts if not part.span.source.in_library)
+    return [part for part in own if any(map(is_it, index.terms(part)))]
+
+
+def _comes_up(entries: Entries, is_it: Callable[[t.Term], bool]) -> list[Block]:
+    names = dict.fromkeys(map(entries.name, _naming(entries, is_it)))
+    return paragraphs(f"It comes up in {joined(names)}." if names else None)
+
+
 def _card(entries: Entries, design: Design) -> list[Block]:
-    words, kind = entries.words, design.kind
+    words, index, kind = entries.words, entries.index, design.kind
     copies = sum(each.copies for each in kind.designs if each.name == design.name)
-    count = (
-        f"There {'is' if copies == 1 else 'are'} {copies}{' for each player' * kind.per_player}."
-    )
+    count = f"There {'is' if copies == 1 else 'are'} {copies}{' for each player' * kind.per_player}"
+    about = [sentence(a(words.thing(kind))), f"{count}.", words.glossary.help(kind)]
     cells = []
     for column, type in kind.columns.items():
-        cell = words.cell(type, design.values[column])
-        if cell not in ("", "0") and column != "text":
-            text = sentence(f"{words.column(kind, column)}: {cell}")
-            cells.append(Item(" ".join(filter(None, [text, words.glossary.help((kind, column))]))))
+        value, is_text = design.values[column], column == "text"
+        cell = words.cell(type, value)
+        if cell not in ("", "0") and not is_text:
+            helps = [words.glossary.help((kind, column))]
+            helps += (
+                [words.glossary.help((type, value))]
+                if isinstance(type, ValueKind) and not helps[0]
+                else []
+            )
+            cells.append(
+                Item(
+                    " ".join(
+                        filter(None, [sentence(f"{words.column(kind, column)}: {cell}"), *helps])
+                    )
+                )
+            )
+
+    def is_it(term: t.Term) -> bool:
+        sort = term.sort if isinstance(term, t.Matches | t.Holds) else term.type
+        return isinstance(sort, Sort) and design in (sort.designs or ())
+
+    text = words.glossary.card_text(design)
+    rules = [rule for rule in index.rules.values() if any(map(is_it, index.terms(rule)))]
+    for part in _naming(entries, is_it):
+        entries.mention(part)
     return [
-        *paragraphs(f"{sentence(a(words.thing(kind)))} {count}", box.card_text(words, design)),
+        *paragraphs(" ".join(filter(None, about)), text),
         *listed(cells),
+        *_rules(entries, rules, text or ""),
+        *_further(entries),
     ]
 
 
@@ -139,15 +204,50 @@ def _kind(entries: Entries, kind: PieceKind) -> list[Block]:
     return [b for k in kinds for b in paragraphs(box.pieces(words, k)) + box.piece_table(words, k)]
 
 
-def _values(words: Vocabulary, kind: ValueKind) -> list[Block]:
-    listing = words.values(kind, list(range(len(kind.values))), "or")
-    return paragraphs(sentence(f"It can be {listing}")) + box.values(words, kind)
+def _board(entries: Entries, board: Board) -> list[Block]:
+    return paragraphs(box.board(entries.words, board)) + box.board_table(entries.words, board)
 
 
-def _value(words: Vocabulary, kind: ValueKind, value: int) -> list[Block]:
-    return paragraphs(words.glossary.help((kind, value)) or sentence(a(words.thing(kind))))
+def _values(entries: Entries, kind: ValueKind) -> list[Block]:
+    values = entries.words.values(kind, list(range(len(kind.values))), "or")
+    return paragraphs(sentence(f"It can be {values}")) + listed(box.values(entries.words, kind))
 
 
-def _column(words: Vocabulary, holder: PieceKind | Board, name: str) -> list[Block]:
-    printed = f"It is printed on each {words.thing(holder)}."
-    return paragraphs(words.glossary.help((holder, name)) or printed)
+def _value(entries: Entries, kind: ValueKind, value: int) -> list[Block]:
+    def is_it(term: t.Term) -> bool:
+        return isinstance(term, t.Constant) and (term.type, term.value) == (kind, value)
+
+    if help := entries.words.glossary.help((kind, value)):
+        return paragraphs(help)
+    return paragraphs(sentence(a(entries.words.thing(kind)))) + _comes_up(entries, is_it)
+
+
+def _column(entries: Entries, holder: PieceKind | Board, name: str) -> list[Block]:
+    def is_it(term: t.Term) -> bool:
+        if isinstance(term, t.Printed) and isinstance(holder, PieceKind):
+            return term.column == name and holder in kind_of_pieces(term.piece.type).family()
+        return isinstance(term, t.Lookup) and term.name == name
+
+    words = entries.words
+    where = "space of the " * isinstance(holder, Board) + words.thing(holder)
+    help = words.glossary.help((holder, name))
+    printed = paragraphs(f"It is printed on each {where}. {help or ''}".strip())
+    return printed if help else printed + _comes_up(entries, is_it)
+
+
+def _zone(entries: Entries, family: ZoneFamily) -> list[Block]:
+    def is_it(term: t.Term) -> bool:
+        if isinstance(term, t.Constant) and isinstance(term.type, ZoneType):
+            return term.value in family.zones
+        return isinstance(term, t.ZoneOf) and term.family is family
+
+    about = paragraphs(box.zone(entries.words, family))
+    return about if entries.words.glossary.help(family) else about + _comes_up(entries, is_it)
+
+
+def _tracker(entries: Entries, tracker: Tracker) -> list[Block]:
+    def is_it(term: t.Term) -> bool:
+        return isinstance(term, t.TrackerOf) and term.tracker is tracker
+
+    about = paragraphs(box.tracker(entries.words, tracker))
+    return about if entries.words.glossary.help(tracker) else about + _comes_up(entries, is_it)

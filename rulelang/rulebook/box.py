@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Collection
+from math import gcd
+
 from rulelang.model import types
 from rulelang.model.components import Tracker, ZoneFamily
 from rulelang.model.rules import Option, OptionValue
-from rulelang.model.types import Board, Design, PieceKind, ValueKind
+from rulelang.model.types import Board, PieceKind, ValueKind
 from rulelang.play.words import capital, plural
-from rulelang.problems import NOWHERE
 from rulelang.rulebook.document import Block, Heading, Item, Table, listed, paragraphs
 from rulelang.rulebook.grammar import joined, number_of, sentence
 from rulelang.rulebook.vocabulary import Vocabulary, said
@@ -59,16 +62,20 @@ def setting(words: Vocabulary, value: OptionValue) -> str:
 
 
 def option(words: Vocabulary, option: Option) -> str:
-    span, choices = getattr(option, "span", NOWHERE), option.choices
+    span, choices = option.span, option.choices
     if isinstance(choices, range):
         allowed = f"from {choices[0]} to {choices[-1]}"
     else:
-        allowed = joined((setting(words, choice) for choice in choices), "or")
-    text = f"{words.called(span, option.name)}: {setting(words, option.value)}. It can be {allowed}"
+        allowed = joined((setting(words, choice) for choice in choices), "or").replace(
+            "no or yes", "yes or no"
+        )
+    text = (
+        f"{words.called(span, option.name)}: {setting(words, option.value)} (it can be {allowed})"
+    )
     return _with_help(text, words.glossary.help(span) or option.help)
 
 
-def contents(words: Vocabulary) -> list[Block]:
+def contents(words: Vocabulary, explained: Collection[ValueKind]) -> list[Block]:
     components = words.components
     kinds = [kind for kind in components.any_piece.family() if kind.parent and kind.pieces]
     items = [Item(board(words, each)) for each in components.boards]
@@ -83,79 +90,98 @@ def contents(words: Vocabulary) -> list[Block]:
         if table := piece_table(words, kind):
             blocks += [Heading(capital(plural(words.thing(kind)))), *table]
     for value_kind in components.value_kinds:
-        if meanings := values(words, value_kind):
-            blocks += [Heading(capital(words.thing(value_kind))), *meanings]
+        if value_kind not in explained and (meanings := values(words, value_kind)):
+            blocks += [Heading(capital(words.thing(value_kind))), *listed(meanings)]
     return blocks
 
 
+def size(board: Board) -> str:
+    if board.sides:
+        return f"{board.width} by {board.height} {board.shape}"
+    return number_of(len(board.squares), "space") + " in a loop" * board.loop
+
+
 def board(words: Vocabulary, board: Board) -> str:
-    size = f"{board.width} by {board.height} {board.shape}"
-    if not board.sides:
-        size = number_of(len(board.squares), "space") + " in a loop" * board.loop
-    elif board.squares:
-        size += f", with {words.value(types.SQUARE, board.squares[0])} at the top left"
-    hidden = ". Pieces lie face down on it" * board.hidden
-    text = f"The {words.thing(board)}: a board of {size}{hidden}"
-    return _with_help(text, words.glossary.help(board))
+    text = f"The {words.thing(board)}: a board of {size(board)}"
+    text += ", with A1 at the top left" * bool(board.sides)
+    return _with_help(
+        text + ". Pieces lie face down on it" * board.hidden, words.glossary.help(board)
+    )
 
 
 def pieces(words: Vocabulary, kind: PieceKind) -> str:
+    return _with_help(amount(words, kind), words.glossary.help(kind))
+
+
+def amount(words: Vocabulary, kind: PieceKind) -> str:
     designs = [design for design in kind.designs if design.copies]
     count = sum(design.copies for design in designs) if kind.designs else len(kind.pieces)
     text = number_of(count, words.thing(kind)) + " for each player" * kind.per_player
     if kind.faces and kind.face_type:
         text += f", with sides that show {words.values(kind.face_type, list(kind.faces))}"
     elif designs and designs[0].generated:
-        each = [
-            f"each {words.column(kind, column)} of "
-            + words.values(type, list(dict.fromkeys(d.values[column] for d in designs)))
-            for column, type in kind.columns.items()
-        ]
-        is_even = len({design.name for design in designs}) == len(designs)
-        text += f": {designs[0].copies if is_even else 'some'} for {', with '.join(each)}"
-    elif designs and designs[0].name != kind.name and not piece_table(words, kind):
-        names = (number_of(d.copies, words.design(d)) for d in designs)
-        text += f": {joined(names)}"
-    return _with_help(text, words.glossary.help(kind))
+        text += f": {_combinations(words, kind)}"
+    elif designs and designs[0].name != kind.name and not kind.columns:
+        names = [number_of(design.copies, words.design(design)) for design in designs]
+        text = joined(names) + " for each player" * kind.per_player + f" ({words.thing(kind)})"
+    return text
 
 
-def card_text(words: Vocabulary, design: Design) -> str:
-    return words.glossary.help(design) or ""
+def _combinations(words: Vocabulary, kind: PieceKind) -> str:
+    """`one for each suit (clubs and hearts) with each rank (2 to 9)`"""
+    each, copies = [], kind.designs[0].copies
+    for column, type in kind.columns.items():
+        times = Counter(design.values[column] for design in kind.designs)
+        fewest = gcd(*times.values())
+        copies *= fewest if len(kind.columns) == 1 else 1
+        repeated = [value for value, n in times.items() for _ in range(n // fewest)]
+        each.append(f"each {words.column(kind, column)} ({words.values(type, repeated)})")
+    return f"{'one' if copies == 1 else copies} for {' with '.join(each)}"
 
 
 def piece_table(words: Vocabulary, kind: PieceKind) -> list[Block]:
-    designs = [design for design in kind.designs if design.copies]
-    if not designs or designs[0].generated or designs[0].name == kind.name:
-        texts = {words.design(d): card_text(words, d) for d in designs}
-        return listed([Item(f"{capital(name)}: {text}") for name, text in texts.items() if text])
-    texts = {words.design(d): card_text(words, d) for d in designs}
+    designs, names = [design for design in kind.designs if design.copies], dict[str, list[str]]()
+    for design in designs:
+        if text := words.glossary.card_text(design):
+            names.setdefault(text, []).append(words.design(design))
+    texts = [Item(f"{capital(joined(dict.fromkeys(n)))}: {text}") for text, n in names.items()]
+    if not designs or designs[0].generated or not kind.columns:
+        return listed(_column_help(words, kind) + texts)
     columns = {"Name": [capital(words.design(design)) for design in designs]}
     if any(design.copies != 1 for design in designs):
         columns["Copies"] = [str(design.copies) for design in designs]
     for column, type in kind.columns.items():
-        if column != "text":
+        if (column, type) != ("text", types.TEXT):
             cells = [words.cell(type, design.values[column]) for design in designs]
             is_sparse = cells.count("0") * 2 > len(cells)
             columns[capital(words.column(kind, column))] = [
                 "" if is_sparse and cell == "0" else cell for cell in cells
             ]
-    notes = _column_help(words, kind)
-    notes += [Item(f"{capital(name)}: {text}") for name, text in texts.items() if text]
-    return [_table(columns), *listed(notes)] if kind.columns else listed(notes)
+    return [_table(columns), *listed(_column_help(words, kind) + texts)]
+
+
+def spaces(words: Vocabulary, board: Board) -> dict[str, dict[str, str]]:
+    """The rows of a board's table, if it has one, without where they are drawn."""
+    symbol = next((s for s in words.linked.declared("board") if s.name.text == board.name), None)
+    table, rows = symbol.declaration.table if symbol else (), {}
+    for number in board.squares if table else ():
+        square, columns = words.components.squares[number], board.columns.items()
+        cells = {
+            words.column(board, column): words.cell(type, square.values[column])
+            for column, type in columns
+            if column not in ("x", "y", "links")
+        }
+        if any(cell.text == "links" for cell in table[0].cells):
+            cells["joined to"] = words.values(types.SQUARE, sorted(square.neighbours))
+        rows[words.value(types.SQUARE, number)] = cells
+    return rows
 
 
 def board_table(words: Vocabulary, board: Board) -> list[Block]:
-    squares = [words.components.squares[n] for n in board.squares]
-    columns = {"Name": [words.value(types.SQUARE, n) for n in board.squares]}
-    for column, type in board.columns.items():
-        if column not in ("x", "y", "links"):
-            cells = [words.cell(type, square.values[column]) for square in squares]
-            columns[capital(words.column(board, column))] = cells
-    symbol = next((s for s in words.linked.declared("board") if s.name.text == board.name), None)
-    table = symbol.declaration.table if symbol else ()
-    if table and any(cell.text == "links" for cell in table[0].cells):
-        columns["Joined to"] = [words.values(types.SQUARE, sorted(s.neighbours)) for s in squares]
-    return [_table(columns), *listed(_column_help(words, board))] if table else []
+    rows = spaces(words, board)
+    columns = {capital(c): [row[c] for row in rows.values()] for c in next(iter(rows.values()), ())}
+    table = _table({"Name": list(rows), **columns})
+    return [table, *listed(_column_help(words, board))] if rows else []
 
 
 def _table(columns: dict[str, list[str]]) -> Table:
@@ -168,10 +194,11 @@ def _column_help(words: Vocabulary, holder: PieceKind | Board) -> list[Item]:
     return [Item(f"{capital(words.column(holder, c))}: {help}") for c, help in helps if help]
 
 
-def values(words: Vocabulary, kind: ValueKind) -> list[Block]:
+def values(words: Vocabulary, kind: ValueKind) -> list[Item]:
     helps = ((n, words.glossary.help((kind, n))) for n in range(len(kind.values)))
     items = [Item(f"{capital(words.value(kind, n))}: {help}") for n, help in helps if help]
-    return paragraphs(words.glossary.help(kind)) + listed(items)
+    about = words.glossary.help(kind)
+    return [Item(about), *items] if about else items
 
 
 def _holder(words: Vocabulary, thing: ZoneFamily | Tracker, name: str) -> str:
@@ -185,7 +212,7 @@ def zone(words: Vocabulary, family: ZoneFamily) -> str:
     facts = [_SCREENED if family.screened else _SIGHTS[family.sight]]
     if family.places:
         facts.insert(0, f"a row of {number_of(family.places, 'place')}")
-    if family.holds.parent:
+    if family.holds.parent and plural(words.thing(family.holds)) not in words.zone(family):
         facts.insert(0, plural(words.thing(family.holds)))
     if family.counted_by:
         facts.append(f"but all know how many it has of each {said(family.counted_by)}")
@@ -194,7 +221,7 @@ def zone(words: Vocabulary, family: ZoneFamily) -> str:
 
 
 def tracker(words: Vocabulary, tracker: Tracker) -> str:
-    name = words.thing(tracker)
+    name = words.tracker(tracker)
     if tracker.type is types.YES_NO:
         name, start = f"mark “{name}”", "marked" if tracker.initial else "clear"
     elif tracker.type.may_be_nothing and tracker.initial < 0:
@@ -209,10 +236,10 @@ def tracker(words: Vocabulary, tracker: Tracker) -> str:
     return _with_help(text, words.glossary.help(tracker))
 
 
-def table(words: Vocabulary, mentioned: set[Tracker]) -> list[Block]:
+def table(words: Vocabulary, needless: Collection[Tracker]) -> list[Block]:
     """Where things lie, and what is kept count of."""
     components = words.components
     zones = [Item(zone(words, family)) for family in components.families[2:] if not family.quiet]
-    kept = [each for each in components.trackers if not each.quiet or each in mentioned]
+    kept = [each for each in components.trackers if each not in needless]
     counts = [Item(tracker(words, each)) for each in kept]
     return listed(zones) + ([Heading("Keep track of"), *listed(counts)] if counts else [])

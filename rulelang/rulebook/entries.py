@@ -1,287 +1,209 @@
-"""What the rulebook says about one action, step, special rule, definition or ending."""
+"""What the rulebook says about one action, step, special rule or definition."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cached_property
-
 from attrs import evolve
 
-from rulelang.model import statements as s
 from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import Tracker
-from rulelang.model.statements import Ending, Measure, Procedure
+from rulelang.model.statements import Procedure
+from rulelang.model.types import ValueKind
 from rulelang.play.words import capital
-from rulelang.problems import Span
-from rulelang.rulebook import layers
-from rulelang.rulebook.document import Item
-from rulelang.rulebook.grammar import YOU, Phrase, a, joined, quoted, sentence
-from rulelang.rulebook.index import Index, SpecialRule
-from rulelang.rulebook.instructions import Instructor, headed
-from rulelang.rulebook.phrases import Voice, filled, span_of
-from rulelang.rulebook.vocabulary import Vocabulary, place
+from rulelang.rulebook import box, layers, requirements
+from rulelang.rulebook.document import Item, headed, saying, titled
+from rulelang.rulebook.grammar import a, joined, quoted, sentence
+from rulelang.rulebook.index import Index, Part, SpecialRule, Thing, span_of
+from rulelang.rulebook.instructions import Instructor, choosing
+from rulelang.rulebook.references import filled, reference
+from rulelang.rulebook.speaker import Speaker
+from rulelang.rulebook.voice import Voice
 
-_PHASES = {"setup": "setting up", "round": "the start of a round", "turn": "a turn"}
-_PLAIN_ENOUGH = 110
+_PHASES = {"setup": "setting up", "round": "the start of each round", "turn": "each turn"}
 
 
 class Entries:
     def __init__(self, index: Index, needless: frozenset[Tracker] = frozenset()) -> None:
         self.index, self.words = index, index.words
-        self.glossary, self.settled = self.words.glossary, self.words.settled
-        self.voice = Voice(self.words)
-        self.instructor = Instructor(self.words, needless)
+        self.voice = Speaker(self.words)
+        self.mentions = self.voice.mentions
+        self._instructor = Instructor(index, needless)
 
-    def title(self, span: Span, name: str, parameters: Iterable[t.Local] = ()) -> str:
-        label, locals = self.glossary.phrase(span), list(parameters)
-        if label and not all(isinstance(part, str) for part in label):
-            names = self.voice.naming(*locals).names
-            return capital(filled(label, locals, [names[local] for local in locals]))
-        return capital(self.words.called(span, name))
+    def inside(self, part: Part) -> Voice:
+        voice = evolve(self.voice, wider=self.index.wider(part))
+        fixed = (p for p in part.parameters if p.type.is_static)
+        given = {p: voice.thing(t.Constant(p.type, p.span, 0)) for p in fixed}
+        return voice.naming(*(p for p in part.parameters if p not in given)).given(given)
+
+    def name(self, part: Part) -> str:
+        """As it is referred to in a sentence."""
+        if isinstance(part, Procedure) and self.words.rules.phases.get(part.name) is part:
+            return _PHASES[part.name]
+        return quoted(self.title(part))
+
+    def title(self, part: Part) -> str:
+        if label := self.words.phrase(part.span):
+            names = self.inside(part).names
+            return filled(label, part.parameters, [names[local] for local in part.parameters])
+        if isinstance(part, Procedure):
+            return self.words.step(part)
+        return self.words.called(part.span, part.name)
+
+    def heading(self, procedure: Procedure) -> str:
+        """With what a step is given."""
+        title, names = capital(self.title(procedure)), self.inside(procedure).names
+        if procedure.action or self.words.phrase(procedure.span) or self.helps(procedure):
+            return title
+        nouns = [(p, names[p].text.partition(" ")[2]) for p in procedure.parameters]
+        given = [f"some {n}" if p.type.is_many else a(n) for p, n in nouns if not p.type.is_static]
+        return f"{title}, for {joined(given)}" if given else title
+
+    def helps(self, thing: Thing) -> list[Item]:
+        """The author's words, and what a variant has changed under them since they were written."""
+        help, words = self.words.glossary.help(span_of(thing)), self.words
+        if help is None or not self._has_own_rule(thing):
+            return []
+
+        def is_covered(part: Part) -> bool:
+            is_action = isinstance(part, Procedure) and part.action
+            return not is_action and not words.glossary.help(part.span)
+
+        under = self.index.under(thing, is_covered)
+        changed = [part for part in under if words.is_newer(part.span, "help", span_of(thing))]
+        for part in changed:
+            self.mention(part)
+        covered = [*filter(is_covered, under)]
+        covered += [thing] if isinstance(thing, Procedure | t.Definition) else []
+        rules = [rule for part in covered for rule in self.index.rules_on(part.span)]
+        rules = [rule for rule in rules if words.is_newer(rule.span, "help", span_of(thing))]
+        self.mentions.rules.update(rule.span for rule in rules)
+        news = [f"changes {joined(dict.fromkeys(map(self.name, changed)))}"] if changed else []
+        news += [f"adds {self._rule_names(rules)}"] if rules else []
+        return [Item(help + (f" But this variant {', and '.join(news)}." if news else ""))]
+
+    def _has_own_rule(self, thing: Thing) -> bool:
+        """Whether anything is left of what its help was written about."""
+        if isinstance(thing, Procedure):
+            return self.words.layers.of_procedure(thing)[0] is not None
+        if isinstance(thing, t.Definition):
+            return self.words.layers.of_definition(thing)[0] is not None
+        return True
+
+    def mention(self, part: Part) -> None:
+        if isinstance(part, Procedure):
+            self.mentions.procedures.append(part)
+        else:
+            self.mentions.definitions.append(part)
+
+    def part(self, part: Part) -> list[Item]:
+        return self.procedure(part) if isinstance(part, Procedure) else self.definition(part)
 
     def procedure(self, procedure: Procedure) -> list[Item]:
         """An action, a step or a phase."""
-        own, _ = layers.of_procedure(procedure, self.settled)
-        voice, help = self.voice.naming(*procedure.parameters), self.glossary.help(procedure.span)
-        action, items = procedure.action, []
-        if help and own is not None:
-            items = [Item(help), *self._refusals(procedure, voice), *self._changed(procedure)]
-        else:
-            if action:
-                items = [*self._picks(procedure, action), *self.needs(action.guards, voice)]
-            items += self.instructor.body(own or (), voice)
-        rules = self.index.rules_on(procedure.span)
-        if own is None:
-            items.append(Item(f"In place of the usual, follow {self._rule_names(rules)}."))
-        elif rules:
-            items.append(Item(f"See also {self._rule_names(rules)}."))
-        return items or [Item("Nothing happens.")]
+        voice, action = self.inside(procedure), procedure.action
+        guards = action.guards if action else ()
+        if items := self.helps(procedure):
+            return items + self._picked_values(procedure) + requirements.in_brief(guards, voice)
+        own, _ = self.words.layers.of_procedure(procedure)
+        items = self._picks(procedure) + self._picked_values(procedure)
+        items += requirements.in_full(guards, voice)
+        # The names among the requirements come again in the body.
+        items += (
+            item
+            for item in self._instructor.body(own or (), voice)
+            if not (guards and item in items and item.text.startswith(("Call ", "Work out ")))
+        )
+        return items + self.see_also(procedure) or saying("Nothing happens")
+
+    def see_also(self, part: Part) -> list[Item]:
+        rules = self.index.rules_on(part.span)
+        self.mentions.rules.update(rule.span for rule in rules)
+        start = "See also" if self._has_own_rule(part) else "Follow"
+        return saying(f"{start} {self._rule_names(rules)}") if rules else []
 
     def _rule_names(self, rules: list[SpecialRule]) -> str:
         names = joined(quoted(self.words.called(rule.span, rule.name)) for rule in rules)
         return f"the special rule{'s' * (len(rules) > 1)} {names}"
 
-    def _changed(self, procedure: Procedure) -> list[Item]:
-        """What a variant has changed underneath words that were written for its base."""
-        names = []
-        for thing in self.index.changed_under(procedure):
-            if isinstance(thing, Procedure):
-                self.instructor.named.append(thing)
-            else:
-                self.voice.mentions.definitions.append(thing)
-            span = thing.span if isinstance(thing, Procedure) else span_of(thing)
-            names.append(quoted(self.words.called(span, thing.name)))
-        return [Item(f"But this variant changes {joined(names)}.")] if names else []
-
-    def _picks(self, procedure: Procedure, action: t.Action) -> list[Item]:
-        voice, picks = self.voice, []
+    def _picks(self, procedure: Procedure) -> list[Item]:
+        voice, picks = evolve(self.inside(procedure), names={}), []
+        domains, names = (
+            procedure.action.domains if procedure.action else {},
+            self.inside(procedure).names,
+        )
         for local in procedure.parameters:
-            if local in action.domains:
-                picked, name = voice.pick(action.domains[local], local), voice.fresh(local).text
-                is_plain = name.partition(" ")[2] in picked.replace(",", "").split()[:5]
-                text = picked if is_plain else f"{name}: {picked}"
-                picks.append(
-                    " ".join(filter(None, [sentence(text), self.glossary.help(local.span)]))
-                )
-            voice = voice.naming(local)
-        return headed("Choose", [Item(pick) for pick in picks], "")
+            if local in domains:
+                picks.append(Item(sentence(choosing(local, domains[local], voice))))
+            voice = voice.given({local: names[local]})
+        return headed("Choose", picks, "")
 
-    def needs(self, guards: Iterable[t.Guard], voice: Voice) -> list[Item]:
+    def _picked_values(self, procedure: Procedure) -> list[Item]:
+        """The author's words for what is picked."""
         items = []
-        for guard in guards:
-            if isinstance(guard, t.Binding):
-                items.append(
-                    Item(sentence(f"Note {voice.fresh(guard.local)}: {voice.thing(guard.value)}"))
-                )
-                voice = voice.naming(guard.local)
-            elif isinstance(guard, t.Require) and self.settled.truth(guard.test) is not True:
-                items.append(Item(self._need(guard, voice)))
+        for local in procedure.action.domains if procedure.action else ():
+            if help := self.words.glossary.help(local.span):
+                items.append(Item(f"{capital(self.words.local(local))}: {help}"))
+            if isinstance(local.type, ValueKind):
+                self.mentions.kinds.add(local.type)
+                items += box.values(self.words, local.type)
         return items
 
-    def _need(self, guard: t.Require, voice: Voice) -> str:
-        test, _ = layers.demand(guard)
-        is_never = self.settled.truth(test) is False
-        text = "It is not allowed" if is_never else f"Only if {voice.clause(test)}"
-        text = sentence(text + self._excuses(guard, voice))
-        reason = guard.requirement and guard.requirement.reason
-        if reason and (is_never or len(text) > _PLAIN_ENOUGH or "“" in text):
-            return (
-                f"{text} {quoted(sentence(Voice(self.words, names=voice.names).message(reason)))}"
-            )
-        return text
-
-    def _excuses(self, guard: t.Require, voice: Voice) -> str:
-        excuses = [e for e in layers.demand(guard).excuses if self.settled.truth(e) is None]
-        clauses = joined((voice.clause(excuse) for excuse in excuses), "or")
-        return f", but this is waived if {clauses}" if excuses else ""
-
-    def _refusals(self, procedure: Procedure, voice: Voice) -> list[Item]:
-        """The requirements of an action that has the author's words, in brief."""
-        items, guards = [], procedure.action.guards if procedure.action else ()
-        for guard in guards:
-            if isinstance(guard, t.Binding):
-                voice = voice.naming(guard.local)
-            if not isinstance(guard, t.Require) or not guard.requirement:
-                continue
-            reason, name = (
-                guard.requirement.reason,
-                self.words.called(guard.requirement.point.span, guard.requirement.name),
-            )
-            words = reason and quoted(
-                sentence(Voice(self.words, names=voice.names).message(reason))
-            )
-            if self.settled.truth(guard.test) is True:
-                if layers.demand(guard).excuses:
-                    items.append(Item(f"Waived in this variant: {words or sentence(quoted(name))}"))
-            elif words:
-                excuses = self._excuses(guard, voice).removeprefix(", ")
-                items.append(Item(f"{words} {sentence(excuses)}" if excuses else words))
-            else:
-                items.append(Item(self._need(guard, voice)))
-        return [Item("What can stop you:", items)] if items else []
-
     def rule(self, rule: SpecialRule) -> list[Item]:
-        if help := self.glossary.help(rule.span):
-            return [Item(help)]
-        target, voice = rule.target, self.voice.naming(*rule.target.parameters)
+        if items := self.helps(rule):
+            return items + [
+                i
+                for i in requirements.in_brief(rule.guards, self.inside(rule.target))
+                if "waive" in str(i)
+            ]
+        target, voice = rule.target, self.inside(rule.target)
         when = f", if {voice.clause(rule.when)}" if rule.when else ""
         if isinstance(target, t.Definition):
             assert rule.value
             subject = self._subject(target, voice)
-            return headed(
-                f"For {subject}{when}",
-                self.value(rule.value, evolve(voice, in_rule=True), "it is "),
-                ":",
-            )
-        name = quoted(self.words.called(target.span, target.name))
-        if target in self.words.rules.phases.values():
-            name = _PHASES[target.name]
-        elif self.glossary.help(target.span) is None or not self.index.is_covered(target):
-            self.instructor.named.append(target)
-        items = self.needs(rule.guards, voice) + self.instructor.body(rule.body, voice)
-        head = f"{'When you' if rule.guards and not rule.body else rule.timing} {name}{when}"
-        return headed(head, items or [Item("Nothing happens.")])
+            subject = f"whether {subject}" if target.body.type is types.YES_NO else subject
+            value = self.value(rule.value, evolve(voice, in_rule=True))
+            return headed(f"For {subject}{when}", value, ":")
+        items = requirements.in_full(rule.guards, voice) + self._instructor.body(rule.body, voice)
+        timing = "When you" if rule.guards and not rule.body else rule.timing
+        if rule.timing == "instead of" and all(item.text.startswith("“") for item in items):
+            items = saying(" ".join(["Nothing happens.", *(item.text for item in items)]))
+        return headed(f"{timing} {self.name(target)}{when}", items or saying("It is announced"))
 
     def _subject(self, definition: t.Definition, voice: Voice) -> str:
-        text = voice.reference(definition, [voice.names[local] for local in definition.parameters])
-        return f"whether {text}" if definition.body.type is types.YES_NO else text
+        return reference(voice, definition, [voice.names[p] for p in definition.parameters])
 
     def definition(self, definition: t.Definition) -> list[Item]:
         """What a word of the rules means."""
-        span, voice = span_of(definition), self.voice.naming(*definition.parameters)
-        own, _ = layers.of_definition(definition, self.settled)
-        help, rules = self.glossary.help(span), self.index.rules_on(span)
-        given = [voice.names[local] for local in definition.parameters]
-        subject = voice.reference(definition, given)
+        if items := self.helps(definition):
+            return titled(capital(self.title(definition)), items)
+        voice = self.inside(definition)
+        own, _ = self.words.layers.of_definition(definition)
+        subject, also = self._subject(definition, voice), self.see_also(definition)
         if own is None:
-            return [Item(sentence(f"{subject}: see {self._rule_names(rules)}"))]
-        if help:
-            items = [Item(f"{self.title(span, definition.name, definition.parameters)}: {help}")]
-        elif own.type is types.YES_NO and not isinstance(own, t.Either):
-            items = [Item(sentence(f"{subject} if {voice.clause(own)}"))]
+            return headed(subject, also, ":")
+        if own.type is types.YES_NO and not isinstance(voice.plain(own), t.Either):
+            truth = self.words.settled.truth(own)
+            always = Item(sentence(f"{subject}: {'always' if truth else 'never'}"))
+            first = requirements.condition(f"{subject} if", own, voice) if truth is None else always
+        elif len(cases := self.value(own, voice)) > 1:
+            first = Item(sentence(f"{subject}:"), cases)
         else:
-            items = headed(subject, self.value(own, voice), ":")
-        if rules:
-            first = items[0]
-            items[0] = Item(
-                first.text, [*first.items, Item(f"See also {self._rule_names(rules)}.")]
-            )
-        return items
+            first = Item(sentence(f"{subject}: {voice.thing(own)}"))
+        return [Item(first.text, [*first.items, *also])]
 
-    def value(self, term: t.Term, voice: Voice, start: str = "") -> list[Item]:
-        """A value; one that depends on tests is a list of cases."""
-        items: list[Item] = []
+    def value(self, term: t.Term, voice: Voice) -> list[Item]:
+        """One that depends on tests is a list of cases."""
 
         def said(term: t.Term) -> str:
-            if term.type is types.YES_NO and self.settled.truth(term) is None:
-                return f"{start}so if {voice.clause(term)}".replace("so if", "only if", not start)
-            return start + voice.thing(term).text
+            if term.type is types.YES_NO and self.words.settled.truth(term) is None:
+                return f"only if {voice.clause(term)}"
+            return voice.thing(term).text
 
-        term = layers.bare(term)
-        while isinstance(term, t.Either) and not (voice.in_rule and layers.is_usual(term)):
-            truth = self.settled.truth(term.test)
-            if truth is None:
-                head = f"{'Otherwise, if' if items else 'If'} {voice.clause(term.test)}"
-                items.append(Item(sentence(f"{head}: {said(term.yes)}")))
-            term = layers.bare(term.yes if truth else term.no)
-        return [*items, Item(sentence(f"Otherwise: {said(term)}" if items else said(term)))]
-
-    def ending(self, ending: Ending) -> list[Item]:
-        if help := self.glossary.help(ending.point.span):
-            return [Item(help)]
-        truth = self.settled.truth(ending.condition)
-        when = "When a rule calls for this ending"
-        if ending.condition:
-            when = (
-                f"If {self.voice.clause(ending.condition)}" if truth is None else "After one turn"
-            )
-        return [Item(sentence(f"{when}, {self._outcome(ending)}"))]
-
-    def _outcome(self, ending: Ending) -> str:
-        outcome = ending.outcome
-        if isinstance(outcome, str):
-            return "the game is a tie"
-        if isinstance(outcome, s.Named):
-            who = self._winners(outcome.who)
-            if outcome.wins or who.text == "everyone" or self.words.components.seats == 1:
-                return who.does("win" if outcome.wins else "lose")
-            return f"{who.does('lose')}, and everyone else wins"
-        first, *rest = (self._ranked(measure) for measure in outcome.measures)
-        text = f"whoever has {first} wins"
-        text += "".join(f". A tie goes to whoever has {measure}" for measure in rest)
-        tied = "Those who are still tied" if rest else "Those who tie"
-        if self.words.components.seats == 1:
-            return text
-        return (
-            f"{text}. {tied} share the win"
-            if outcome.ties_share
-            else f"{text}. If that is a tie, nobody wins"
-        )
-
-    def _winners(self, who: t.Term) -> Phrase:
-        if isinstance(who, t.Seats) and (who.which == "everyone" or not self.words.rules.has_outs):
-            return Phrase("everyone")
-        return self.voice.thing(who.item if isinstance(who, t.One) else who)
-
-    def _ranked(self, measure: Measure) -> str:
-        value, name = layers.bare(measure.value), None
-        if isinstance(value, t.Defined):
-            name = self.words.called(span_of(value.definition), measure.name)
-            if not self.is_score(measure):
-                self.voice.mentions.definitions.append(value.definition)
-                name = quoted(name)
-        elif isinstance(value, t.TrackerOf):
-            self.voice.mentions.trackers.add(value.tracker)
-            name = self.words.thing(value.tracker)
-        name = name or self.words.called(value.span, measure.name)
-        is_count = name.rstrip("”").endswith("s")
-        words = ("most", "fewest") if is_count else ("highest", "lowest")
-        return f"the {words[measure.lowest_wins]} {name}"
-
-    def is_score(self, measure: Measure) -> bool:
-        return measure.name == "score" and self.words.rules.score is not None
-
-    def score(self) -> list[Item]:
-        score = self.words.rules.score
-        if score is None or score.name != "score":
-            return []
-        value, voice = layers.bare(score.value), self.voice.given({score.who: YOU})
-        if not isinstance(value, t.Defined):
-            return []
-        definition = value.definition
-        span = span_of(definition)
-        own, _ = layers.of_definition(definition, self.settled)
-        voice, rules = (
-            voice.given(dict.fromkeys(definition.parameters, YOU)),
-            self.index.rules_on(span),
-        )
-        help = self.glossary.help(span)
-        items = (
-            []
-            if own is None
-            else [Item(help)]
-            if help
-            else headed("Your score is", self.value(own, voice), "")
-        )
-        return items + ([Item(f"See also {self._rule_names(rules)}.")] if rules else [])
+        items: list[Item] = []
+        while isinstance(term := voice.plain(term), t.Either):
+            if voice.in_rule and layers.is_usual(term):
+                break
+            head = f"{'Otherwise, if' if items else 'If'} {voice.clause(term.test)}"
+            items += saying(f"{head}: {said(term.yes)}")
+            term = term.no
+        return items + saying(f"Otherwise: {said(term)}" if items else said(term))

@@ -34,7 +34,7 @@ class Phrase(NamedTuple):
         """`your hand`, `that player's hand`, `the hand of the player who led`"""
         if self == YOU:
             return f"your {thing}"
-        if self.text.count(" ") >= _LONGEST_OWNER or self.text.endswith(("”", "s")):
+        if self.text.count(" ") >= _LONGEST_OWNER or self.text.endswith(("”", "s", ")")):
             return f"the {thing} {link} {self.text}"
         return f"{self.text}'s {thing}"
 
@@ -66,9 +66,8 @@ class Group(NamedTuple):
         return self.whole or self.some("the")
 
     def amount(self, number: str) -> str:
-        if number.endswith(" 1") and number.count(" ") <= 2 or number == "1":
-            return self.one(number)
-        return self.some(number)
+        is_one = number.split()[-1] == "1" and " to " not in number
+        return self.one(number) if is_one else self.some(number)
 
     def narrowed(self, tail: str, tails: str | None = None) -> Group:
         return Group(self.noun, self.tail + tail, self.tails + (tails or tail))
@@ -80,6 +79,10 @@ def among(noun: str, whole: str) -> Group:
 
 def a(noun: str) -> str:
     return f"{'an' if noun.lstrip('“')[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
+def is_plural(noun: str) -> bool:
+    return noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
 
 
 def number_of(count: int, noun: str) -> str:

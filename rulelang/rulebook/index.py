@@ -1,19 +1,20 @@
-"""Each action, step, definition and special rule of a game once, however often it was checked."""
+"""The actions, steps, definitions and special rules that can come into play with these options."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from rulelang.model import statements as s
 from rulelang.model import terms as t
-from rulelang.model.statements import Body, Procedure
+from rulelang.model.statements import Body, Ending, Procedure
+from rulelang.model.types import PieceKind, Type, ZoneType, single
 from rulelang.problems import Span
 from rulelang.rulebook import layers
-from rulelang.rulebook.phrases import span_of
 from rulelang.rulebook.vocabulary import Place, Vocabulary, place
 
 Part: TypeAlias = Procedure | t.Definition
+Key: TypeAlias = tuple[Place, tuple[Type, ...]]
 
 
 class SpecialRule(NamedTuple):
@@ -27,108 +28,155 @@ class SpecialRule(NamedTuple):
     value: t.Term | None = None
 
 
-def where(part: Part) -> Span:
-    return part.span if isinstance(part, Procedure) else span_of(part)
+Thing: TypeAlias = Part | SpecialRule | Ending
+
+
+def key(part: Part) -> Key:
+    """What is told once. A kind that is given as an argument is part of what the lines say."""
+    return place(part.span), tuple(p.type for p in part.parameters if p.type.is_static)
+
+
+def span_of(thing: Thing) -> Span:
+    return thing.point.span if isinstance(thing, Ending) else thing.span
 
 
 class Index:
     def __init__(self, words: Vocabulary) -> None:
-        self.words = words
-        rules = words.rules
-        self.parts: dict[Place, Part] = {}
+        self.words, self._settled, rules = words, words.settled, words.rules
+        self.endings = [e for e in rules.endings if self._settled.truth(e.condition) is not False]
         self.rules: dict[Place, SpecialRule] = {}
-        self._uses: dict[Place, list[Part]] = {}
-        self._by_action = {each.action: each for each in rules.procedures if each.action}
-        roots: list[t.Term | None] = [rules.score.value if rules.score else None]
-        for ending in rules.endings:
-            roots += terms_of_ending(ending)
-        waiting: list[Part] = [*rules.procedures, *self._used_by(filter(None, roots))]
+        self._on: dict[Place, list[SpecialRule]] = {}
+        self._instances: dict[Key, list[Part]] = {}
+        self._uses: dict[int, tuple[Thing, list[Part]]] = {}
+        self._effects = {each.action: each for each in rules.procedures if each.action}
+        waiting: list[Part] = [*rules.phases.values()]
+        waiting += (part for ending in self.endings for part in self.uses(ending))
+        waiting += self._used_by([rules.score.value] if rules.score else [])
         seen: set[int] = set()
         for part in waiting:
             if id(part) not in seen:
                 seen.add(id(part))
-                waiting += self._add(part)
-        order = {place(symbol.span): n for n, symbol in enumerate(words.linked.symbols)}
-        self.rules = dict(sorted(self.rules.items(), key=lambda pair: order.get(pair[0], 0)))
-        self._on: dict[Place, list[SpecialRule]] = {}
-        for rule in self.rules.values():
-            self._on.setdefault(place(where(rule.target)), []).append(rule)
+                self._instances.setdefault(key(part), []).append(part)
+                waiting += self.uses(part)
+                for rule in self._special_rules(part):
+                    waiting += self.uses(rule)
+                    if self.rules.setdefault(place(rule.span), rule) is rule:
+                        self._on.setdefault(place(part.span), []).append(rule)
+        self.parts = [instances[0] for instances in self._instances.values()]
 
-    def _add(self, part: Part) -> list[Part]:
-        key = place(where(part))
-        self.parts.setdefault(key, part)
-        if isinstance(part, t.Definition):
-            for point, when, value in layers.of_definition(part, self.words.settled)[1]:
-                self._add_rule(point, part, when, value=value)
-            used = self._used_by([part.body])
-        else:
-            guards = part.action.guards if part.action else ()
-            added = {g.point: g.guards for g in guards if isinstance(g, t.SpecialGuards)}
-            for point, when, body in layers.of_procedure(part, self.words.settled)[1]:
-                self._add_rule(point, part, when, added.get(point, ()), body)
-            used = [*part.callees, *self._used_by(terms_of_procedure(part))]
-        self._uses.setdefault(key, []).extend(used)
-        return used
+    def effect(self, action: t.Action) -> Procedure | None:
+        return self._effects.get(action)
 
-    def _add_rule(
-        self,
-        point: t.Point,
-        target: Part,
-        when: t.Term | None,
-        guards: tuple[t.Guard, ...] = (),
-        body: Body = (),
-        value: t.Term | None = None,
-    ) -> None:
-        symbol = self.words.symbol(point.span)
-        assert symbol
-        timing = symbol.declaration.traits[0].word
-        rule = SpecialRule(point.span, symbol.name.text, timing, target, when, guards, body, value)
-        self.rules.setdefault(place(point.span), rule)
+    def rules_on(self, span: Span) -> list[SpecialRule]:
+        """In the order in which they have their say."""
+        return self._on.get(place(span), [])
+
+    def wider(self, part: Part) -> dict[Type, Type]:
+        """For each kind of piece that it is given, the kind that covers those of its other uses."""
+        wider: dict[Type, Type] = {}
+        for other in self._instances.get(key(part), ()):
+            for one, another in zip(part.parameters, other.parameters, strict=True):
+                kind, also = _pieces_of(one.type), _pieces_of(another.type)
+                if kind and isinstance(so_far := wider.get(kind, kind), PieceKind):
+                    wider[kind] = so_far.shared_with(also or kind.lineage()[0])
+        return wider
+
+    def is_possible(self, action: t.Action) -> bool:
+        tests = (guard.test for guard in action.guards if isinstance(guard, t.Require))
+        return all(self._settled.truth(test) is not False for test in tests)
+
+    def branches(self, line: s.If) -> Iterator[s.Branch]:
+        """Those that can be taken. One that is sure to be, if it is reached, has no test."""
+        for branch in line.branches:
+            truth = self._settled.truth(branch.test)
+            if truth is not False:
+                yield branch._replace(test=None if truth else branch.test)
+            if truth:
+                break
+
+    def lines(self, body: Body) -> Iterator[s.Statement]:
+        """Those that can be reached, in order, without what `usual` stands for."""
+        waiting = list(reversed(body))
+        while waiting:
+            yield (line := waiting.pop())
+            if isinstance(line, s.If):
+                waiting += reversed([inner for b in self.branches(line) for inner in b.body])
+            elif not isinstance(line, s.Usual):
+                waiting += reversed(s.nested(line))
+
+    def terms(self, thing: Thing) -> Iterator[t.Term]:
+        """Those of its own lines, but not of its special rules, nor of what it only says."""
+        fields: list[object]
+        match thing:
+            case Ending():
+                fields = [thing.condition, thing.outcome]
+            case SpecialRule():
+                fields = [thing.when, thing.value, thing.guards]
+            case t.Definition():
+                fields = [self.words.layers.of_definition(thing)[0]]
+            case Procedure(action=action):
+                guards = action.guards if action else ()
+                fields = [*(action.domains.values() if action else ())]
+                fields += (guard for guard in guards if not isinstance(guard, t.SpecialGuards))
+        for line in self.lines(self._body(thing)):
+            fields += (getattr(line, name) for name in line.__match_args__)
+        return (part for term in _terms_in(fields) for part in layers.as_written(term))
+
+    def uses(self, thing: Thing) -> list[Part]:
+        if id(thing) not in self._uses:
+            used: list[Part] = []
+            for line in self.lines(self._body(thing)):
+                if isinstance(line, s.Do):
+                    used.append(line.procedure)
+                elif isinstance(line, s.Ask):
+                    used += (e for e in line.effects if e.action and self.is_possible(e.action))
+            self._uses[id(thing)] = thing, used + self._used_by(self.terms(thing))
+        return self._uses[id(thing)][1]
+
+    def under(self, thing: Thing, goes_into: Callable[[Part], bool]) -> list[Part]:
+        """What it uses, and what those use that it goes into."""
+        found: dict[Key, Part] = {}
+        waiting = list(self.uses(thing))
+        for part in waiting:
+            if key(part) not in found:
+                found[key(part)] = part
+                waiting += self.uses(part) if goes_into(part) else ()
+        return list(found.values())
+
+    def _body(self, thing: Thing) -> Body:
+        if isinstance(thing, Procedure):
+            return self.words.layers.of_procedure(thing)[0] or ()
+        return thing.body if isinstance(thing, SpecialRule) else ()
 
     def _used_by(self, terms: Iterable[t.Term]) -> list[Part]:
         used: list[Part] = []
-        for part in (part for term in terms for part in layers.within(term)):
-            if isinstance(part, t.Defined):
-                used.append(part.definition)
-            elif isinstance(part, t.Can) and part.offer.action in self._by_action:
-                used.append(self._by_action[part.offer.action])
+        for term in map(layers.bare, terms):
+            if isinstance(term, t.Defined):
+                used.append(term.definition)
+            elif isinstance(term, t.Can) and (effect := self.effect(term.offer.action)):
+                used.append(effect)
         return used
 
-    def effect(self, action: t.Action) -> Procedure | None:
-        return self._by_action.get(action)
+    def _special_rules(self, part: Part) -> Iterator[SpecialRule]:
+        def rule(point: t.Point, when: t.Term | None) -> SpecialRule:
+            symbol = self.words.symbol(point.span)
+            assert symbol
+            timing = symbol.declaration.traits[0].word
+            return SpecialRule(point.span, symbol.name.text, timing, part, when)
 
-    def rules_on(self, span: Span) -> list[SpecialRule]:
-        return self._on.get(place(span), [])
-
-    def is_covered(self, part: Part) -> bool:
-        return False
-
-    def under(self, part: Part) -> list[Part]:
-        """All that it uses, and that those use in turn."""
-        found = {place(where(part)): part}
-        waiting = [part]
-        for each in waiting:
-            for used in self._uses.get(place(where(each)), ()):
-                if found.setdefault(place(where(used)), used) is used and used not in waiting:
-                    waiting.append(used)
-        return waiting[1:]
-
-    def changed_under(self, part: Part) -> list[Part]:
-        return []
+        if isinstance(part, t.Definition):
+            for point, when, value in self.words.layers.of_definition(part)[1]:
+                yield rule(point, when)._replace(value=value)
+            return
+        guards = part.action.guards if part.action else ()
+        added = {g.point: g.guards for g in guards if isinstance(g, t.SpecialGuards)}
+        for point, when, body in self.words.layers.of_procedure(part)[1]:
+            yield rule(point, when)._replace(guards=added.get(point, ()), body=body)
 
 
-def terms_of_ending(ending: s.Ending) -> list[t.Term | None]:
-    outcome = ending.outcome
-    if isinstance(outcome, s.Ranking):
-        return [ending.condition, *(measure.value for measure in outcome.measures)]
-    return [ending.condition, outcome.who if isinstance(outcome, s.Named) else None]
-
-
-def terms_of_procedure(procedure: Procedure) -> Iterator[t.Term]:
-    if procedure.action:
-        yield from _terms_in((*procedure.action.domains.values(), *procedure.action.guards))
-    for line in sorted(s.statements_of([procedure]), key=lambda line: place(line.span)):
-        yield from _terms_in(getattr(line, name) for name in line.__match_args__)
+def _pieces_of(type: Type) -> PieceKind | None:
+    type = type.holds if isinstance(type, ZoneType) else single(type)
+    return type if isinstance(type, PieceKind) else None
 
 
 def _terms_in(fields: Iterable[object]) -> Iterator[t.Term]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from rulelang.model import terms as t
-from rulelang.model.statements import Body, If, Layer, Procedure, Usual, statements_of
+from rulelang.model.statements import Body, If, Layer, Procedure, Statement, Usual, statements_of
 from rulelang.rulebook.settled import Settled
 
 
@@ -26,9 +27,17 @@ class Override(NamedTuple):
     value: t.Term
 
 
-def of_procedure(procedure: Procedure, settled: Settled) -> tuple[Body | None, list[Special]]:
+class Layers:
+    """Rules come in the order in which they have their say."""
+
+    def __init__(self, settled: Settled) -> None:
+        self.of_procedure = cache(partial(_of_procedure, settled))
+        self.of_definition = cache(partial(_of_definition, settled))
+
+
+def _of_procedure(settled: Settled, procedure: Procedure) -> tuple[Body | None, list[Special]]:
     """Its own lines, unless a rule always stands in for them, and the rules that can apply."""
-    own, specials, seen = None, [], set()
+    own, specials, seen = None, list[Special](), set[Statement]()
     waiting = list(reversed(procedure.body))
     while waiting:
         statement, when = waiting.pop(), None
@@ -52,8 +61,8 @@ def of_procedure(procedure: Procedure, settled: Settled) -> tuple[Body | None, l
     return own, specials
 
 
-def of_definition(
-    definition: t.Definition, settled: Settled
+def _of_definition(
+    settled: Settled, definition: t.Definition
 ) -> tuple[t.Term | None, list[Override]]:
     """Its own value, unless a rule always stands in for it, and the rules that can apply."""
     term: t.Term | None = definition.body
@@ -69,8 +78,8 @@ def of_definition(
             term = bare(term.yes)
         if not (isinstance(term, t.Marked) and _is_rule(term)):
             return term.value if isinstance(term, t.Marked) else term, overrides
-        overrides.insert(0, Override(term.point, when, term.value))
-        term = otherwise or next((part for part in within(term.value) if is_usual(part)), None)
+        overrides.append(Override(term.point, when, term.value))
+        term = otherwise or next((part for part in as_written(term.value) if is_usual(part)), None)
         term = term and t.placed(bare(term), definition.body.span._replace(length=0))
     return None, overrides
 
@@ -93,8 +102,8 @@ def bare(term: t.Term) -> t.Term:
     return term
 
 
-def within(term: t.Term) -> Iterator[t.Term]:
-    """The term and all that is inside it, each once, in the order in which they are written."""
+def as_written(term: t.Term) -> Iterator[t.Term]:
+    """The term and its parts, each once, without the definitions that it uses."""
     seen, waiting = {term}, [term]
     while waiting:
         part = waiting.pop()

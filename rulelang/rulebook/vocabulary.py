@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from typing import TypeAlias
 
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
 from rulelang.model.components import NOTHING, Tracker, ZoneFamily
+from rulelang.model.statements import Procedure
 from rulelang.model.terms import Local
-from rulelang.model.types import DIRECTIONS, Board, Design, PieceKind, Sort, Type, ValueKind
+from rulelang.model.types import DIRECTIONS, Board, Design, PieceKind, Quoted, Sort, Type, ValueKind
 from rulelang.model.values import ALL_KNOWING
 from rulelang.play.game import Game
+from rulelang.play.glossary import Phrase as Label
 from rulelang.play.words import Words, is_participle, plural, spoken
 from rulelang.problems import Span
 from rulelang.rulebook.grammar import a, joined
+from rulelang.rulebook.layers import Layers
 from rulelang.rulebook.settled import Settled
+from rulelang.syntax import tree
 
 Place: TypeAlias = tuple[str, int, int]
-_NO_NOUNS = ("one", "other", "each", "that", "this", "who", "what", "which", "where", "whom")
-_NO_NOUNS_EITHER = ("present", "left", "mine", "theirs", "avoiding")
+_VARIANT = re.compile(r"^variant\s", re.MULTILINE)
+_NO_NOUNS = ("one", "other", "each", "that", "this", "who", "what", "which", "where", "mine")
+_NO_NOUNS_EITHER = ("present", "next", "first", "last", "best", "highest", "lowest", "new", "old")
 
 
 def place(span: Span) -> Place:
@@ -30,22 +36,26 @@ def said(name: str) -> str:
     return " ".join(spoken(name).lower().split()) or "thing"
 
 
-class _NoWords:
-    about = None
-
-    def help(self, subject: object) -> None:
-        return None
-
-    label = phrase = help
-
-
 class Vocabulary:
     def __init__(self, game: Game) -> None:
         self.game, self.rules, self.components = game, game.rules, game.rules.components
-        self.glossary = getattr(game, "glossary", _NoWords())
+        self.glossary = game.glossary
         self.linked = game.recipe.link()
         self.settled = Settled(self.linked, self.rules)
+        self.layers = Layers(self.settled)
+        self._printed = {text.subject for text in self.rules.card_texts}
+        self._dice_move = any(
+            kind.faces and len(kind.pieces) > 1 for kind in self.components.any_piece.children
+        )
         self._words = Words(self.components, ALL_KNOWING)
+        self._variants = [name for name, text in self.linked.texts.items() if _VARIANT.search(text)]
+        """From the newest to the oldest."""
+        self._written: dict[tuple[str, Symbol | None], str] = {}
+        """The file of each `about` and `help` line that counts."""
+        for line, home in self.linked.nameless:
+            about = line.operand("of")
+            symbol = home.find(about.text) if isinstance(about, tree.Name) else None
+            self._written[line.word, symbol] = line.span.source.name
         self._symbols = {place(symbol.span): symbol for symbol in self.linked.symbols}
 
     def symbol(self, span: Span) -> Symbol | None:
@@ -54,6 +64,42 @@ class Vocabulary:
     def called(self, span: Span, name: str) -> str:
         """An action, step, definition, rule, ending or option."""
         return self.glossary.label(span) or said(name)
+
+    def step(self, step: Procedure) -> str:
+        """With the kinds that it is given, as it is told once for each."""
+        fixed = [
+            (p.name, p.type) for p in step.parameters if isinstance(p.type, Sort | Quoted | Board)
+        ]
+        given = [
+            f"{said(name) if len(name) > 2 else 'for'} {self.static(type)}" for name, type in fixed
+        ]
+        return ", ".join([self.called(step.span, step.name), *given])
+
+    def static(self, type: Sort | Quoted | Board) -> str:
+        if isinstance(type, Board):
+            return f"the {self.thing(type)}"
+        return self.sort(type) if isinstance(type, Sort) else type.text
+
+    def is_newer(self, span: Span, purpose: str, subject: Span | None = None) -> bool:
+        """Whether this was declared by a variant of the file that has the words for a subject."""
+        symbol = self.symbol(subject) if subject else None
+        written = self._written.get((purpose, symbol))
+        files = self._variants
+        if written is None or span.source.name not in files:
+            return False
+        return files.index(span.source.name) < (
+            files.index(written) if written in files else len(files)
+        )
+
+    def phrase(self, span: Span, is_sentence: bool = False) -> Label | None:
+        """The label of a step or a definition, if it says the thing and does not just name it."""
+        label = self.glossary.phrase(span)
+        is_name = not (is_sentence or span.source.in_library) and self.glossary.label(span)
+        return None if is_name else label
+
+    def is_printed(self, span: Span) -> bool:
+        """Whether its help is the text of some cards."""
+        return span in self._printed
 
     def thing(self, thing: PieceKind | ValueKind | Board | ZoneFamily | Tracker) -> str:
         return self.glossary.label(thing) or said(thing.name)
@@ -71,10 +117,20 @@ class Vocabulary:
     def zone(self, family: ZoneFamily) -> str:
         """`hand`; and `drawn pile`, since `the drawn` is no English."""
         name = self.thing(family)
-        return f"{name} pile" if is_participle(name) else name
+        is_vague = is_participle(name.removeprefix("un")) or name in ("passing", "waiting")
+        is_vague |= name in (self.noun(family.holds), plural(self.noun(family.holds)))
+        return f"{name} pile" if is_vague and not self.glossary.label(family) else name
+
+    def tracker(self, tracker: Tracker) -> str:
+        name = self.thing(tracker)
+        is_vague = is_participle(name) and tracker.type is not types.YES_NO
+        return f"{self.noun(tracker.type)} {name}" if is_vague else name
 
     def noun(self, type: Type) -> str:
         """The word for one value of a type."""
+        if type is self.components.any_piece:
+            kinds = [kind for kind in self.components.any_piece.children if not kind.faces]
+            type = kinds[0] if len(kinds) == 1 and not self._dice_move else type
         if isinstance(type, PieceKind | ValueKind):
             return self.thing(type)
         if type is types.SQUARE:
@@ -91,7 +147,9 @@ class Vocabulary:
         kind = plural(kind) if local.type.is_many else kind
         if len(local.name.strip("_0123456789")) <= 2 or name in _NO_NOUNS:
             return kind
-        return f"{kind} {name}" if is_participle(name) or name in _NO_NOUNS_EITHER else name
+        if name in _NO_NOUNS_EITHER:
+            return f"{name} {kind}"
+        return f"{kind} {name}" if is_participle(name) or name in ("owed", "left") else name
 
     def value(self, type: Type, word: int) -> str:
         """One that is neither a piece nor a zone."""
