@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import json
 import mimetypes
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,11 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from rulelang import rulebook
 from rulelang.browser.origin_guard import Guard, is_loopback
-from rulelang.browser.snapshots import move_data, snapshot, whole_story
-from rulelang.browser.table import Refused, Table
+from rulelang.browser.snapshots import earlier_games, move_data, snapshot, whole_story
+from rulelang.browser.table import Refused, Table, insist_host
+from rulelang.play.game import Game
 from rulelang.play.records import RecordError
 from rulelang.problems import IllegalMove, RulesError
 from rulelang.session.session import Device
@@ -44,10 +46,11 @@ class _Call:
         self.key = request.headers.get("authorization", "").removeprefix("Bearer ")
         seat = request.query_params.get("seat", "")[:4]
         self.at_screen = int(seat) if seat.isdecimal() else None
+        self.since = request.query_params.get("since")
 
-    def field(self, name: str, type: Any, of: Any = object) -> Any:
+    def field(self, name: str, type: Any, of: Any = object, default: object = None) -> Any:
         try:
-            value = json.loads(self.body).get(name)
+            value = json.loads(self.body).get(name, default)
         except (ValueError, AttributeError, RecursionError):
             raise Refused(400, "The request is not a JSON object.") from None
         inside = value.values() if isinstance(value, dict) else value if type is list else ()
@@ -106,7 +109,8 @@ class _Api:
                 try:
                     result = work(call, visitor)
                     if result is None:
-                        return snapshot(self.table, self.table.visitor(call.key, call.at_screen))
+                        visitor = self.table.visitor(call.key, call.at_screen)
+                        return snapshot(self.table, visitor, call.since)
                 except RulesError:
                     _hide_fault_from(visitor)
                     raise
@@ -117,12 +121,18 @@ class _Api:
     def key(self, _: _Call) -> object:
         """The bare address is the host's while only this computer plays, and on one screen."""
         with self.table.lock:
-            notes = self.table.keeper.notes
-            if not self.is_private or notes.seat_keys:
+            keeper = self.table.keeper
+            if not self.is_private or keeper.links:
                 raise Refused(403, "Open your seat's link, or the one that `rulelang serve` shows.")
-            return {"key": notes.host_key}
+            return {"key": keeper.notes.host_key}
+
+    def hear(self, key: str, shown: str) -> None:
+        with self.table.lock, contextlib.suppress(Refused):
+            self.table.hear(key, shown)
 
     async def look(self, request: Request) -> Response:
+        if shown := request.query_params.get("shown"):
+            await run_in_threadpool(self.hear, _Call(request, b"").key, shown)
         for _ in range(_WAIT_STEPS):
             if request.query_params.get("after") != self.table.stamp:
                 return await self.at_table(lambda *_: None)(request)
@@ -131,7 +141,26 @@ class _Api:
 
     def start(self, call: _Call, visitor: Device) -> None:
         seats, options = call.field("seats", list, str), call.field("options", dict, int | str)
-        self.table.start(visitor, seats, options)
+        self.table.start(visitor, seats, options, call.field("names", list, str, default=[]))
+
+    def again(self, _: _Call, visitor: Device) -> None:
+        self.table.start_again(visitor)
+
+    def earlier(self, _: _Call, visitor: Device) -> object:
+        insist_host(visitor)
+        return earlier_games(self.table)
+
+    def go_back(self, call: _Call, visitor: Device) -> None:
+        self.table.go_back(visitor, call.field("name", str))
+
+    def rules_in_play(self, *_: object) -> object:
+        return _rulebook(self.table.playing().match.game)
+
+    def rules_to_start(self, call: _Call) -> object:
+        with self.table.lock:
+            visitor = self.table.visitor(call.key)
+        players, options = call.field("players", int), call.field("options", dict, int | str)
+        return _rulebook(self.table.game_for(visitor, players, options))
 
     def move(self, call: _Call, visitor: Device) -> None:
         self.table.play(visitor, call.moment, call.field("move", str))
@@ -153,8 +182,6 @@ class _Api:
         return {"moves": self.table.best_first(visitor, call.moment, texts)}
 
     def explain(self, call: _Call, _: Device) -> object:
-        from rulelang import rulebook
-
         try:
             sections = rulebook.explain(self.table.playing().match.game, call.field("words", str))
         except LookupError as unknown:
@@ -174,6 +201,11 @@ class _Api:
         self.table.open_record(visitor, call.body)
 
 
+def _rulebook(game: Game) -> object:
+    sections = [section.as_data() for section in rulebook.sections(game)]
+    return {"title": game.title, "about": game.glossary.about, "sections": sections}
+
+
 def _hide_fault_from(visitor: Device) -> None:
     """A fault's message may name a hidden piece."""
     if not visitor.is_host:
@@ -183,7 +215,7 @@ def _hide_fault_from(visitor: Device) -> None:
 def create_app(table: Table, listening_on: str) -> Starlette:
     api = _Api(table, listening_on)
 
-    @asynccontextmanager
+    @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         table.open()
         yield
@@ -198,6 +230,11 @@ def create_app(table: Table, listening_on: str) -> Starlette:
         Route("/api/record", api.at_table(api.download)),
         Route("/api/record", api.at_table(api.upload, LARGEST_RECORD), methods=["POST"]),
         Route("/api/start", api.at_table(api.start), methods=["POST"]),
+        Route("/api/again", api.at_table(api.again), methods=["POST"]),
+        Route("/api/earlier", api.at_table(api.earlier)),
+        Route("/api/earlier", api.at_table(api.go_back), methods=["POST"]),
+        Route("/api/rulebook", api.at_table(api.rules_in_play)),
+        Route("/api/rulebook", _endpoint(api.rules_to_start), methods=["POST"]),
         Route("/api/move", api.at_table(api.move), methods=["POST"]),
         Route("/api/refusal", api.at_table(api.refusal), methods=["POST"]),
         Route("/api/hint", _endpoint(api.hint), methods=["POST"]),

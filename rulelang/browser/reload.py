@@ -11,11 +11,14 @@ from rulelang.problems import RulesError
 
 
 class RuleFile:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, name: str, game: Game, is_stale: bool = False) -> None:
+        """A game that `is_stale` stands in for the file until that can be loaded."""
+        self.name = name
         self.game = game
         """From the last text that had no problems."""
         self.problems: list[str] = []
-        self._stamps = _stamps(game.recipe.texts)
+        self._stamps = {name: object()} if is_stale else _stamps(game.recipe.texts)
+        self.refresh()
 
     def refresh(self) -> bool:
         """Load the rules again if any of their files was saved, and say whether one was."""
@@ -23,7 +26,7 @@ class RuleFile:
         if stamps == self._stamps:
             return False
         try:
-            self.game, self.problems = load(self.game.recipe.name), []
+            self.game, self.problems = load(self.name), []
             names = list(self.game.recipe.texts)
         except RulesError as error:
             self.problems = [str(problem) for problem in error.problems]
@@ -31,6 +34,11 @@ class RuleFile:
         # The stamps from before the load are kept, so a save during it is noticed next time.
         self._stamps = {name: stamps.get(name, now) for name, now in _stamps(names).items()}
         return True
+
+    def could_be(self, name: str) -> bool:
+        """A record names its file as it was typed then, from whichever folder."""
+        ours, theirs = path_of(self.name), path_of(name)
+        return theirs.name in (ours.name, ours.resolve().name)
 
 
 def _stamps(names: Iterable[str]) -> dict[str, object]:

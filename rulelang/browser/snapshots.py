@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import deque
+from itertools import islice
 from typing import Any
 
 from rulelang import bots
-from rulelang.browser.table import LINK, Table
+from rulelang.browser.table import LINK, Table, changed_options
 from rulelang.play import appearance
 from rulelang.play.game import Game
+from rulelang.play.match import LONGEST_NAME
+from rulelang.play.moments import Moment
 from rulelang.play.moves import Move
 from rulelang.play.words import capital, spoken
 from rulelang.problems import RulesError
@@ -17,15 +20,17 @@ from rulelang.session.verdict import verdict
 
 Data = dict[str, Any]
 _LONGEST_STORY = 50_000
+_MOST_EARLIER = 50
 _FAULT_FOR_GUESTS = "The rules ran into a fault. The host can see where."
 
 
-def snapshot(table: Table, visitor: Device) -> Data:
+def snapshot(table: Table, visitor: Device, since: str | None = None) -> Data:
+    """`since` names the position that the page last had. It is told the moments after that."""
     data: Data = {"stamp": table.stamp, "host": None, "game": None}
     if visitor.is_host:
         data["host"] = _for_host(table)
     if table.session:
-        data["game"] = _game(table, table.session, visitor)
+        data["game"] = _game(table, table.session, visitor, since)
     return data
 
 
@@ -33,6 +38,24 @@ def whole_story(session: Session, visitor: Device) -> list[Data]:
     seat = session.sight(visitor).seat
     lines = (line for state in session.match.states for line in state.story(seat))
     return [line._asdict() for line in deque(lines, _LONGEST_STORY)]
+
+
+def earlier_games(table: Table) -> list[Data]:
+    games = []
+    for path, played, record in islice(table.keeper.earlier(), _MOST_EARLIER):
+        sitting = table.keeper.notes.sittings.get(path.name)
+        games.append(
+            {
+                "name": path.name,
+                "played": played,
+                "title": sitting and sitting.title,
+                "outcome": sitting and sitting.outcome,
+                "players": len(record.seats),
+                "names": record.names,
+                "moves": len(record.entries),
+            }
+        )
+    return games
 
 
 def move_data(move: Move) -> Data:
@@ -44,7 +67,11 @@ def move_data(move: Move) -> Data:
     }
 
 
-def _game(table: Table, session: Session, visitor: Device) -> Data:
+def _moment_data(moment: Moment) -> Data:
+    return moment._asdict() | {"lines": [line._asdict() for line in moment.lines]}
+
+
+def _game(table: Table, session: Session, visitor: Device, since: str | None) -> Data:
     match, state, fault = session.match, session.match.state, table.fault
     seat, holder, hand_over = session.sight(visitor)
     view = state.view(seat)
@@ -53,11 +80,14 @@ def _game(table: Table, session: Session, visitor: Device) -> Data:
         moves = [] if automatic or seat != state.seat else [*map(move_data, state.moves())]
     except RulesError as error:
         moves, fault = [], str(error)
-    undo, words = session.undo_point(visitor._replace(holder=holder)), verdict(state)
-    linked = table.keeper.notes.seat_keys.values()
+    undo, words = session.undo_point(visitor._replace(holder=holder)), verdict(state, visitor.seats)
+    linked, seen = table.keeper.links, table.audience.states_at(since)
+    moments = [] if seen is None or not table.presets.pace else session.moments(seat, seen)
     return {
         "moment": table.moment,
         "view": view,
+        "moments": [*map(_moment_data, moments)],
+        "pace": table.presets.pace,
         "moves": moves,
         "story": [line._asdict() for line in session.latest(seat)],
         "hand_over": hand_over,
@@ -76,12 +106,12 @@ def _game(table: Table, session: Session, visitor: Device) -> Data:
 
 def _for_host(table: Table) -> Data:
     game, presets = table.rule_file.game, table.presets
-    playing = table.session.match.game if table.session else None
-    if playing and playing.recipe.name != game.recipe.name:
-        playing = None
+    playing = table.playing().match.game if table.plays_own_rules else None
     counts, components = game.rules.player_counts, game.rules.components
     return {
         "title": game.title,
+        "about": game.glossary.about,
+        "longest_name": LONGEST_NAME,
         "player_counts": list(counts),
         "players": presets.players if presets.players in counts else game.rules.default_players,
         "cooperative": game.cooperative,
@@ -90,25 +120,25 @@ def _for_host(table: Table) -> Data:
         ],
         "default_bot": bots.DEFAULT_BOT,
         "options": _options(game),
-        "changed": _changed(playing) if playing else dict(presets.options),
-        "edited": bool(playing and playing.recipe.texts != game.recipe.texts),
+        "changed": changed_options(playing) if playing else dict(presets.options),
+        "edited": bool(playing and _texts(playing) != _texts(game)),
         "problems": table.rule_file.problems,
         "trouble": table.trouble,
-        "links": {seat: key for key, seat in table.keeper.notes.seat_keys.items()},
+        "links": table.keeper.links,
     }
 
 
-def _changed(game: Game) -> Data:
-    """The options that were not left alone. The others follow the rule file as it is edited."""
-    return {name: o.value for name, o in game.rules.options.items() if o.value != o.default}
+def _texts(game: Game) -> list[str]:
+    """Without the files' names, which depend on how the path was typed."""
+    return sorted(game.recipe.texts.values())
 
 
 def _options(game: Game) -> list[Data]:
     return [
         {
             "name": name,
-            "label": capital(spoken(name)),
-            "help": option.help,
+            "label": capital(game.glossary.label(option.span) or spoken(name)),
+            "help": game.glossary.help(option.span) or option.help,
             "default": option.default,
             **(
                 {"least": option.choices.start, "most": option.choices.stop - 1}

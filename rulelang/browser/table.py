@@ -7,24 +7,29 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from rulelang import bots
+from rulelang.browser.audience import Audience
 from rulelang.browser.reload import RuleFile
-from rulelang.browser.store import Keeper
+from rulelang.browser.store import Keeper, Sitting
 from rulelang.model.rules import OptionValue
-from rulelang.play.game import Game
-from rulelang.play.match import Match
+from rulelang.play.game import Game, Recipe
+from rulelang.play.match import Match, player_names
 from rulelang.play.moves import Move
 from rulelang.play.records import Record, RecordError
 from rulelang.play.state import State
 from rulelang.problems import RulesError
 from rulelang.session.session import Device, NoAdvice, Session
+from rulelang.session.verdict import verdict
 
 LINK = "link"
 """On the start page: a person on a device of their own."""
 _WATCH_SECONDS = 0.3
 _MOST_ORDERED = 64
+_PATIENCE_SECONDS = 90
+"""The longest that a bot waits for a page to show what has happened."""
 
 
 class Refused(Exception):
@@ -45,10 +50,13 @@ class Presets(NamedTuple):
 
 
 class Table:
-    """Hold `lock` to read or change it. Only `hint` is called without."""
+    """Hold `lock` to read or change it. Only `hint` and `game_for` are called without."""
 
-    def __init__(self, game: Game, keeper: Keeper, presets: Presets) -> None:
-        self.rule_file = RuleFile(game)
+    def __init__(
+        self, game: Game, keeper: Keeper, presets: Presets, is_stale: bool = False
+    ) -> None:
+        self.rule_file = RuleFile(keeper.rule_file, game, is_stale)
+        self.audience = Audience()
         self.keeper = keeper
         self.presets = presets
         self.lock = threading.Condition()
@@ -61,11 +69,10 @@ class Table:
         self.trouble: str | None = None
         """Why the game could not be saved or resumed."""
         self.news: str | None = None
-        self._lines_told = 0
         self._closed = threading.Event()
         try:
             if match := keeper.resume():
-                self.session = Session(match, keeper.saver, keeper.notes.seat_keys.values())
+                self.session = Session(match, keeper.saver, keeper.links)
         except (RecordError, RulesError) as error:
             keeper.saver.close()
             self.trouble = f"The last game cannot be resumed. {error}"
@@ -88,28 +95,88 @@ class Table:
             return Device(self.session.host.seats if self.session else (), holder=holder)
         people = self.session.people if self.session else []
         for known, seat in notes.seat_keys.items():
-            if secrets.compare_digest(given, known.encode()) and seat in people:
+            if secrets.compare_digest(given, known.encode()):
+                if seat not in people or seat not in self.keeper.links:
+                    raise Refused(
+                        403, "You are not in this game. Your link will work in a later one."
+                    )
                 return Device((seat,), is_host=False, holder=seat)
         raise Refused(403, "This link does not open the table. Ask the host for yours.")
 
+    def hear(self, key: str, shown: str) -> None:
+        """A page has shown all that led to the position of this name."""
+        self.visitor(key)
+        self.audience.hear(key, shown)
+        self.lock.notify_all()
+
+    @property
+    def plays_own_rules(self) -> bool:
+        """Whether the game on the table is of the file that is served, however edited since."""
+        name = self.session and self.session.match.game.recipe.name
+        return bool(name and not self.keeper.sitting.foreign and self.rule_file.could_be(name))
+
+    def game_for(self, visitor: Device, players: int, options: Mapping[str, OptionValue]) -> Game:
+        """What the start page would start."""
+        insist_host(visitor)
+        return _set_up(self.rule_file.game.recipe, players, options)
+
     def start(
-        self, visitor: Device, seats: Sequence[str], options: Mapping[str, OptionValue]
+        self,
+        visitor: Device,
+        seats: Sequence[str],
+        options: Mapping[str, OptionValue],
+        names: Sequence[str] = (),
     ) -> None:
-        _insist_host(visitor)
+        insist_host(visitor)
         if not seats:
             raise Refused(400, "A game needs at least one seat.")
-        recipe = self.rule_file.game.recipe._replace(players=len(seats), options=dict(options))
+        game = self.game_for(visitor, len(seats), options)
+        try:
+            names = player_names(names, len(seats))
+        except ValueError as error:
+            raise Refused(422, str(error)) from None
         who = [bots.HUMAN if name == LINK else name for name in seats]
-        match = Match(recipe.load(), self.presets.seed, who)
-        self._begin(match, [seat for seat, name in enumerate(seats, 1) if name == LINK])
+        linked = [seat for seat, name in enumerate(seats, 1) if name == LINK]
+        self._begin(Match(game, self.presets.seed, who, names), Sitting(linked))
+
+    def start_again(self, visitor: Device) -> None:
+        """The same people play the same game, with the served file's edits if it is of that."""
+        insist_host(visitor)
+        last, is_own = self.playing().match, self.plays_own_rules
+        game = last.game
+        if is_own:
+            latest = self.rule_file.game
+            kept = {k: v for k, v in changed_options(game).items() if k in latest.options}
+            game = _set_up(latest.recipe, game.players, kept)
+        match = Match(game, self.presets.seed, last.seats, last.names)
+        self._begin(match, Sitting([*self.keeper.links], foreign=not is_own))
 
     def open_record(self, visitor: Device, data: bytes) -> None:
-        _insist_host(visitor)
-        self._begin(Match.replay(Record.from_json(data)), [*self.keeper.notes.seat_keys.values()])
+        insist_host(visitor)
+        match = Match.replay(Record.from_json(data))
+        self._begin(match, self._sitting_for(match))
 
-    def _begin(self, match: Match, linked: list[int]) -> None:
-        self.session = session = Session(match, self.keeper.saver, linked)
-        self.keeper.begin([seat for seat in linked if seat in session.people])
+    def go_back(self, visitor: Device, name: str) -> None:
+        """Put an earlier game on the table, where it goes on in its own record."""
+        insist_host(visitor)
+        path = next((path for path in self.keeper.earlier_files() if path.name == name), None)
+        if path is None:
+            raise Refused(404, "No earlier game is kept under that name.")
+        match = Match.replay(record := Record.read(path))
+        sitting = self.keeper.notes.sittings.get(name) or self._sitting_for(match)
+        self._begin(match, sitting, (path, record))
+
+    def _sitting_for(self, match: Match) -> Sitting:
+        return Sitting([*self.keeper.links], foreign=match.game.title != self.rule_file.game.title)
+
+    def _begin(
+        self, match: Match, sitting: Sitting, kept: tuple[Path, Record] | None = None
+    ) -> None:
+        session = Session(match, self.keeper.saver, sitting.linked)
+        sitting.linked = [seat for seat in sitting.linked if seat in session.people]
+        self.keeper.begin(sitting, kept)
+        self.session = session
+        self.audience.start_again(from_setup=not match.entries)
         self._advance(session.play)
 
     def record(self, visitor: Device) -> Record:
@@ -161,22 +228,25 @@ class Table:
         session = self.playing(moment)
         if (point := session.undo_point(visitor)) is None:
             raise Refused(409, "There is no move that you can take back.")
+        self.audience.start_again(from_setup=False)
         self._advance(lambda: session.undo(point), point.news)
 
     def _advance(self, step: Callable[[], None], news: str | None = None) -> None:
         session = self.playing()
-        before, self.fault, self.news = len(session.match.states), None, news
+        self.fault, self.news = None, news
         try:
             step()
         except RulesError as error:
             self.fault = str(error)
-        self._lines_told = sum(len(new.story(None)) for new in session.match.states[before:][-10:])
+        sitting, ended = self.keeper.sitting, verdict(session.match.state)
+        sitting.title, sitting.outcome = session.match.game.title, ended.headline if ended else None
         self.trouble = self.keeper.note() or session.trouble
         self._publish()
         self.lock.notify_all()
 
     def _publish(self) -> None:
         self.moment = self.stamp = secrets.token_hex(8)
+        self.audience.reach(self.moment, len(self.session.match.states) if self.session else 0)
 
     def needs_no_person(self) -> bool:
         """Whether a bot's move or a lone move is on its way."""
@@ -192,12 +262,11 @@ class Table:
                     return
                 session, moment = self.playing(), self.moment
                 state = session.match.state.copy()
-                pause = self.presets.pace * (0.6 + 0.2 * min(self._lines_told, 10))
-            self._take_turn(session, moment, state, pause)
+            self._take_turn(session, moment, state)
 
-    def _take_turn(self, session: Session, moment: str, state: State, pause: float) -> None:
+    def _take_turn(self, session: Session, moment: str, state: State) -> None:
         """The bot thinks without the lock, and its move is dropped if the game has moved on."""
-        due = time.monotonic() + pause
+        due = time.monotonic() + self.presets.pace
         outcome: Move | RulesError
         try:
             outcome = session.choose(state)
@@ -210,8 +279,15 @@ class Table:
                 raise outcome
             session.play(outcome)
 
+        def is_wanted() -> bool:
+            return self.moment == moment and not self._closed.is_set()
+
         with self.lock:
-            if self.moment == moment and not self._closed.is_set():
+            while is_wanted() and self.audience.is_behind(moment):
+                if time.monotonic() > due + _PATIENCE_SECONDS:
+                    break
+                self.lock.wait(_WATCH_SECONDS)
+            if is_wanted():
                 self._advance(step)
 
     def _watch(self) -> None:
@@ -221,6 +297,15 @@ class Table:
                     self.stamp = secrets.token_hex(8)
 
 
-def _insist_host(visitor: Device) -> None:
+def changed_options(game: Game) -> dict[str, OptionValue]:
+    """The options that were not left alone. The others follow the rule file as it is edited."""
+    return {name: o.value for name, o in game.rules.options.items() if o.value != o.default}
+
+
+def _set_up(recipe: Recipe, players: int, options: Mapping[str, OptionValue]) -> Game:
+    return recipe._replace(players=players, options=dict(options)).load()
+
+
+def insist_host(visitor: Device) -> None:
     if not visitor.is_host:
         raise Refused(403, "Only the host can do that.")

@@ -5,11 +5,15 @@ from __future__ import annotations
 import contextlib
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from rulelang.cli.common import load_game, players_option, seed_option, set_option
-from rulelang.problems import printable
+from rulelang.problems import RulesError, printable
+
+if TYPE_CHECKING:
+    from rulelang.play.game import Game
 
 
 @click.command()
@@ -34,7 +38,7 @@ from rulelang.problems import printable
     type=click.FloatRange(0, 60),
     default=1.0,
     metavar="SECONDS",
-    help="About how long a bot waits before it moves. By default 1.",
+    help="About how long a bot waits, and a moment is shown. By default 1.",
 )
 @click.option(
     "--keep",
@@ -65,7 +69,8 @@ def command(
     Every move is saved, and the game goes on when you serve the same file again. When the file is
     edited, the page offers to restart with it. --players and --set fill in the start page.
     """
-    loaded = load_game(game, players, options)
+    folder = keep or Path(click.get_app_dir("rulelang"), "tables")
+    name, loaded, is_stale = _rules_to_serve(game, players, options, folder)
     from rulelang.browser import server
     from rulelang.browser.store import Keeper
     from rulelang.browser.table import Presets, Table
@@ -78,16 +83,15 @@ def command(
         reason = str(getattr(error, "strerror", error)).partition(" (")[0]
         where = printable(host) + ("" if port is None else f", port {port}")
         raise click.UsageError(f"Cannot listen on {where}: {reason}.") from None
-    folder = keep or Path(click.get_app_dir("rulelang"), "tables")
     try:
-        keeper = Keeper(folder, loaded.recipe.name)
+        keeper = Keeper(folder, name)
     except OSError as error:
         listener.close()
         message = f"Games cannot be kept in {printable(str(folder))}: {error.strerror}."
         raise click.UsageError(f"{message} Choose a folder with --keep.") from None
 
-    chosen = {name: loaded.options[name] for name in options}
-    table = Table(loaded, keeper, Presets(players, chosen, seed, pace))
+    chosen = {option: loaded.options[option] for option in options}
+    table = Table(loaded, keeper, Presets(players, chosen, seed, pace), is_stale)
     link = f"{server.address_of(host, listener)}#{keeper.notes.host_key}"
     click.echo(f"{printable(loaded.title)} is on the table at {link}")
     click.echo(f"Games are kept in {printable(str(keeper.folder))}. Ctrl-C stops.", err=True)
@@ -95,6 +99,26 @@ def command(
         _open_in_browser(link)
     with contextlib.suppress(KeyboardInterrupt):
         server.server_for(table, host, listener).run([listener])
+
+
+def _rules_to_serve(
+    game: str, players: int | None, options: dict[str, str], folder: Path
+) -> tuple[str, Game, bool]:
+    """The file's name, its rules, and whether they are those of the kept game, as it is broken."""
+    from rulelang.browser.store import last_record
+    from rulelang.limits import Limits
+    from rulelang.link.files import locate
+
+    name = locate(game)
+    try:
+        return name, load_game(game, players, options), False
+    except RulesError as error:
+        wrong_call = all(problem.code == "bad-setting" for problem in error.problems)
+        if wrong_call or (kept := last_record(folder, name)) is None:
+            raise
+        click.echo(f"{error}\n\nThe kept game goes on with the rules it started with.", err=True)
+    recipe = kept.recipe._replace(players=players, options=dict(options), limits=Limits())
+    return name, recipe.load(), True
 
 
 def _open_in_browser(link: str) -> None:
