@@ -43,7 +43,12 @@ def command(
             saver.take(file, record)
         except RecordError as error:
             raise RecordError(f"{error} Leave that first, or play a copy with --save.") from None
-    match = Match.replay(record, trace, record.recipe.limits if allow_limits else None)
+    try:
+        match = Match.replay(record, trace, record.recipe.limits if allow_limits else None)
+    except RulesError as error:
+        if as_json:
+            run.print_summary(record.recipe.load(), record, None, file, error)
+        raise
     if seats is not None:
         match.seats = run.read_seats(seats, match.game.players)
     try:
@@ -57,6 +62,8 @@ def command(
         meet_fault(match)
     except RulesError as error:
         if not (screen.interactive and HUMAN in match.seats):
+            if as_json:
+                run.print_summary(match.game, match.record(), match.state, file, error)
             raise
         click.echo(f"{error}\n\nThe game goes on from just before that fault.\n", err=True)
     if save is not None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
@@ -13,7 +13,10 @@ from rulelang.cli import common
 from rulelang.problems import RulesError, printable
 
 if TYPE_CHECKING:
+    from rulelang.play.game import Game
     from rulelang.play.match import Match
+    from rulelang.play.records import Record
+    from rulelang.play.state import State
     from rulelang.session.saver import Saver
     from rulelang.terminal.screen import Screen
 
@@ -45,6 +48,9 @@ trace_option = click.option("--trace", is_flag=True, help="Tell each rule as it 
 @click.command("run")
 @click.argument("name", metavar="GAME")
 @seats_option
+@click.option(
+    "--names", metavar="NAMES", help="What the players are called, with commas between: Ann,Ben."
+)
 @common.players_option
 @common.set_option
 @common.seed_option
@@ -56,6 +62,7 @@ trace_option = click.option("--trace", is_flag=True, help="Tell each rule as it 
 def command(
     name: str,
     seats: str | None,
+    names: str | None,
     players: int | None,
     options: dict[str, str],
     seed: int | None,
@@ -67,34 +74,46 @@ def command(
 ) -> None:
     """Play one game of GAME: a rule file, or a name from `rulelang games`.
 
-    On a terminal, people take every seat of a cooperative game, and otherwise you play against
-    bots. Off a terminal, bots take every seat. --seats changes that.
+    On a terminal, people take the seats that have --names, or every seat of a cooperative game, and
+    otherwise you play against bots. Off a terminal, bots take every seat. --seats changes that.
     """
     from rulelang.bots import DEFAULT_BOT, HUMAN
     from rulelang.play.game import new_seed
-    from rulelang.play.match import Match
+    from rulelang.play.match import Match, player_names
     from rulelang.play.records import Record
     from rulelang.terminal.host import report_fault
     from rulelang.terminal.screen import Screen
 
     game = common.load_game(name, players, options, trace)
-    listed = seats.count(",") + 1 if seats else 1
+    given = [] if names is None else names.split(",")
+    listed = seats.count(",") + 1 if seats and "," in seats else len(given)
     if players is None and 1 < listed != game.players and listed in game.rules.player_counts:
         game = common.load_game(name, listed, options, trace)
+    try:
+        called = player_names(given + [""] * (game.players - len(given)), game.players)
+    except ValueError as error:
+        raise click.BadParameter(printable(str(error)), param_hint="--names") from None
     screen, saver = Screen.open(ascii_only, stderr=as_json), new_saver()
     if seats is not None:
-        names = read_seats(seats, game.players)
+        sitters = read_seats(seats, game.players)
     elif screen.interactive and not as_json:
-        names = [HUMAN] + [HUMAN if game.cooperative else DEFAULT_BOT] * (game.players - 1)
+        named = [seat for seat, text in enumerate(given) if text.strip()] or [0]
+        sitters = [
+            HUMAN if game.cooperative or seat in named else DEFAULT_BOT
+            for seat in range(game.players)
+        ]
     else:
-        names = [DEFAULT_BOT] * game.players
-    unplayed = Record(game.recipe, new_seed() if seed is None else seed, names)
+        sitters = [DEFAULT_BOT] * game.players
+    unplayed = Record(game.recipe, new_seed() if seed is None else seed, sitters, names=called)
     if save is not None:
         saver.keep_at(save, unplayed)
     try:
-        match = Match(game, unplayed.seed, names)
+        match = Match(game, unplayed.seed, sitters, called)
     except RulesError as error:
-        raise SystemExit(report_fault(error, unplayed, saver)) from None
+        report_fault(error, unplayed, saver)
+        if as_json:
+            print_summary(game, unplayed, None, saver.path, error)
+        raise SystemExit(1) from None
     sit_down(match, saver, screen, engine, trace, as_json)
 
 
@@ -116,26 +135,37 @@ def read_seats(text: str, players: int) -> list[str]:
 
 def sit_down(
     match: Match, saver: Saver, screen: Screen, engine: str | None, trace: bool, as_json: bool
-) -> None:
+) -> NoReturn:
     """Play, and end the command."""
     from rulelang.session.session import Session
     from rulelang.terminal.host import host
     from rulelang.terminal.sitting import Sitting
 
     session = Session(match, saver, engine=engine, waits=screen.interactive)
-    status = host(Sitting(session, screen, all_knowing=trace), silent=as_json)
-    if as_json and status != 1:
-        state = match.state
-        unfinished = {"ending": None, "winners": (), "scores": None, "turns": state.turns}
-        summary = {
-            "game": match.game.title,
-            "players": match.game.players,
-            "options": match.game.options,
-            "seats": match.seats,
-            "seed": match.seed,
-            **(state.result._asdict() if state.result else unfinished | {"tie": False}),
-            "moves": len(match.entries),
-            "record": saver.path,
-        }
-        click.echo(json.dumps(summary))
+    status, fault = host(Sitting(session, screen, all_knowing=trace), silent=as_json)
+    if as_json:
+        print_summary(match.game, match.record(), match.state, saver.path, fault)
     raise SystemExit(status)
+
+
+def print_summary(
+    game: Game, record: Record, state: State | None, path: str | None, fault: RulesError | None
+) -> None:
+    """There is no state if the fault came before the game could be taken up."""
+    from rulelang.play.match import player_names
+
+    turns = state.turns if state else 0
+    unfinished = {"ending": None, "winners": (), "scores": None, "turns": turns, "tie": False}
+    summary = {
+        "game": game.title,
+        "players": game.players,
+        "options": game.options,
+        "seats": record.seats,
+        "names": player_names(record.names, game.players),
+        "seed": record.seed,
+        **(state.result._asdict() if state and state.result else unfinished),
+        "moves": len(record.entries),
+        "record": path,
+        "fault": fault.problems[0].as_data() if fault else None,
+    }
+    click.echo(json.dumps(summary))

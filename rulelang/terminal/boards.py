@@ -8,7 +8,7 @@ from rich.text import Text
 
 from rulelang.play.words import bare_numbers
 from rulelang.terminal.layout import Block, Canvas, boxed, padded, phrases, width_of
-from rulelang.terminal.looks import CHOICE, Data, Looks
+from rulelang.terminal.looks import CHOICE, Data, Fit, Looks
 
 _STEPS = {
     **{"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)},
@@ -21,11 +21,21 @@ _GRID = ("┌┬┐", "├┼┤", "└┴┘")
 _MOST_RULED_ROWS = 10
 _LIGHT = "on color(137)"
 _ON_GROUND = "bold color(229)"
+_THREATENED = ("!!", "on color(160)")
+_LIT = ("[]", "on color(178)")
+"""The signs on either side of such a square, and its ground."""
 
 
-def draw_board(looks: Looks, board: Data, marked: Collection[str] = ()) -> Block:
+def draw_board(
+    looks: Looks,
+    board: Data,
+    marked: Collection[str] = (),
+    threatened: Collection[str] = (),
+    lit: Collection[str] = (),
+) -> Block:
     kind = {"squares": _Squares, "hexes": _Hexes}.get(board["shape"], _Spaces)
     drawing = kind(looks, board, marked)
+    drawing.highlights = dict.fromkeys(threatened, _THREATENED) | dict.fromkeys(lit, _LIT)
     drawing.draw()
     return drawing.canvas.block(looks.screen.width) + drawing.notes()
 
@@ -66,6 +76,7 @@ class _Drawing:
         self.board = board
         self.squares: list[Data] = board["squares"]
         self.marked = marked
+        self.highlights: dict[str, tuple[str, str]] = {}
         self.canvas = Canvas()
         self._crowded: list[Data] = []
 
@@ -75,14 +86,27 @@ class _Drawing:
     def is_marked(self, square: Data) -> bool:
         return any(thing["key"] in self.marked for thing in (square, *square["pieces"]))
 
+    def highlight(self, square: Data, x: int, y: int, reach: int) -> None:
+        """Over a square that has been drawn. Its signs go where there is nothing else."""
+        if square["key"] in self.highlights:
+            signs, ground = self.highlights[square["key"]]
+            self.canvas.paint(range(x - reach, x + reach + 1), range(y, y + 1), ground)
+            for at, sign in zip((x - reach, x + reach), signs, strict=True):
+                if self.canvas.is_blank(at, y) or not self.screen.colour and reach > 1:
+                    self.canvas.put(at, y, Text(sign, "bold color(231)"))
+
     def things(self, square: Data, on_ground: bool = False) -> list[Text]:
         """The pieces on a square, and then its trackers."""
         pieces = [*square["pieces"], *(p for zone in square["zones"] for p in zone["pieces"])]
-        return [self.looks.symbol(piece, on_ground) for piece in pieces] + [
+        return [self._piece(piece, on_ground) for piece in pieces] + [
             self.screen.text(tracker["text"], self.looks.ink(tracker["look"], on_ground))
             for tracker in square["trackers"]
             if tracker["value"]
         ]
+
+    def _piece(self, piece: Data, on_ground: bool) -> Text:
+        values = [f":{t['text']}" for t in piece["trackers"] if t["value"]]
+        return self.looks.symbol(piece, on_ground) + self.screen.text("".join(values))
 
     def fitted(self, square: Data, things: list[Text], room: int) -> Text:
         """What does not fit is listed beneath the board."""
@@ -104,9 +128,13 @@ class _Drawing:
 
     def notes(self) -> Block:
         notes = [
-            Text(" ").join([self.screen.text(f"{square['name']}:"), *self.things(square)])
+            Text(" ").join([self.screen.text(f"{square['label']}:"), *self.things(square)])
             for square in self._crowded
         ]
+        pieces = [piece for square in self.squares for piece in square["pieces"]]
+        on_pieces = {t["label"]: None for piece in pieces for t in piece["trackers"] if t["value"]}
+        if on_pieces:
+            notes.append(self.screen.text(f"After a piece: {', '.join(on_pieces)}", "dim"))
         return phrases(self.screen, notes, self.screen.width)
 
 
@@ -117,7 +145,7 @@ class _Squares(_Drawing):
         self.arm = 2 if (self.looks.has_paths or widest > 3) and fits >= 6 else 1
         shaded = sum(any(self.looks.ground(m["look"]) for m in s["marks"]) for s in self.squares)
         self.chequered = max(len(self.squares) // 2, 1) <= shaded <= (len(self.squares) + 1) // 2
-        is_small = fits >= 4 and board["height"] <= _MOST_RULED_ROWS
+        is_small = fits >= 4 and board["height"] <= _MOST_RULED_ROWS and self.looks.fit < Fit.TIGHT
         self.ruled = self.looks.has_paths or (is_small and not self.chequered)
         self.pitch = (2 * self.arm + 1 + self.ruled, 1 + self.ruled)
         self.ground = self.looks.ground(board["look"])
@@ -129,6 +157,7 @@ class _Squares(_Drawing):
             self._square(square)
         for square in self.squares:
             self._sides(square)
+            self.highlight(square, *self._centre(square), self.arm)
         self._labels()
 
     def _centre(self, square: Data) -> tuple[int, int]:
@@ -156,7 +185,7 @@ class _Squares(_Drawing):
         (x, y), room = self._centre(square), 2 * self.arm + 1
         marks = [mark for mark in square["marks"] if not mark["side"]]
         grounds = [self.looks.ground(mark["look"]) for mark in marks]
-        covers = [p["look"] for p in square["pieces"] if p["look"]["shape"] == "tile"]
+        covers = [p["look"] for p in square["pieces"] if p["look"]["shape"] == "tile" and (p["face_up"] or not p["known"])]
         if covers and not _tile_on(square):
             grounds.insert(0, self.looks.ground(covers[0]))
         ground = next(filter(None, grounds), self.ground or (_LIGHT if self.chequered else ""))
@@ -215,7 +244,7 @@ class _Squares(_Drawing):
 
 
 def _tile_on(square: Data | None) -> Data | None:
-    return next((p for p in square["pieces"] if p["exits"]), None) if square else None
+    return next((p for p in square["pieces"] if p["exits"] and p["face_up"]), None) if square else None
 
 
 class _Hexes(_Drawing):
@@ -232,6 +261,7 @@ class _Hexes(_Drawing):
         rim = any(mark["side"] for square in self.squares for mark in square["marks"])
         for (x, y), square in centres.items():
             self.canvas.centre(x, y, self._hex(square, 2 * half))
+            self.highlight(square, x, y, half - 1)
             for mark in (mark for mark in square["marks"] if mark["side"]):
                 dx, dy = _STEPS[mark["side"]]
                 beyond = (x + dx * half * (1 if dy else 2), y + dy)
@@ -266,7 +296,7 @@ class _Hexes(_Drawing):
 
 class _Spaces(_Drawing):
     def draw(self) -> None:
-        labels = [square["name"].replace("_", " ") for square in self.squares]
+        labels = [square["label"] for square in self.squares]
         names = [self.screen.text(label) for label in bare_numbers(labels) or labels]
         inside = [self._inside(square) for square in self.squares]
         xs, ys = (sorted({square[axis] for square in self.squares}) for axis in "xy")
@@ -282,13 +312,17 @@ class _Spaces(_Drawing):
         for square, name, things in zip(self.squares, names, inside, strict=True):
             band, column = divmod(xs.index(square["x"]), across)
             looks = [mark["look"] for mark in square["marks"]] + [self.board["look"]]
-            owner = str(square["attributes"].get("owner")).removeprefix("Seat ")
-            ink = self.looks.seat_style(int(owner)) if owner.isdecimal() else ""
+            owner, players = square["attributes"].get("owner"), self.looks.names
+            ink = self.looks.seat_style(players.index(owner) + 1) if owner in players else ""
             name.truncate(room)
             if self.is_marked(square):
                 name = Text.assemble(name, "*" * (name.cell_len < room), style=CHOICE)
             line = padded(self.fitted(square, things, room), room, centred=True)
             box = boxed(self.screen, [line], room, ink or self.looks.ink(looks[0]), name)
+            if square["key"] in self.highlights:
+                signs, ground = self.highlights[square["key"]]
+                box[1] = Text.assemble(signs[0], line, signs[1])
+                box[1].stylize(ground)
             for y, row in enumerate(box, tops[ys.index(square["y"])] + band * (tops[-1] + 3)):
                 self.canvas.put(column * (room + 2), y, row)
 
@@ -309,8 +343,12 @@ class _Spaces(_Drawing):
             set(square["links"]) <= {names[n - 1], names[(n + 1) % len(names)]}
             for n, square in enumerate(self.squares)
         )
+        labels = {square["name"]: square["label"] for square in self.squares}
         links = [
-            self.screen.text(f"{square['name']}: to {', '.join(square['links'])}.", "dim")
+            self.screen.text(
+                f"{square['label']}: to {', '.join(labels.get(n, n) for n in square['links'])}.",
+                "dim",
+            )
             for square in self.squares
             if square["links"] and not in_line
         ]

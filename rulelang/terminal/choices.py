@@ -5,18 +5,19 @@ from __future__ import annotations
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 from rulelang.play.move_parser import words_of
 from rulelang.play.moves import NO_ITEMS, Argument, Move
 from rulelang.play.state import State
-from rulelang.play.words import bare_numbers, spoken
+from rulelang.play.words import bare_numbers, seat_name, spoken
 from rulelang.problems import IllegalMove, listing
 
 Data = dict[str, Any]
 Words = tuple[str, ...]
+Rank = Callable[[State, Sequence[Move]], Sequence[Move]]
 _LONGEST_NAME = 8
 _FEW_MOVES = 8
 """Up to so many short moves of several actions are offered whole."""
@@ -29,10 +30,18 @@ class Option(NamedTuple):
     moves: tuple[Move, ...] = ()
     depth: int = 0
     """How many parts of those moves it settles."""
+    label: str = ""
+    """What the menu calls it. It can be typed, as the text can."""
+    help: str | None = None
 
 
 def parts(move: Move) -> list[str]:
     return [move.action, *(argument.text for argument in move.arguments)]
+
+
+def renamed(move: str, names: Sequence[str]) -> str:
+    """A move's text says `Seat 2`, whoever sits there."""
+    return _replaced(move, {seat_name(seat).lower(): name for seat, name in enumerate(names)})
 
 
 def pieces_by_key(data: Any) -> dict[str, Data]:
@@ -52,11 +61,19 @@ class Step:
     """The moves that agree in their first `depth` parts, and the options for the next part."""
 
     def __init__(
-        self, state: State, pieces: dict[str, Data], moves: Sequence[Move], depth: int = 0
+        self,
+        state: State,
+        view: Data,
+        moves: Sequence[Move],
+        depth: int = 0,
+        rank: Rank | None = None,
     ) -> None:
+        """`rank` puts the most promising of some moves first."""
         self.state = state
-        self.pieces = pieces
+        self.view = view
+        self.pieces = pieces_by_key(view)
         self.moves = moves
+        self._rank = rank
         while len(moves) > 1 and len({parts(move)[depth] for move in moves}) == 1:
             depth += 1
         self.depth = depth
@@ -66,7 +83,11 @@ class Step:
             moves[0].arguments[depth - 1] if depth and not self.done else None
         )
         self.several = bool(self.argument and self.argument.several)
-        self.options = [] if self.done else self._items() if self.several else self._options()
+        self.parameter: Data | None = (
+            self.offer(moves[0])["parameters"][depth - 1] if self.argument else None
+        )
+        options = [] if self.done else self._items() if self.several else self._options()
+        self.options = [self._described(option) for option in options]
         texts = [option.text for option in self.options]
         on_board = self.argument and self.argument.kind == "square"
         numbers = (on_board and bare_numbers(texts)) or []
@@ -74,13 +95,38 @@ class Step:
         self.numbered = not numbers and not any(t.lstrip("-").isdecimal() for t in texts)
         """Options that are numbers themselves get no others."""
 
+    def offer(self, move: Move) -> Data:
+        offers: list[Data] = self.view["question"]["offers"]
+        names = [argument.name for argument in move.arguments]
+        same = [offer for offer in offers if offer["action"] == move.action]
+        return next((o for o in same if [p["name"] for p in o["parameters"]] == names), same[0])
+
+    def choice(self, key: str | None) -> Data | None:
+        """The words and the look of a value, or a player, that can be picked now."""
+        return self.parameter["choices"].get(key) if self.parameter else None
+
+    def _described(self, option: Option) -> Option:
+        if self.parameter:
+            label, help = self._worded(self.parameter, option.text, option.key)
+            return option._replace(label=label, help=help)
+        offer, move = self.offer(option.moves[0]), option.moves[0]
+        if option.key is None:
+            return option._replace(label=offer["label"], help=offer["help"])
+        label, help = self._worded(offer["parameters"][0], move.arguments[0].text, option.key)
+        return option._replace(label=f"{offer['label']}: {label}", help=help or offer["help"])
+
+    def _worded(self, parameter: Data, text: str, key: str | None) -> tuple[str, str | None]:
+        if choice := parameter["choices"].get(key):
+            return choice["label"], choice["help"]
+        return renamed(text, [seat["name"] for seat in self.view["seats"]]), None
+
     def _options(self) -> list[Option]:
         whole = len(self.moves) <= _FEW_MOVES and all(
             len(move.arguments) <= 1 and not any(a.several for a in move.arguments)
             for move in self.moves
         )
         groups: dict[str, list[Move]] = {}
-        for move in self.moves:
+        for move in self._ranked():
             if self.depth:
                 groups.setdefault(parts(move)[self.depth], []).append(move)
             else:
@@ -91,6 +137,22 @@ class Step:
             key = arguments[0].keys[0] if arguments else None
             options.append(Option(text, key, tuple(moves), self.depth + 1))
         return self._as_on_the_table(options) if self.depth else options
+
+    def _ranked(self) -> Sequence[Move]:
+        """A newcomer takes the first way to turn a tile, so that should be a good one."""
+        turns = self.argument and self.argument.kind == "direction"
+        is_last = self.depth == len(self.moves[0].arguments)
+        if self._rank and turns and is_last and self.tile():
+            return self._rank(self.state, self.moves)
+        return self.moves
+
+    def tile(self) -> Data | None:
+        """The tile that this part of the move turns, if there is one."""
+        move = self.moves[0]
+        facings = {parts(move)[self.depth] for move in self.moves}
+        pieces = [given["piece"] for given in self.offer(move)["given"]]
+        pieces += [self.pieces.get(k) for a in move.arguments[: self.depth - 1] for k in a.keys]
+        return next((p for p in pieces if p and facings <= set(p.get("exits_by_facing", ()))), None)
 
     def _items(self) -> list[Option]:
         items: Counter[Option] = Counter()
@@ -114,12 +176,37 @@ class Step:
 
     def answer(self, text: str) -> Step:
         """The step that the text leads to. Raises IllegalMove with the reason."""
+        try:
+            return self._as_typed(text)
+        except IllegalMove:
+            if (unlabelled := self._without_labels(text)) != text:
+                return self._as_typed(unlabelled)
+            raise
+
+    def _without_labels(self, text: str) -> str:
+        """With the move's own words for the labels and the players' names in it."""
+        words = {seat["name"]: seat_name(seat["seat"] - 1) for seat in self.view["seats"]}
+        for offer in self.view["question"]["offers"]:
+            words[offer["label"]] = offer["action"]
+            for parameter in offer["parameters"]:
+                words |= {choice["label"]: key for key, choice in parameter["choices"].items()}
+        others = {a.lower(): b for a, b in words.items() if a and words_of(a) != words_of(b)}
+        return _replaced(text, others)
+
+    def _as_typed(self, text: str) -> Step:
         in_full = self._in_full(text)
         # A suit's symbol is no word, and without it `6♣` would be read as choice 6.
         if in_full != text and text.isascii():
             with contextlib.suppress(IllegalMove):
                 return self._answer(text)
         return self._answer(in_full)
+
+    def asked_about(self, text: str) -> Option | None:
+        """The one option that has this number or name."""
+        for words in (words_of(text), words_of(self._in_full(text))):
+            if option := self._meant(words, exactly=True):
+                return option
+        return None
 
     def _in_full(self, text: str) -> str:
         """With the name of each card in sight for its short forms: `JC`, `6♣`, `8 of clubs`."""
@@ -131,10 +218,7 @@ class Step:
             for form in filter(None, forms):
                 meanings.setdefault(form.lower(), set()).add(card["name"])
         names = {f: min(n) for f, n in meanings.items() if len(n) == 1 and not f.isdecimal()}
-        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-        return re.sub(
-            rf"(?i)(?<!\w)({pattern})(?!\w)", lambda m: names.get(m[0].lower(), m[0]), text
-        )
+        return _replaced(text, names)
 
     def _answer(self, text: str) -> Step:
         words = words_of(text)
@@ -165,10 +249,10 @@ class Step:
         raise refusal_now
 
     def _then(self, moves: Sequence[Move], depth: int) -> Step:
-        return Step(self.state, self.pieces, moves, depth)
+        return Step(self.state, self.view, moves, depth, self._rank)
 
     def _names(self, option: Option) -> set[Words]:
-        names = {option.text}
+        names = {option.text, option.label}
         if piece := self.pieces.get(option.key or ""):
             names |= {piece["name"], piece["look"]["plain"] or ""}
         return {words for name in names if (words := words_of(name)) and not name.isdecimal()} | {
@@ -183,17 +267,19 @@ class Step:
         if exactly:
             if len(words) == 1 and (option := self._numbered(words[0])):
                 return option
-            found = [option for option in self.options if words in self._names(option)]
+            found = [option for option in self.options if words == words_of(option.text)]
+            found = found or [option for option in self.options if words in self._names(option)]
             return found[0] if len(found) == 1 else None
         # `A1` is no way to say `A10`, nor `red 1` to say `red 12`.
         if not words or words[-1][-1].isdecimal():
             return None
         start = " ".join(words)
-        names = {option: " ".join(words_of(option.text)) for option in self.options}
-        found = [option for option, name in names.items() if name.startswith(start)]
-        found = found or [option for option, name in names.items() if f" {start}" in name]
+        names = [(o, " ".join(words_of(name))) for o in self.options for name in (o.text, o.label)]
+        found = [option for option, name in names if name.startswith(start)]
+        found = found or [option for option, name in names if f" {start}" in name]
+        found = list(dict.fromkeys(found))
         if len(found) > 1:
-            raise IllegalMove(f"That could mean {listing((o.text for o in found), 'or', 6)}.")
+            raise IllegalMove(f"That could mean {listing((o.label for o in found), 'or', 6)}.")
         return found[0] if found else None
 
     def _spelt_out(self, words: Words, moves: Sequence[Move], skipped: int) -> Step | None:
@@ -238,6 +324,12 @@ class Step:
         if len(items) not in self.sizes():
             raise IllegalMove(f"Pick {span(self.sizes())}, not {len(items)}.")
         raise refusal or IllegalMove("Those cannot be picked together.")
+
+
+def _replaced(text: str, meanings: dict[str, str]) -> str:
+    """Whole words only, in any letter case. The keys are in lower case."""
+    pattern = "|".join(map(re.escape, sorted(meanings, key=len, reverse=True))) or "(?!)"
+    return re.sub(rf"(?i)(?<!\w)({pattern})(?!\w)", lambda m: meanings.get(m[0].lower(), m[0]), text)
 
 
 def _starts(words: Words, start: Words) -> bool:

@@ -18,10 +18,20 @@ from rulelang.terminal.sitting import Sitting
 INTERRUPTED = 130
 
 
-def host(sitting: Sitting, silent: bool = False) -> int:
-    """Play, and give the exit status. With `silent`, a game of bots alone shows nothing."""
+def host(sitting: Sitting, silent: bool = False) -> tuple[int, RulesError | None]:
+    """Play, and give the exit status and the fault, if one stopped the game.
+
+    With `silent`, a game of bots alone shows nothing.
+    """
+    unseen = silent and not sitting.session.people
     with _Interruptions() as interruptions:
-        return _host(sitting, silent and not sitting.session.people, interruptions)
+        try:
+            return _host(sitting, unseen, interruptions), None
+        except RulesError as error:
+            if not unseen:
+                sitting.catch_up()
+            report_fault(error, sitting.match.record(), sitting.session.saver)
+            return 1, error
 
 
 def _host(sitting: Sitting, unseen: bool, interruptions: _Interruptions) -> int:
@@ -34,10 +44,8 @@ def _host(sitting: Sitting, unseen: bool, interruptions: _Interruptions) -> int:
                 sitting.play()
         finally:
             interruptions.heeded = False
-    except RulesError as error:
-        if not unseen:
-            sitting.catch_up()
-        return report_fault(error, match.record(), saver)
+    except RulesError:
+        raise
     except (Quit, EOFError, KeyboardInterrupt) as stop:
         path = saver.keep(match.record(), last=True)
         with contextlib.suppress(OSError):
@@ -58,14 +66,13 @@ def _host(sitting: Sitting, unseen: bool, interruptions: _Interruptions) -> int:
     return 0
 
 
-def report_fault(error: RulesError, record: Record, saver: Saver) -> int:
+def report_fault(error: RulesError, record: Record, saver: Saver) -> None:
     screen = Screen.open(stderr=True)
     screen.show(screen.text(line) for line in str(error).split("\n"))
     path = saver.keep(record, last=True)
     _last_words(
         screen, f"The game is saved. To see the fault again: {command_line('replay', path)}"
     )
-    return 1
 
 
 def _last_words(screen: Screen, words: str) -> None:

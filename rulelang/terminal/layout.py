@@ -10,6 +10,7 @@ from rich.text import Text
 from rulelang.terminal.screen import Screen
 
 Block = list[Text]
+_WIDEST_CELL = 5
 
 
 def width_of(block: Block) -> int:
@@ -20,6 +21,17 @@ def padded(text: Text, width: int, centred: bool = False) -> Text:
     spare = max(width - text.cell_len, 0)
     left = spare // 2 if centred else 0
     return Text.assemble(" " * left, text, " " * (spare - left))
+
+
+def clipped(screen: Screen, text: Text, width: int | None = None) -> Text:
+    """Cut short to one line, if need be."""
+    width, dots = width or screen.width, screen.either("…", "...")
+    if text.cell_len <= width:
+        return text
+    text = text.copy()
+    text.truncate(max(width - len(dots), 0))
+    text.rstrip()
+    return text + dots
 
 
 def beside(blocks: Sequence[Block], gap: int = 1) -> Block:
@@ -60,17 +72,22 @@ def _broken(screen: Screen, text: Text, width: int) -> Block:
 
 
 def boxed(
-    screen: Screen, lines: Block, width: int, style: str = "", title: Text | None = None
+    screen: Screen,
+    lines: Block,
+    width: int,
+    style: str = "",
+    title: Text | None = None,
+    foot: Text | None = None,
 ) -> Block:
     """A frame around lines of the given width."""
     corners = screen.either("╭╮╰╯", "++++")
     level, upright = screen.either("─", "-"), screen.either("│", "|")
-    title = title or Text()
+    title, foot = title or Text(), foot or Text()
     rest = level * (width - title.cell_len)
     return [
         Text.assemble((corners[0], style), title, (rest + corners[1], style)),
         *(Text.assemble((upright, style), padded(line, width), (upright, style)) for line in lines),
-        Text.assemble((corners[2] + level * width + corners[3], style)),
+        Text.assemble((corners[2] + level * (width - foot.cell_len), style), foot, (corners[3], style)),
     ]
 
 
@@ -83,6 +100,12 @@ class Canvas:
 
     def put(self, x: int, y: int, text: Text) -> None:
         self._cells[x, y] = text
+
+    def is_blank(self, x: int, y: int) -> bool:
+        return not any(
+            (cell := self._cells.get((start, y))) and cell.cell_len > x - start and cell.plain.strip()
+            for start in range(x - _WIDEST_CELL, x + 1)
+        )
 
     def centre(self, x: int, y: int, text: Text) -> None:
         self.put(x - (cell_len(text.plain) - 1) // 2, y, text)

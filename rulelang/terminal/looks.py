@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import copy
+import re
+from collections.abc import Sequence
+from enum import IntEnum
 from typing import Any
 
 from rich.text import Text
 
 from rulelang.play import appearance
 from rulelang.play.game import Game
+from rulelang.play.words import seat_name
 from rulelang.terminal.screen import Screen
 
 Data = dict[str, Any]
@@ -27,19 +32,66 @@ CHOICE = "bold color(214)"
 """The style of whatever can be typed now."""
 
 
+_SHORT = 32
+"""A screen with fewer rows never has the full table."""
+
+
+class Fit(IntEnum):
+    """How far the table is shrunk. Each step keeps the savings of those before."""
+
+    FULL = 0
+    SHORT = 1
+    """Plain cards and dice lose their frames, and the story its turns' headings."""
+    TIGHT = 2
+    """So do all other cards, and a board loses its grid."""
+    LEAST = 3
+    """No card text, and rivals are told in brief."""
+
+
 class Looks:
-    def __init__(self, screen: Screen, game: Game) -> None:
+    def __init__(self, screen: Screen, game: Game, names: Sequence[str] = ()) -> None:
         components = game.rules.components
         self.screen = screen
         self.seats = [appearance.of_seat(components, seat) for seat in range(game.players)]
         self.has_paths = any("exits" in kind.columns for kind in components.any_piece.family())
         symbols = [look.symbol for look in self.seats if look.symbol]
         self._seats_look_alike = not screen.colour and len(set(symbols)) < len(symbols)
+        self.names = list(names) or [seat_name(seat) for seat in range(game.players)]
+        longest_first = sorted(self.names, key=len, reverse=True)
+        self._seats_by_name = {screen.text(n).plain: self.names.index(n) + 1 for n in longest_first}
+        self._name = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, self._seats_by_name))})(?!\w)")
+        self._fit: Fit | None = None
+
+    @property
+    def fit(self) -> Fit:
+        is_short = self.screen.interactive and self.screen.height < _SHORT
+        return Fit(is_short) if self._fit is None else self._fit
+
+    def at(self, fit: Fit) -> Looks:
+        looks = copy.copy(self)
+        looks._fit = fit
+        return looks
+
+    def with_names(self, words: str, style: str = "") -> Text:
+        """Each player that the words name has their own colour."""
+        text = self.screen.text(words, style)
+        for found in self._name.finditer(text.plain):
+            text.stylize(self.seat_style(self._seats_by_name[found[1]]), *found.span())
+        return text
+
+    def labelled(self, label: str, text: Text) -> Text:
+        return self.with_names(f"{label}: ", "dim") + text
 
     def ink(self, look: Data, on_ground: bool = False) -> str:
         """Off a painted ground, black or white may vanish, so both are left uncoloured."""
         number = (_INKS_ON_GROUND if on_ground else _INKS).get(look["colour"])
         return "" if number is None else f"color({number})"
+
+    def back_ink(self, piece: Data) -> str:
+        """The look of a piece that is only remembered is that of its face."""
+        if not piece["known"]:
+            return self.ink(piece["look"])
+        return self.ink({"colour": piece["back"]}) or self.seat_style(piece["owner"] or 0)
 
     def ground(self, look: Data) -> str:
         number = _GROUNDS.get(look["colour"]) if self.screen.colour else None
@@ -57,6 +109,8 @@ class Looks:
     def symbol(self, piece: Data, on_ground: bool = False) -> Text:
         """A piece in a column or two. Where colour cannot say whose it is, a number does."""
         look, owner = piece["look"], piece["owner"]
+        if piece["known"] and not piece["face_up"]:
+            return Text(self.screen.either("▒", "?"), f"bold {self.back_ink(piece)}")
         symbol = piece.get("face") or self.declared(look, bool(owner))
         if not symbol and not piece["known"]:
             symbol = self.screen.either("▒", "?")

@@ -2,39 +2,45 @@
 
 from __future__ import annotations
 
-from rich.text import Text
+from typing import get_args
 
 from rulelang.play.move_parser import words_of
 from rulelang.play.moves import Move
 from rulelang.play.state import State
-from rulelang.play.words import capital, spoken
-from rulelang.problems import IllegalMove, listing
-from rulelang.terminal import story
-from rulelang.terminal.boards import draw_board, draw_tile
-from rulelang.terminal.choices import Option, Step, pieces_by_key, span
-from rulelang.terminal.layout import Block, flow, padded, phrases, width_of
-from rulelang.terminal.looks import CHOICE, Data, Looks
-from rulelang.terminal.prompt import Prompt
-from rulelang.terminal.table import draw_table
+from rulelang.play.words import spoken
+from rulelang.problems import IllegalMove
+from rulelang.terminal import zones
+from rulelang.terminal.boards import draw_board
+from rulelang.terminal.choices import Option, Step, renamed
+from rulelang.terminal.display import Display
+from rulelang.terminal.layout import Block
+from rulelang.terminal.menu import Help, draw_menu, note
 
-_MOST_SQUARES = 20
-"""More are only marked on the board."""
-_MOST_OPTIONS = 60
-_ARROWS = {
-    **{"north": "↑", "northeast": "↗", "east": "→", "southeast": "↘"},
-    **{"south": "↓", "southwest": "↙", "west": "←", "northwest": "↖"},
-}
+_REFUSAL = "color(203)"
 
 
 class Dialogue:
-    def __init__(self, looks: Looks, state: State, prompt: Prompt) -> None:
-        self.looks = looks
-        self.screen = looks.screen
-        self.prompt = prompt
-        self.view = state.view(state.seat)
-        self.steps = [Step(state, pieces_by_key(self.view), state.moves())]
+    def __init__(self, display: Display, state: State) -> None:
+        self.display = display
+        self.looks, self.screen = display.looks, display.screen
+        self.prompt, self.view = display.prompt, display.view
+        self.steps = [Step(state, self.view, state.moves(), rank=self.prompt.session.best_first)]
 
-    def marked(self) -> frozenset[str]:
+    def move(self) -> Move:
+        """Raises Undone, Quit or EOFError if the player makes none."""
+        while not (step := self.steps[-1]).done:
+            on_board = len(self.steps) > 1 and step.argument and step.argument.kind == "square"
+            if on_board and self.screen.interactive:
+                self.display.draw(self._menus(), self._marked())
+            else:
+                for board in self.view["boards"] if on_board else ():
+                    self.screen.show(draw_board(self.looks, board, self._marked()))
+                self.display.show(self._menus(), self._marked())
+            while not self._hear(step):
+                pass
+        return step.moves[0]
+
+    def _marked(self) -> frozenset[str]:
         """The keys of what could be picked next."""
         step = self.steps[-1]
         at = max(step.depth - 1, 0)
@@ -42,114 +48,88 @@ class Dialogue:
             key for move in step.moves for arg in move.arguments[at : at + 1] for key in arg.keys
         )
 
-    def move(self) -> Move:
-        """Raises Undone, Quit or EOFError if the player makes none."""
-        if question := self.view["question"]["prompt"]:
-            self.screen.show(self.screen.prose(story.with_seats(self.looks, question, "bold")))
-        while not self.steps[-1].done:
-            step = self.steps[-1]
-            if len(self.steps) > 1 and step.argument and step.argument.kind == "square":
-                for board in self.view["boards"]:
-                    self.screen.show(draw_board(self.looks, board, self.marked()))
-            self.screen.show(self._menu(step))
-            while not self._hear(step):
-                pass
-        return self.steps[-1].moves[0]
+    def _menus(self, remark: Block | None = None) -> list[Block]:
+        question = self.view["question"]["prompt"] if len(self.steps) == 1 else None
+        menus = [draw_menu(self.looks, self.steps[-1], question, help) for help in get_args(Help)]
+        return [menu + (remark or []) for menu in menus]
 
     def _hear(self, step: Step) -> bool:
         """Whether there is a menu to show after this answer."""
-        names = [move.action for move in step.state.moves()] + [o.text for o in step.options]
-        taken = {word for name in names for word in words_of(name)[:1] if word == name.lower()}
+        names = [move.action for move in step.state.moves()]
+        names += [name for option in step.options for name in (option.text, option.label)]
+        taken = {name.lower() for name in names if len(words_of(name)) == 1 or "?" in name}
         command, text = self.prompt.read(self._label(step), taken)
         if command in ("back", "undo") and len(self.steps) > 1:
             del self.steps[-1 if command == "back" else 1 :]
             return True
         if command == "look":
-            seats = self.prompt.session.match.seats
-            self.screen.show([*draw_table(self.looks, self.view, seats, self.marked()), Text()])
-            return True
-        if command == "back":
-            self.screen.say("You have chosen nothing yet. `undo` takes back your last move.")
-        elif command == "undo":
-            self.prompt.undo()
+            self.display.draw(self._menus(), self._marked())
+        elif command == "back":
+            self._remark("You have chosen nothing yet. `undo` takes back your last move.")
         elif command == "hint":
-            self.prompt.hint()
-        elif command is None and text:
-            try:
-                self.steps.append(step.answer(text))
-            except IllegalMove as refusal:
-                self.screen.say(str(refusal), "color(203)")
+            self._remark(self.prompt.hint())
+        elif command is None and not text:
+            return True
+        elif command is None:
+            return self._answer(step, text)
+        else:
+            if command == "undo":
+                self.prompt.undo()
+            elif command == "?":
+                self._explain(step, text)
+            self._point_back()
+        return False
+
+    def _answer(self, step: Step, text: str) -> bool:
+        try:
+            self.steps.append(step.answer(text))
+        except IllegalMove as refusal:
+            self._remark(str(refusal), _REFUSAL)
+            return False
+        return True
+
+    def _remark(self, words: str, style: str = "") -> None:
+        remark = self.screen.prose(self.screen.text(words, style))
+        if self.display.has_room(len(remark)):
+            self.screen.show(remark)
+        else:
+            self.display.draw(self._menus(remark), self._marked())
+
+    def _point_back(self) -> None:
+        if not self.display.has_room():
+            self.screen.say("Press Enter to see the table again.", "dim")
+
+    def _explain(self, step: Step, words: str) -> None:
+        """A choice in the menu, a square, or else whatever the rulebook knows by that name."""
+        option = step.asked_about(words)
+        for square in (s for board in self.view["boards"] for s in board["squares"]):
+            if option.key == square["key"] if option else words_of(words) == words_of(square["label"]):
+                self.screen.show(self.screen.prose(zones.square_in_words(self.looks, square)))
+                if not option or step.argument:
+                    return
+        if option is None:
+            if words.isdecimal() and step.numbered:
+                self.screen.say(f"The choices are numbered 1 to {len(step.options)}.")
             else:
-                return True
-        return not text
+                self.prompt.explain(words)
+        elif not [name for name in self._subjects(step, option) if self.prompt.knows(name)]:
+            said = note(self.looks, step, option) or self.screen.text("The rules say no more of it.")
+            self.screen.show(self.screen.prose(self.looks.with_names(f"{option.label}: ") + said))
+        else:
+            self.prompt.explain(*filter(self.prompt.knows, self._subjects(step, option)))
+
+    def _subjects(self, step: Step, option: Option) -> list[str]:
+        """The names under which the rulebook may have this choice."""
+        names = [] if step.argument else [option.moves[0].action]
+        if piece := step.pieces.get(option.key or ""):
+            return [*names, piece["name"] if self.prompt.knows(piece["name"]) else piece["kind"]]
+        if names or step.choice(option.key):
+            return names or [option.text]
+        return [step.settled[0]]
 
     def _label(self, step: Step) -> str:
-        seat = f"Seat {self.view['seat']}"
+        name = self.view["seats"][self.view["seat"] - 1]["name"]
         if step.argument is None:
-            return f"{seat} > "
-        so_far = ", ".join(step.settled[1:])
-        return f"{seat}: {spoken(step.settled[0])} {so_far}".rstrip() + " > "
-
-    def _menu(self, step: Step) -> Block:
-        screen, argument = self.screen, step.argument
-        items = [self._item(step, n, option) for n, option in enumerate(step.options, 1)]
-        if argument is None:
-            return phrases(screen, items, screen.width, 3)
-        title = f"Which {spoken(argument.name)}?"
-        if step.several:
-            title += (
-                f" Pick {span(step.sizes())}{', with spaces between' * (step.sizes()[-1] > 1)}."
-            )
-        elif argument.kind == "number":
-            title = f"{capital(spoken(argument.name))}?"
-            items = [screen.text(span([int(option.text) for option in step.options]), CHOICE)]
-        elif argument.kind == "square" and len(items) > _MOST_SQUARES:
-            items = [screen.text(f"Any that is marked, such as {step.options[0].text}.")]
-        elif argument.kind == "direction" and (tile := self._tile(step)):
-            return [screen.text(title), *self._facings(tile, step)]
-        elif step is self.steps[0] and (self.view["question"]["prompt"] or "").startswith("Which"):
-            title = "Choose:"
-        if len(items) > _MOST_OPTIONS:
-            items[_MOST_OPTIONS:] = [screen.text(f"and {len(items) - _MOST_OPTIONS} more")]
-        menu = phrases(screen, [screen.text(title), *items], screen.width, 3)
-        if len(menu) > 1 or step.several:
-            widest = min(width_of(items), screen.width // 3)
-            items = [padded(item, widest) for item in items]
-            menu = [*screen.prose(screen.text(title)), *phrases(screen, items, screen.width, 3)]
-        if step.several and len(step.sizes()) > 1 and step.sizes()[-1] > 1:
-            largest = f"The most at once: {listing(step.largest(), 'or', 3)}."
-            menu += screen.prose(screen.text(largest, "dim"))
-        return menu
-
-    def _item(self, step: Step, number: int, option: Option) -> Text:
-        piece = step.pieces.get(option.key or "")
-        text = self.screen.text(option.text, self.looks.ink(piece["look"]) if piece else "")
-        if piece and piece["generated"] and option.text == piece["name"]:
-            # A card is offered as it looks in the hand, where that can be typed.
-            if (piece["look"]["plain"] or "").isalnum():
-                text = self.looks.named(piece)
-        elif option.text in _ARROWS and self.screen.unicode:
-            text.append(f" {_ARROWS[option.text]}")
-        return Text.assemble((f"{number}) ", CHOICE), text) if step.numbered else text
-
-    def _tile(self, step: Step) -> Data | None:
-        """The tile that this move turns, if there is one."""
-        move = step.moves[0]
-        offer = next(o for o in self.view["question"]["offers"] if o["action"] == move.action)
-        pieces = [given["piece"] for given in offer["given"]]
-        pieces += [step.pieces.get(k) for arg in move.arguments[: step.depth - 1] for k in arg.keys]
-        for piece in filter(None, pieces):
-            facings = piece.get("exits_by_facing", {})
-            if all(option.text in facings for option in step.options):
-                return piece  # type: ignore[no-any-return]
-        return None
-
-    def _facings(self, tile: Data, step: Step) -> Block:
-        pictures = [
-            [
-                *draw_tile(self.looks, tile, tile["exits_by_facing"][option.text]),
-                Text.assemble((f"{number}) ", CHOICE), option.text),
-            ]
-            for number, option in enumerate(step.options, 1)
-        ]
-        return flow(pictures, self.screen.width, 4)
+            return f"{name} > "
+        so_far = ", ".join(renamed(part, self.looks.names) for part in step.settled[1:])
+        return f"{name}: {spoken(step.settled[0])} {so_far}".rstrip() + " > "

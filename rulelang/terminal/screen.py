@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 import io
 import locale
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -17,6 +19,7 @@ from rulelang.problems import printable
 _USUAL_WIDTH = 80
 _WIDTHS = (40, 110)
 _LONGEST_ANSWER = 10_000
+_AS_EMOJI = re.compile("(?<!\u200d)(.)\ufe0f(?![\u200d\u20e3])")
 
 
 class Screen:
@@ -26,6 +29,8 @@ class Screen:
         self.colour = console.color_system is not None and not console.no_color
         self.interactive = console.is_terminal and sys.stdin is not None and sys.stdin.isatty()
         """Whether someone sits at the keyboard and watches."""
+        self.rows = 0
+        """How many have been written."""
 
     @classmethod
     def open(cls, ascii_only: bool = False, stderr: bool = False) -> Screen:
@@ -51,12 +56,19 @@ class Screen:
             return _USUAL_WIDTH
         return min(max(self.console.width, _WIDTHS[0]), _WIDTHS[1])
 
+    @property
+    def height(self) -> int:
+        return self.console.height
+
     def either(self, unicode: str, plain: str) -> str:
         return unicode if self.unicode else plain
 
     def text(self, words: str, style: str = "") -> Text:
         """Words from a rule file or a player, which can steer neither rich nor the terminal."""
         words = printable(words)
+        # Terminals disagree on the width of a narrow character that is asked to be an emoji.
+        # Without the request all give it one column, and a space leaves it room to spill into.
+        words = _AS_EMOJI.sub(lambda m: m[1] + " " * (self.unicode and cell_len(m[1]) < 2), words)
         if not self.unicode and not words.isascii():
             letters = unicodedata.normalize("NFKD", words.replace("’", "'"))
             words = "".join(c for c in letters if not unicodedata.combining(c))
@@ -65,6 +77,8 @@ class Screen:
 
     def wrapped(self, text: Text, indent: int = 0, width: int | None = None) -> list[Text]:
         lines = text.wrap(self.console, max((width or self.width) - indent, 1))
+        for line in lines:
+            line.rstrip()
         return [Text(" " * indent) + line for line in lines]
 
     def show(self, lines: Iterable[Text]) -> None:
@@ -72,8 +86,12 @@ class Screen:
         for line in shown:
             painted = [span.end for span in line.spans if str(span.style).startswith("on ")]
             line.plain = line.plain[: max([len(line.plain.rstrip()), *painted])]
+        self.rows += sum(self._rows_for(line.cell_len) for line in shown)
         if shown:
             self.console.print(Text("\n").join(shown), soft_wrap=True)
+
+    def _rows_for(self, columns: int) -> int:
+        return max(columns - 1, 0) // max(self.console.width, 1) + 1
 
     def prose(self, text: Text, indent: int = 0) -> list[Text]:
         """Off a terminal a sentence stays on one line, where a script can find it."""
@@ -94,6 +112,11 @@ class Screen:
     def ask(self, prompt: str) -> str:
         """One line from the player. Raises EOFError when there are no more."""
         prompt = self.text(prompt).plain
+        answer = self._read(prompt)
+        self.rows += self._rows_for(cell_len(prompt + answer) + 1)
+        return answer
+
+    def _read(self, prompt: str) -> str:
         if self.interactive and not self.console.stderr:
             with contextlib.suppress(ImportError):
                 import readline

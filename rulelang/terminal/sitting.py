@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from rich.console import Group
 from rich.live import Live
@@ -12,21 +12,24 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from rulelang.play.moves import Move
+from rulelang.play.words import spoken
 from rulelang.session.session import Session
 from rulelang.session.verdict import verdict
 from rulelang.terminal import story
-from rulelang.terminal.layout import Block
+from rulelang.terminal.choices import renamed
+from rulelang.terminal.display import Display
 from rulelang.terminal.looks import Looks
+from rulelang.terminal.moments import illustrated
 from rulelang.terminal.move_dialogue import Dialogue
+from rulelang.terminal.outcome import draw_outcome
 from rulelang.terminal.prompt import Prompt, Undone
 from rulelang.terminal.screen import Screen
-from rulelang.terminal.table import draw_table
+from rulelang.terminal.story import Passage
 
 _SHORTEST_TURN = 0.3
 """Seconds. Bots are held to it while people watch, so that they can follow."""
 _MOST_HELD = 500
-"""Rows of news that wait for the table to be drawn. Older ones are shown as they come."""
-_PROMPT_ROWS = 6
+"""Passages of news that wait for the table to be drawn. Older ones are shown as they come."""
 _RECAP = 8
 """How many moves are told again when a saved game is taken up."""
 
@@ -36,13 +39,15 @@ class Sitting:
         self.session = session
         self.match = session.match
         self.screen = screen
-        self.looks = Looks(screen, self.match.game)
+        self.looks = Looks(screen, self.match.game, self.match.names)
         self.all_knowing = all_knowing and not session.people
-        self.prompt = Prompt(screen, session)
+        self.prompt = Prompt(self.looks, session)
         self._first_told = max(len(self.match.states) - _RECAP, 0)
         self._told: dict[int | None, int] = {}
         self._thinking_time = _SHORTEST_TURN
         self._warning: str | None = None
+        self._chosen: int | None = None
+        """The number of the state that a person's last choice led to."""
 
     @property
     def _holder(self) -> int | None:
@@ -52,20 +57,30 @@ class Sitting:
         """To the end of the game. Raises Quit, EOFError, KeyboardInterrupt or RulesError."""
         self.screen.show(story.heading(self.looks, self.match))
         if self.session.people:
-            self.screen.say("Type `help` at any prompt.", "dim")
-        while (words := verdict(self.match.state)) is None:
+            self._welcome()
+        while (words := verdict(self.match.state, self.session.people)) is None:
             try:
                 if self.session.go == "bot":
                     self._bots_moves()
                 else:
-                    self._make(self._ask() if self.session.go == "person" else None)
+                    move = self._ask() if self.session.go == "person" else None
+                    self._chosen = len(self.match.states) if move else self._chosen
+                    self._make(move)
             except Undone:
                 now = len(self.match.states)
                 self._first_told = min(self._first_told, now)
                 self._told = {seat: min(told, now) for seat, told in self._told.items()}
         self._change_hands()
-        self._show_table(self._holder)
-        self.screen.show(story.outcome(self.looks, words))
+        # A row is left for the words that follow the game.
+        self._display(self._holder, words.squares).draw([[*draw_outcome(self.looks, words), Text()]])
+
+    def _welcome(self) -> None:
+        self.screen.say(
+            "Type `rules` to read how to play, `?` and a name to ask about it, or `help`.", "dim"
+        )
+        # The table would push the aim off the screen before anyone had read it.
+        if self.screen.interactive and self.match.game.glossary.about and not self.match.entries:
+            self.prompt.pause("Press Enter to start. ")
 
     def watch_nothing(self) -> None:
         """Let the bots play to the end unseen."""
@@ -74,7 +89,7 @@ class Sitting:
 
     def catch_up(self) -> None:
         """Tell what has not been told yet."""
-        self.screen.show(self._news())
+        self.screen.show(story.rows(self._news()))
 
     def warn(self, trouble: str | None) -> None:
         if trouble and trouble != self._warning:
@@ -85,16 +100,22 @@ class Sitting:
         self.session.play(move or self.session.choose(self.match.state))
         self.warn(self.session.trouble)
 
-    def _untold(self, most: int | None = None) -> Iterator[Block]:
-        states = self.match.states[self._told.get(self._holder, self._first_told) :]
-        for state in states[-most:] if most else states:
-            yield story.story(self.looks, state.story(self._holder, self.all_knowing))
+    def _untold(self) -> Iterator[Passage]:
+        states, seat = self.match.states, self._holder
+        for number in range(self._told.get(seat, self._first_told), len(states)):
+            if self.session.people:
+                passages = illustrated(self.looks, states[number], seat)
+            else:
+                passages = story.story(self.looks, states[number].story(seat, self.all_knowing))
+            if number == self._chosen and passages and passages[0].kind == "move":
+                passages[0] = passages[0]._replace(kind="own")
+            yield from passages
 
-    def _news(self) -> Block:
-        news: Block = []
-        for rows in self._untold():
-            news += rows
-            self.screen.show(news[:-_MOST_HELD])
+    def _news(self) -> list[Passage]:
+        news: list[Passage] = []
+        for passage in self._untold():
+            news.append(passage)
+            self.screen.show(story.rows(news[:-_MOST_HELD]))
             del news[:-_MOST_HELD]
         self._told[self._holder] = len(self.match.states)
         if self._holder is None:
@@ -123,7 +144,9 @@ class Sitting:
 
         def preview() -> Group:
             room = max(self.screen.console.height // 2, 1)
-            return Group(*[row for rows in self._untold(room) for row in rows][-room:], spinner)
+            states = self.match.states[self._told.get(self._holder, self._first_told) :]
+            lines = [line for state in states[-room:] for line in state.story(self._holder)]
+            return Group(*story.rows(story.story(self.looks, lines))[-room:], spinner)
 
         def turn_done(seconds: float) -> None:
             if seconds > _SHORTEST_TURN:
@@ -140,12 +163,15 @@ class Sitting:
         state = self.match.state
         self._change_hands()
         if len(moves := state.moves()) > 1:
-            dialogue = Dialogue(self.looks, state, self.prompt)
-            self._show_table(state.seat, dialogue.marked())
-            return dialogue.move()
+            return Dialogue(self._display(state.seat), state).move()
         if self.screen.interactive:
-            self._show_table(state.seat)
-            self.prompt.pause(f"Seat {state.seat}, your one move is `{moves[0]}`. Press Enter. ")
+            display, move = self._display(state.seat), moves[0]
+            offers = [o for o in display.view["question"]["offers"] if o["action"] == move.action]
+            words = filter(None, [display.view["question"]["prompt"], offers[0]["help"]])
+            said = self.looks.with_names(" ".join(words))
+            display.draw([self.screen.prose(said) if said else [], []])
+            name, text = self._name(state.seat), renamed(move.text, self.match.names)
+            self.prompt.pause(f"{name}, your one move is `{spoken(text)}`. Press Enter. ")
         return moves[0]
 
     def _change_hands(self) -> None:
@@ -156,25 +182,19 @@ class Sitting:
                 self._told[None] = self._told.get(self._holder, self._first_told)
             elif self.screen.interactive:
                 self.catch_up()
-                prompt.pause(f"Seat {self._holder}, press Enter to clear the screen. ")
+                prompt.pause(f"{self._name(self._holder)}, press Enter to clear the screen. ")
             if self.screen.interactive:
                 self.screen.clear()
             prompt.device = self.session.host
         if sight.hand_over:
             if self.screen.interactive:
                 prompt.pause(
-                    f"Pass the keyboard to Seat {sight.hand_over}, who then presses Enter. "
+                    f"Pass the keyboard to {self._name(sight.hand_over)}, who then presses Enter. "
                 )
             prompt.device = prompt.device._replace(holder=sight.hand_over)
 
-    def _show_table(self, seat: int | None, marked: frozenset[str] = frozenset()) -> None:
-        table = draw_table(self.looks, self.match.state.view(seat), self.match.seats, marked)
-        news = self._news()
-        if self.screen.interactive:
-            # The older part of a long story goes above the table, which must stay in sight.
-            room = max(self.screen.console.height - len(table) - _PROMPT_ROWS, _PROMPT_ROWS)
-            starts = [n for n, line in enumerate(news) if not line.plain.startswith(" ")]
-            cut = next((n for n in [0, *starts] if len(news) - n <= room), len(news) - room)
-            self.screen.show(news[:cut])
-            news = news[cut:]
-        self.screen.show([Text(), *table, Text(), *news, *([Text()] if news else [])])
+    def _name(self, seat: int | None) -> str:
+        return self.match.names[(seat or 0) - 1]
+
+    def _display(self, seat: int | None, lit: Collection[str] = ()) -> Display:
+        return Display(self.looks, self.prompt, self.match.state.view(seat), self._news(), lit)

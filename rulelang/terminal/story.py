@@ -1,52 +1,63 @@
-"""The story and the result, as lines for the screen."""
+"""The heading and the story, as lines for the screen."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 
+from rulelang.bots import HUMAN
 from rulelang.play.match import Match
 from rulelang.play.narration import Line
-from rulelang.session.verdict import Verdict
+from rulelang.play.words import seat_name
 from rulelang.shell import setting
 from rulelang.terminal.layout import Block
-from rulelang.terminal.looks import Looks
+from rulelang.terminal.looks import Fit, Looks
 
-_STYLES = {"turn": "bold", "round": "bold underline", "say": "italic", "trace": "dim"}
-
-
-def story(looks: Looks, lines: Iterable[Line]) -> Block:
-    screen = looks.screen
-    return [
-        row
-        for kind, words in lines
-        for row in screen.prose(
-            with_seats(looks, words, _STYLES.get(kind, "")), 0 if kind in ("turn", "round") else 2
-        )
-    ]
+_STYLES = {"turn": "underline", "round": "bold underline", "say": "bold"}
+_BOOKKEEPING = ("table", "trace")
+_HEADINGS = ("turn", "round")
 
 
-def with_seats(looks: Looks, words: str, style: str = "") -> Text:
-    """Each seat that the words name has its own colour."""
-    text = looks.screen.text(words, style)
-    for found in re.finditer(r"\bSeat (\d{1,3})\b", text.plain):
-        text.stylize(looks.seat_style(int(found[1])), *found.span())
-    return text
+class Passage(NamedTuple):
+    """A sentence or a picture."""
+
+    kind: str
+    """A line's kind, `picture`, or `own` for the reader's own move."""
+    rows: Block
 
 
-def outcome(looks: Looks, verdict: Verdict) -> Block:
-    lines = [with_seats(looks, verdict.headline, "bold"), looks.screen.text(verdict.ending)]
-    lines += [with_seats(looks, verdict.scores)] if verdict.scores else []
-    return [row for line in lines for row in looks.screen.prose(line)]
+def story(looks: Looks, lines: Iterable[Line]) -> list[Passage]:
+    """Bookkeeping is dim. A short screen has no rows to spare for saying whose turn it is."""
+    passages = []
+    for kind, words in lines:
+        if kind != "turn" or looks.fit is Fit.FULL:
+            text = looks.with_names(words, "dim" if kind in _BOOKKEEPING else _STYLES.get(kind, ""))
+            passages.append(Passage(kind, looks.screen.prose(text, 0 if kind in _HEADINGS else 2)))
+    return passages
+
+
+def rows(passages: Iterable[Passage]) -> Block:
+    return [row for passage in passages for row in passage.rows]
+
+
+def has_news(passages: Sequence[Passage]) -> bool:
+    """Whether a person would miss something if these scrolled away unread."""
+    return any(passage.kind not in (*_BOOKKEEPING, *_HEADINGS, "own") for passage in passages)
 
 
 def heading(looks: Looks, match: Match) -> Block:
-    seats = ", ".join(f"Seat {seat}: {name}" for seat, name in enumerate(match.seats, 1))
-    lines = [looks.screen.text(match.game.title, "bold"), with_seats(looks, seats)]
+    screen = looks.screen
+    seats = ", ".join(
+        name if who == HUMAN and name != seat_name(seat) else f"{name}: {who}"
+        for seat, (name, who) in enumerate(zip(match.names, match.seats, strict=True))
+    )
+    lines = [screen.text(match.game.title, "bold"), looks.with_names(seats)]
     changed = [o for o in match.game.rules.options.values() if o.value != o.default]
     if changed:
         settings = ", ".join(f"{option.name} = {setting(option.value)}" for option in changed)
-        lines.append(looks.screen.text(f"Options: {settings}"))
-    return [row for line in lines for row in looks.screen.prose(line)]
+        lines.append(screen.text(f"Options: {settings}"))
+    if about := match.game.glossary.about:
+        lines += [Text(), screen.text(about), Text()]
+    return [row for line in lines for row in screen.prose(line)]

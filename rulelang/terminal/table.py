@@ -7,21 +7,33 @@ from collections.abc import Collection, Sequence
 from rich.text import Text
 
 from rulelang.bots import HUMAN
-from rulelang.terminal import zones
+from rulelang.terminal import cards, zones
 from rulelang.terminal.boards import draw_board, draw_tile
-from rulelang.terminal.layout import Block, beside, flow, padded, phrases, width_of
-from rulelang.terminal.looks import Data, Looks
+from rulelang.terminal.choices import pieces_by_key
+from rulelang.terminal.layout import Block, beside, clipped, flow, padded, phrases, width_of
+from rulelang.terminal.looks import Data, Fit, Looks
+from rulelang.terminal.memory import remembered
 
 _NARROWEST_PANEL = 32
 _GAP = 3
 
 
 def draw_table(
-    looks: Looks, view: Data, names: Sequence[str], marked: Collection[str] = ()
+    looks: Looks,
+    view: Data,
+    names: Sequence[str],
+    marked: Collection[str] = (),
+    lit: Collection[str] = (),
 ) -> Block:
-    """`names` says who sits in each seat, and `marked` holds the keys of what can be picked."""
-    width = looks.screen.width
-    boards = [line for board in view["boards"] for line in draw_board(looks, board, marked)]
+    """`names` says who sits in each seat. `marked` holds the keys of what can be picked, and `lit`
+    those of the squares that ended the game."""
+    width, offers = looks.screen.width, (view["question"] or {}).get("offers", [])
+    given = [g for offer in offers for g in offer["given"] if g["kind"] == "square"]
+    threatened = {key for square in given for key in square["keys"]}
+    boards = []
+    for board in view["boards"]:
+        boards += [looks.screen.text(board["label"], "dim")] * (len(view["boards"]) > 1)
+        boards += draw_board(looks, board, marked, threatened, lit)
     spare = width - width_of(boards) - _GAP
     if boards and spare >= _NARROWEST_PANEL:
         panel = _Panel(looks, view, names, spare)
@@ -31,6 +43,10 @@ def draw_table(
         panel = _Panel(looks, view, names, width)
         middle = [*boards, *panel.spreads(with_common=True), *panel.seats()]
     return [_headline(looks, view), *middle, *_Panel(looks, view, names, width).own()]
+
+
+def shows_dice(view: Data) -> bool:
+    return any(piece["face"] for piece in pieces_by_key(view).values())
 
 
 def _headline(looks: Looks, view: Data) -> Text:
@@ -43,7 +59,11 @@ def _headline(looks: Looks, view: Data) -> Text:
     line = Text.assemble(
         (f"{rule * 2} ", "dim"), screen.text(view["title"], "bold"), f", {', '.join(moment)} "
     )
-    line.append(rule * (screen.width - line.cell_len), "dim")
+    commands = ["rules", "? NAME", *["seen"] * any(remembered(view)), "help"]
+    tail = f" {', '.join(commands)} {rule * 2}"
+    if not view["question"] or line.cell_len + len(tail) >= screen.width:
+        tail = ""
+    line.append(rule * (screen.width - line.cell_len - len(tail)) + tail, "dim")
     line.truncate(screen.width)
     return line
 
@@ -61,6 +81,10 @@ class _Panel:
         shown = [zone for zone in self.view["zones"] if zones.is_spread(zone)]
         shown = [zone for zone in shown if zone["count"] or self.view["turn"]]
         blocks = [zones.spread(self.looks, zone, self.width) for zone in shown]
+        if with_common and self.looks.fit >= Fit.SHORT:
+            lines = [block[0] for block in blocks if len(block) == 1]
+            large = [block for block in blocks if len(block) > 1]
+            return flow(large, self.width, _GAP) + self.common(lines)
         if with_common:
             small = [block for block in blocks if width_of(block) < self.width // 2]
             spare = self.width - sum(width_of(block) + _GAP for block in small)
@@ -69,10 +93,10 @@ class _Panel:
             blocks += [[Text(), *common] if small and room == spare else common] if common else []
         return flow(blocks, self.width, _GAP)
 
-    def common(self) -> Block:
+    def common(self, first: Sequence[Text] = ()) -> Block:
         """The trackers, heaps and dice that belong to nobody."""
         looks, view = self.looks, self.view
-        items = [zones.tracker(looks, tracker) for tracker in view["trackers"]]
+        items = [*first, *(cards.tracker(looks, tracker) for tracker in view["trackers"])]
         heaps = [zone for zone in view["zones"] if zone["count"] and not zones.is_spread(zone)]
         tiles = [zone for zone in heaps if zone["count"] == 1 and self._is_in_hand(zone)]
         items += [zones.summary(looks, zone) for zone in heaps if zone not in tiles]
@@ -97,11 +121,18 @@ class _Panel:
 
     def _belongings(self, holder: Data, seat: int | None = None) -> list[Text]:
         is_own = seat is not None and seat == self.view["seat"]
-        return [zones.tracker(self.looks, tracker) for tracker in holder["trackers"]] + [
+        return [cards.tracker(self.looks, tracker) for tracker in holder["trackers"]] + [
             zones.summary(self.looks, zone, seat)
             for zone in holder["zones"]
             if zone["count"] and not (is_own and zones.is_spread(zone, own=True))
+            if not self._is_laid_out(zone, seat)
         ]
+
+    def _is_laid_out(self, zone: Data, seat: int | None) -> bool:
+        """Whether a rival's pieces have more on them than a few words can say."""
+        if seat is None or seat == self.view["seat"] or not zones.is_spread(zone):
+            return False
+        return any(piece["trackers"] or piece["zones"] for piece in zone["pieces"])
 
     def seats(self) -> Block:
         titles = [self._title(seat) for seat in self.view["seats"]]
@@ -116,7 +147,10 @@ class _Panel:
             items = self._belongings(seat, seat["seat"])
             if (count := on_boards.count(seat["seat"])) > 1:
                 items.insert(0, Text("On board: ", "dim") + Text(str(count), "not dim"))
-            if self.width - indent >= min(width_of(items), _NARROWEST_PANEL):
+            is_rival = seat["seat"] != self.view["seat"]
+            if self.looks.fit is Fit.LEAST and is_rival and self.width == self.screen.width:
+                lines.append(clipped(self.screen, padded(title, indent) + Text("  ").join(items)))
+            elif self.width - indent >= min(width_of(items), _NARROWEST_PANEL):
                 rest = phrases(self.screen, items, self.width - indent)
                 lines += beside([[padded(title, indent)], rest], 0)
             else:
@@ -124,6 +158,9 @@ class _Panel:
                     title,
                     *beside([[Text()], phrases(self.screen, items, self.width - 4)], 4),
                 ]
+            for zone in seat["zones"]:
+                if self._is_laid_out(zone, seat["seat"]):
+                    lines += beside([[Text()], zones.spread(self.looks, zone, self.width - 4)], 4)
         return lines
 
     def _title(self, seat: Data) -> Text:
@@ -149,24 +186,30 @@ class _Panel:
             return []
         seat = self.view["seats"][self.view["seat"] - 1]
         held = [zone for zone in seat["zones"] if zone["count"] and zones.is_spread(zone, own=True)]
-        wordy = [z for z in held if any(zones.facts(self.looks, p) for p in z["pieces"])]
+        wordy = [zone for zone in held if any(map(cards.is_wordy, zone["pieces"]))]
         # Beside a hand of plain cards, those with much printed on them take one line each.
-        listed = wordy if len(wordy) < len(held) else []
+        listed = wordy if len(wordy) < len(held) or self.looks.fit >= Fit.TIGHT else []
         blocks = [
             zones.spread(self.looks, zone, self.width, f"{zone['label']} (yours)")
             for zone in held
             if zone not in listed
         ]
+        lines = []
         # What the seat's other cards do is printed on them, and matters as much as its hand.
-        notes = [
-            Text.assemble(
-                self.screen.text(f"{zone['label']}: ", "dim"),
-                Text("  ").join([self.looks.named(piece), *facts]),
-            )
-            for zone in seat["zones"]
-            if zone in listed or (zone["sight"] == "face up" and zone not in held)
-            for piece in zone["pieces"]
-            if (facts := zones.facts(self.looks, piece)) or zone in listed
-        ]
-        lines = [line for note in notes for line in self.screen.wrapped(note, width=self.width)]
+        for zone in seat["zones"]:
+            if zone in listed or (zone["sight"] == "face up" and zone not in held):
+                lines += self._notes(zone, zone in listed)
         return lines + flow(blocks, self.width, _GAP)
+
+    def _notes(self, zone: Data, all_of_them: bool) -> Block:
+        piles: dict[str, list[Data]] = {}
+        for piece in zone["pieces"]:
+            if all_of_them or cards.is_wordy(piece):
+                piles.setdefault(piece["key"], []).append(piece)
+        if not piles or (self.looks.fit is Fit.LEAST and not all_of_them):
+            return []
+        if self.looks.fit is Fit.LEAST:
+            return phrases(self.screen, [zones.summary(self.looks, zone)], self.width)
+        label = self.looks.labelled(zone["label"], Text())
+        rows = zones.listed(self.looks, list(piles.values()), max(self.width - label.cell_len, 20))
+        return beside([[label], rows], 0)

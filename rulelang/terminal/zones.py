@@ -7,48 +7,52 @@ from itertools import groupby
 
 from rich.text import Text
 
-from rulelang.play.words import plural, spoken
+from rulelang.play.words import plural
+from rulelang.terminal import cards
 from rulelang.terminal.boards import draw_tile
-from rulelang.terminal.layout import Block, boxed, flow, padded, phrases, width_of
-from rulelang.terminal.looks import Data, Looks
+from rulelang.terminal.layout import Block, beside, boxed, clipped, flow, padded, phrases, width_of
+from rulelang.terminal.looks import Data, Fit, Looks
 
 _MOST_NAMED = 6
 """Of a larger heap, only the top is named."""
+_MOST_RECALLED = 3
+"""More face-down cards that a seat has seen are listed only on request."""
 _CARD_WIDTHS = (16, 30)
-_DRAWN_INSTEAD = ("back", "exits")
-
-
-def tracker(looks: Looks, data: Data) -> Text:
-    symbol = looks.declared(data["look"])
-    value = f"{symbol} {data['text']}" if symbol else data["text"]
-    return _labelled(looks, data["label"], looks.screen.text(value, looks.ink(data["look"])))
-
-
-def _labelled(looks: Looks, label: str, text: Text) -> Text:
-    return looks.screen.text(f"{label}: ", "dim") + text
 
 
 def summary(looks: Looks, zone: Data, owner: int | None = None) -> Text:
     """The zone on one line. `owner` is the seat whose pieces need no name here."""
-    return _labelled(looks, zone["label"], _contents(looks, zone, owner))
+    return looks.labelled(zone["label"], _contents(looks, zone, owner))
+
+
+def square_in_words(looks: Looks, square: Data) -> Text:
+    things = [_piece_in_words(looks, piece) for piece in square["pieces"]]
+    things += [looks.screen.text(mark["name"]) for mark in square["marks"]]
+    things += [cards.tracker(looks, tracker) for tracker in square["trackers"]]
+    things += [summary(looks, zone) for zone in square["zones"]]
+    return looks.labelled(square["label"], Text(", ").join(things) or Text("nothing is there."))
+
+
+def _piece_in_words(looks: Looks, piece: Data) -> Text:
+    name = _group(looks, [piece], None) if piece["face_up"] else Text("something face down")
+    return Text(" ").join([name, *_extras(looks, piece)])
 
 
 def _contents(looks: Looks, zone: Data, owner: int | None) -> Text:
     pieces, screen = zone["pieces"], looks.screen
+    if zone["room"]:
+        return cards.places(looks, zone)
     if not pieces:
         return Text("none", "dim")
     if all(piece["look"]["shape"] == "die" for piece in pieces):
         return Text(" ").join(looks.named(piece) for piece in pieces)
-    if all(p["known"] and p["look"]["shape"] in ("pawn", "round") for p in pieces) and any(
+    if all(p["face_up"] and p["look"]["shape"] in ("pawn", "round") for p in pieces) and any(
         piece["owner"] or piece["look"]["shape"] == "pawn" for piece in pieces
     ):
         return _pawns(looks, pieces, owner)
-    known = [piece for piece in pieces if piece["known"]]
-    if not known or zone["sight"] == "face down":
-        details = [f"{n} of {what}" for what, n in (zone["counts"] or {}).items()]
-        if pieces[0]["back"] and zone["sight"] == "face down":
-            details.append(f"{pieces[0]['back']} on top")
-        return screen.text(f"{len(pieces)} ({', '.join(details)})" if details else str(len(pieces)))
+    known = [piece for piece in pieces if piece["face_up"]]
+    if not known:
+        return _backs(looks, zone)
     groups: dict[tuple[str, int], list[Data]] = {}
     for piece in known if zone["sight"] != "face up" else reversed(known):
         groups.setdefault((piece["name"], piece["owner"]), []).append(piece)
@@ -62,13 +66,25 @@ def _contents(looks: Looks, zone: Data, owner: int | None) -> Text:
     return Text(", ").join(names) + (" on top" if on_top else "")
 
 
+def _backs(looks: Looks, zone: Data) -> Text:
+    pieces, text = zone["pieces"], looks.screen.text
+    details = [text(f"{n} of {what}") for what, n in (zone["counts"] or {}).items()]
+    if zone["sight"] == "face down":
+        if pieces[0]["back"]:
+            details.append(text(f"{pieces[0]['back']} on top"))
+        if 0 < len(seen := [piece for piece in pieces if piece["known"]]) <= _MOST_RECALLED:
+            details.append(Text("you saw ") + Text(" and ").join(map(looks.named, seen)))
+    count = Text(str(len(pieces)))
+    return Text.assemble(count, " (", Text(", ").join(details), ")") if details else count
+
+
 def _group(looks: Looks, group: list[Data], owner: int | None) -> Text:
     piece = group[0]
     text = looks.named(piece)
     if len(group) > 1:
         text = Text(f"{len(group)} ") + looks.named(piece | {"name": plural(piece["name"])})
     if piece["owner"] not in (None, owner):
-        text.append(f" (Seat {piece['owner']})", looks.seat_style(piece["owner"]))
+        text += looks.with_names(f" ({looks.names[piece['owner'] - 1]})")
     return text
 
 
@@ -81,7 +97,7 @@ def _pawns(looks: Looks, pieces: list[Data], owner: int | None) -> Text:
         if seat is not None and seat == owner:
             groups.append(looks.screen.text(str(len(group)), ink))
         elif seat is not None:
-            groups.append(looks.screen.text(f"Seat {seat} {_times(looks)}{len(group)}", ink))
+            groups.append(looks.screen.text(f"{looks.names[seat - 1]} {_times(looks)}{len(group)}", ink))
         else:
             groups.append(symbol + Text(f" {_times(looks)}{len(group)}", ink))
     if len(groups) > 1 and all(piece["owner"] == owner for piece in pieces):
@@ -96,67 +112,135 @@ def _times(looks: Looks) -> str:
     return looks.screen.either("×", "x")
 
 
+def is_trick(zone: Data) -> bool:
+    """Whether it holds a card or two from each of some players, for all to see."""
+    owners = Counter(piece["owner"] for piece in zone["pieces"])
+    are_cards = all(p["face_up"] and p["look"]["shape"] == "card" for p in zone["pieces"])
+    return bool(owners) and are_cards and None not in owners and max(owners.values()) <= 2
+
+
 def is_spread(zone: Data, own: bool = False) -> bool:
     """Whether its pieces are worth drawing one by one."""
-    if zone["places"] or any(piece["zones"] or piece["trackers"] for piece in zone["pieces"]):
-        return zone["sight"] != "face down" or bool(zone["places"])
-    shapes = {piece["look"]["shape"] if piece["known"] else None for piece in zone["pieces"]}
-    if own and zone["sight"].startswith("seen"):
+    pieces = zone["pieces"]
+    if zone["places"] or any(piece["trackers"] for piece in pieces) and len(pieces) <= _MOST_NAMED:
+        return True
+    if any(piece["zones"] or piece["trackers"] for piece in pieces):
+        return zone["sight"] != "face down"
+    shapes = {piece["look"]["shape"] if piece["face_up"] else None for piece in pieces}
+    is_shop = zone["picked_from"] and zone["sight"] == "face up"
+    if (own and zone["sight"].startswith("seen")) or is_shop:
         return bool(shapes) and shapes <= {"card", "tile", "die"}
-    return shapes == {"die"} and zone["sight"] == "face up"
+    return zone["sight"] == "face up" and (shapes == {"die"} or (not own and is_trick(zone)))
 
 
 def spread(looks: Looks, zone: Data, width: int, label: str | None = None) -> Block:
-    """The zone's pieces side by side, under its name."""
-    pieces: list[Data | None] = list(zone["pieces"])
+    """The zone's pieces side by side under its name; or after it, where rows are scarce."""
+    screen, label, piles = looks.screen, label or zone["label"], _piles(zone)
+    tops = [pile[0] for pile in piles if pile]
+    wordy = any(cards.is_wordy(piece) or piece["zones"] for piece in tops)
+    if looks.fit >= Fit.SHORT and not wordy and not any(piece["exits"] for piece in tops):
+        return _in_a_line(looks, zone, piles, label, width)
+    heading = Text("   ").join([looks.with_names(label, "dim"), *cards.legend(looks, tops)])
+    if looks.fit >= Fit.TIGHT and wordy:
+        return [clipped(screen, heading, width), *listed(looks, piles, width)]
+    drawn = _framed(looks, piles, width, is_trick(zone))
+    gap = int(sum(width_of(card) + 1 for card in drawn) <= width + 1)
+    rows = flow(drawn, width, gap)
+    return [clipped(screen, heading, max(width_of(rows), screen.text(label).cell_len)), *rows]
+
+
+def _piles(zone: Data) -> list[list[Data]]:
+    """An empty place is an empty pile. Where pieces are picked, alike copies lie on one another."""
+    pieces = zone["pieces"]
     if zone["places"]:
-        at = {piece["place"]: piece for piece in zone["pieces"]}
-        pieces = [at.get(place) for place in range(1, zone["places"] + 1)]
-    across = min(len(pieces), max(width // (_CARD_WIDTHS[0] + 8), 1))
-    room = min(max((width + 1) // across - 3, _CARD_WIDTHS[0]), _CARD_WIDTHS[1])
-    faces = [_face(looks, piece, room) if piece else [] for piece in pieces]
-    inner, height = max(max(map(width_of, faces)), 2), max(max(map(len, faces)), 1)
-    cards = [
-        draw_tile(looks, piece, piece["exits"])
-        if piece and piece["exits"]
-        else boxed(
-            looks.screen,
-            face + [Text()] * (height - len(face)),
-            inner,
-            looks.ink(piece["look"]) if piece else "dim",
-        )
-        for piece, face in zip(pieces, faces, strict=True)
+        return [[p for p in pieces if p["place"] == n] for n in range(1, zone["places"] + 1)]
+    if not zone["picked_from"] or zone["sight"] != "face up" or any(p["face"] for p in pieces):
+        return [[piece] for piece in pieces]
+    piles: dict[str, list[Data]] = {}
+    for piece in pieces:
+        piles.setdefault(piece["key"], []).append(piece)
+    return list(piles.values())
+
+
+def _extras(looks: Looks, piece: Data) -> list[Text]:
+    """What lies on a piece."""
+    return [cards.tracker(looks, data) for data in piece["trackers"]] + [
+        cards.places(looks, zone) if zone["room"] else summary(looks, zone)
+        for zone in piece["zones"]
     ]
-    gap = int(sum(width_of(card) + 1 for card in cards) <= width + 1)
-    return [looks.screen.text(label or zone["label"], "dim"), *flow(cards, width, gap)]
 
 
-def _face(looks: Looks, piece: Data, room: int) -> Block:
-    screen, ink = looks.screen, looks.ink(piece["look"])
-    if piece["look"]["shape"] == "die":
-        return [screen.text(f" {piece['face'] or '?'} ", f"bold {ink}")]
-    if not piece["known"]:
-        return [screen.text(piece["back"] or screen.either("▒▒▒", "???"), ink)]
-    if piece["generated"] and looks.declared(piece["look"]):
-        words = looks.left_out(piece)
-        lines = [padded(looks.symbol(piece), 3), *([screen.text(words, ink)] if words else [])]
-    else:
-        title = looks.named(piece)
-        title.stylize("bold")
-        lines = screen.wrapped(title, width=room) + phrases(screen, facts(looks, piece), room)
-    lines += phrases(screen, [tracker(looks, data) for data in piece["trackers"]], room)
-    for zone in piece["zones"]:
-        groups = summary(looks, zone).split(", ")
-        lines += phrases(screen, groups, room)
+def _copies(looks: Looks, pile: list[Data]) -> Text:
+    return Text(f" {_times(looks)}{len(pile)}" if len(pile) > 1 else "")
+
+
+def _in_a_line(looks: Looks, zone: Data, piles: list[list[Data]], label: str, width: int) -> Block:
+    items = []
+    for pile in piles:
+        if not pile:
+            items.append(Text("[ ]", "dim"))
+            continue
+        piece = pile[0]
+        is_die = piece["look"]["shape"] == "die"
+        name = looks.named(piece) if is_die else cards.title(looks, piece)
+        name = Text(" ").join([name, *_extras(looks, piece)])
+        name = name if is_die else Text.assemble(("[", "dim"), name, ("]", "dim"))
+        whose = f" {looks.names[piece['owner'] - 1]} " if is_trick(zone) else ""
+        items.append(name + _copies(looks, pile) + looks.with_names(whose))
+    start = looks.labelled(label, Text())
+    if start.cell_len + width_of(items) > width:
+        return phrases(looks.screen, [start, *items], width, 1)
+    return beside([[start], phrases(looks.screen, items, width - start.cell_len, 1)], 0)
+
+
+def listed(looks: Looks, piles: list[list[Data]], width: int) -> Block:
+    """A line for each card: its name, then all that is on it."""
+    piles = [pile for pile in piles if pile]
+    names = [cards.title(looks, pile[0]) + _copies(looks, pile) for pile in piles]
+    indent, lines = min(width_of(names), width // 2), []
+    for name, (piece, *_) in zip(names, piles, strict=True):
+        items = [*cards.facts(looks, piece), *_extras(looks, piece)]
+        items += cards.card_text(looks, piece) if looks.fit < Fit.LEAST else []
+        name = padded(clipped(looks.screen, name, indent), indent)
+        lines += beside([[name], phrases(looks.screen, items, width - indent - 2)], 2)
     return lines
 
 
-def facts(looks: Looks, piece: Data) -> list[Text]:
-    """What is printed on a piece, leaving out blanks."""
-    found = []
-    for column, value in piece["attributes"].items():
-        if value and column not in _DRAWN_INSTEAD and not piece["generated"]:
-            words = ", ".join(value) if isinstance(value, list) else str(value)
-            name = looks.screen.text(spoken(column), "dim")
-            found.append(name if value is True else name + looks.screen.text(f" {words}"))
-    return found
+def _framed(looks: Looks, piles: list[list[Data]], width: int, owned: bool) -> list[Block]:
+    screen = looks.screen
+    across = max(min(len(piles), width // (_CARD_WIDTHS[0] + 8)), 1)
+    room = min(max((width + 1) // across - 3, _CARD_WIDTHS[0]), _CARD_WIDTHS[1])
+    faces, titles, feet = [], [], []
+    for pile in piles:
+        piece = pile[0] if pile else None
+        faces.append(_inside(looks, piece, room) if piece else [])
+        named = piece and cards.is_wordy(piece)
+        titles.append(clipped(screen, cards.title(looks, pile[0]), room) if named else Text())
+        whose = looks.with_names(looks.names[pile[0]["owner"] - 1]) if owned and pile else None
+        feet.append(clipped(screen, whose or _copies(looks, pile), room))
+    inner = max(width_of(block) for block in [*faces, titles, feet, [Text("  ")]])
+    inner = min(inner + 2, max(room, inner)) if any(titles) else inner
+    height = max([1, *map(len, faces)])
+    drawn = []
+    for pile, face, title, foot in zip(piles, faces, titles, feet, strict=True):
+        if pile and pile[0]["exits"] and pile[0]["face_up"]:
+            drawn.append(beside([draw_tile(looks, pile[0], pile[0]["exits"]), [foot]], 0))
+            continue
+        ink = "dim"
+        if pile:
+            ink = looks.ink(pile[0]["look"]) if pile[0]["face_up"] else looks.back_ink(pile[0])
+        lines = [padded(line, inner, centred=bool(title)) for line in face]
+        if title and title.cell_len + 2 <= inner:
+            title = Text.assemble(" ", title, " ")
+        lines += [Text()] * (height - len(face))
+        drawn.append(boxed(screen, lines, inner, ink, title, foot))
+    return drawn
+
+
+def _inside(looks: Looks, piece: Data, room: int) -> Block:
+    lines = cards.face(looks, piece, room)
+    for extra in _extras(looks, piece):
+        lines += phrases(looks.screen, [extra], room)
+    for text in cards.card_text(looks, piece):
+        lines += looks.screen.wrapped(text, width=room)
+    return lines
