@@ -312,8 +312,8 @@ class _Spaces(_Drawing):
         for square, name, things in zip(self.squares, names, inside, strict=True):
             band, column = divmod(xs.index(square["x"]), across)
             looks = [mark["look"] for mark in square["marks"]] + [self.board["look"]]
-            owner, players = square["attributes"].get("owner"), self.looks.names
-            ink = self.looks.seat_style(players.index(owner) + 1) if owner in players else ""
+            owner = str(square["attributes"].get("owner")).removeprefix("Seat ")
+            ink = self.looks.seat_style(int(owner)) if owner.isdecimal() else ""
             name.truncate(room)
             if self.is_marked(square):
                 name = Text.assemble(name, "*" * (name.cell_len < room), style=CHOICE)

@@ -5,8 +5,7 @@ import pytest
 
 from rulelang import IllegalMove, load
 from rulelang.link.files import bundled_games
-from rulelang.terminal.choices import Step, pieces_by_key
-from rulelang.terminal.screen import Screen
+from rulelang.terminal.choices import Step
 from tests.profile import size
 from tests.session.games import CHESTS, NODS, SIGNS
 from tests.terminal.test_commands import moves_in
@@ -14,7 +13,7 @@ from tests.terminal.test_drawing import RACE
 
 
 def first_step(state):
-    return Step(state, pieces_by_key(state.view(state.seat)), state.moves())
+    return Step(state, state.view(state.seat), state.moves())
 
 
 @pytest.mark.parametrize("name", bundled_games())
@@ -115,18 +114,6 @@ def test_a_card_goes_by_its_short_forms_even_when_it_is_refused():
         assert refusal.value.requirement
 
 
-@pytest.fixture
-def at_a_terminal(monkeypatch):
-    opened = Screen.open
-
-    def interactive(*args, **kwargs):
-        screen = opened(*args, **kwargs)
-        screen.interactive = True
-        return screen
-
-    monkeypatch.setattr(Screen, "open", interactive)
-
-
 def test_a_terminal_waits_once_in_a_turn_of_lone_moves(rulelang, at_a_terminal):
     Path("race.rules").write_text(RACE)
     rulelang("run race.rules --seats human", "", "")
@@ -134,7 +121,7 @@ def test_a_terminal_waits_once_in_a_turn_of_lone_moves(rulelang, at_a_terminal):
 
 
 def test_the_screen_is_cleared_between_hands(rulelang, at_a_terminal):
-    told = rulelang("run kuhn_poker --seats human --seed 3", "", "pass", "", "").stdout
+    told = rulelang("run kuhn_poker --seats human --seed 3", "", "", "pass", "", "").stdout
     first, second = told.split("[2J")
     assert ("jack" in first, "queen" in first) == (True, False)
     assert ("jack" in second, "queen" in second) == (False, True)
