@@ -90,7 +90,7 @@ def command(
     if players is None and 1 < listed != game.players and listed in game.rules.player_counts:
         game = common.load_game(name, listed, options, trace)
     try:
-        called = player_names(given + [""] * (game.players - len(given)), game.players)
+        called = player_names(given, game.players)
     except ValueError as error:
         raise click.BadParameter(printable(str(error)), param_hint="--names") from None
     screen, saver = Screen.open(ascii_only, stderr=as_json), new_saver()

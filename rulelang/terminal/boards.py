@@ -92,7 +92,7 @@ class _Drawing:
             signs, ground = self.highlights[square["key"]]
             self.canvas.paint(range(x - reach, x + reach + 1), range(y, y + 1), ground)
             for at, sign in zip((x - reach, x + reach), signs, strict=True):
-                if self.canvas.is_blank(at, y) or not self.screen.colour and reach > 1:
+                if self.canvas.is_blank(at, y) or (not self.screen.colour and reach > 1):
                     self.canvas.put(at, y, Text(sign, "bold color(231)"))
 
     def things(self, square: Data, on_ground: bool = False) -> list[Text]:
@@ -185,7 +185,11 @@ class _Squares(_Drawing):
         (x, y), room = self._centre(square), 2 * self.arm + 1
         marks = [mark for mark in square["marks"] if not mark["side"]]
         grounds = [self.looks.ground(mark["look"]) for mark in marks]
-        covers = [p["look"] for p in square["pieces"] if p["look"]["shape"] == "tile" and (p["face_up"] or not p["known"])]
+        covers = [
+            p["look"]
+            for p in square["pieces"]
+            if p["look"]["shape"] == "tile" and (p["face_up"] or not p["known"])
+        ]
         if covers and not _tile_on(square):
             grounds.insert(0, self.looks.ground(covers[0]))
         ground = next(filter(None, grounds), self.ground or (_LIGHT if self.chequered else ""))
@@ -244,7 +248,9 @@ class _Squares(_Drawing):
 
 
 def _tile_on(square: Data | None) -> Data | None:
-    return next((p for p in square["pieces"] if p["exits"] and p["face_up"]), None) if square else None
+    return (
+        next((p for p in square["pieces"] if p["exits"] and p["face_up"]), None) if square else None
+    )
 
 
 class _Hexes(_Drawing):

@@ -12,9 +12,14 @@ _MOST_PLACES = 12
 
 
 def tracker(looks: Looks, data: Data) -> Text:
+    return looks.labelled(data["label"], reading(looks, data))
+
+
+def reading(looks: Looks, data: Data) -> Text:
+    """A tracker's value."""
     symbol = looks.declared(data["look"])
     value = f"{symbol} {data['text']}" if symbol else data["text"]
-    return looks.labelled(data["label"], looks.with_names(value, looks.ink(data["look"])))
+    return looks.with_names(value, looks.ink(data["look"]))
 
 
 def is_wordy(piece: Data) -> bool:
@@ -62,6 +67,10 @@ def _row(looks: Looks, row: list[Data], room: int) -> Block:
     return phrases(looks.screen, cells, room)
 
 
+def _has_symbol(looks: Looks, cell: Data) -> bool:
+    return (looks.declared(cell["look"]) or "").lower() not in ("", cell["label"].lower())
+
+
 def _label(looks: Looks, cell: Data) -> Text:
     symbol = looks.declared(cell["look"])
     style = looks.ink(cell["look"]) or ("dim" if cell["text"] and not symbol else "")
@@ -84,19 +93,29 @@ def _cell(looks: Looks, cell: Data) -> Text:
 
 
 def legend(looks: Looks, pieces: list[Data]) -> list[Text]:
-    """What the marks on these cards mean."""
+    """What the symbols and the marks on these cards mean."""
     cells = [cell for piece in pieces if piece["face_up"] for row in piece["cells"] for cell in row]
+    symbols = {cell["label"]: cell for cell in cells if _has_symbol(looks, cell)}
     marks = {cell["mark"]["label"]: cell["mark"] for cell in cells if cell["mark"]}
-    return [
-        _ringed(looks, " ", mark)
-        + looks.screen.text(f" {label}{': ' + mark['help'] if mark['help'] else ''}", "dim")
+    meanings = [(_label(looks, cell), label) for label, cell in symbols.items()]
+    meanings += [
+        (_ringed(looks, " ", mark), f"{label}: {mark['help']}" if mark["help"] else label)
         for label, mark in marks.items()
     ]
+    return [sign + looks.screen.text(f" {words}", "dim") for sign, words in meanings]
 
 
-def facts(looks: Looks, piece: Data) -> list[Text]:
-    """Each cell of its face."""
-    return [_cell(looks, cell) for row in piece["cells"] for cell in row if piece["face_up"]]
+def facts(looks: Looks, piece: Data, spelt_out: bool = True) -> list[Text]:
+    """Each cell of its face. Symbols do without their words only beneath a legend."""
+    found = []
+    for cell in (cell for row in piece["cells"] for cell in row if piece["face_up"]):
+        if spelt_out and looks.declared(cell["look"]) and cell["label"]:
+            symbol = [_label(looks, cell)] if looks.screen.unicode else []
+            words = looks.screen.text(cell["label"], "dim")
+            found.append(Text(" ").join([*symbol, words, _value(looks, cell)]))
+        else:
+            found.append(_cell(looks, cell))
+    return found
 
 
 def card_text(looks: Looks, piece: Data) -> list[Text]:

@@ -329,7 +329,9 @@ class Step:
 def _replaced(text: str, meanings: dict[str, str]) -> str:
     """Whole words only, in any letter case. The keys are in lower case."""
     pattern = "|".join(map(re.escape, sorted(meanings, key=len, reverse=True))) or "(?!)"
-    return re.sub(rf"(?i)(?<!\w)({pattern})(?!\w)", lambda m: meanings.get(m[0].lower(), m[0]), text)
+    return re.sub(
+        rf"(?i)(?<!\w)({pattern})(?!\w)", lambda m: meanings.get(m[0].lower(), m[0]), text
+    )
 
 
 def _starts(words: Words, start: Words) -> bool:

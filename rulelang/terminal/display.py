@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 from rich.text import Text
 
@@ -57,23 +58,24 @@ class Display:
             return
         table, footer = self._fitted(footers, marked)
         room = screen.height - 1 - len(table) - len(footer)
-        latest, roll = self._latest(room), []
+        latest, roll = story.trimmed(self._news, room), []
         if not shows_dice(self.view) and all(passage.kind != "roll" for passage in latest):
             roll = self._last_roll()
-            latest = self._latest(room - len(roll))
-        earlier = news[: max(len(news) - len(latest), 0)]
-        if story.has_news(earlier) and self.prompt.session.people:
-            self._hold(story.rows(news))
-        else:
-            screen.show(story.rows(earlier))
+            latest = story.trimmed(self._news, room - len(roll))
+        if len(story.news(latest)) < len(story.news(news)) and self.prompt.session.people:
+            self._hold(news)
+        elif len(latest) < len(news):
+            screen.show(story.rows(news))
         told = roll + story.rows(latest)
         gaps = [[Text()] * (room - len(told) > n) for n in (0, 1)]
         screen.show([Text()])
         self._top = screen.rows
         screen.show([*table, *gaps[0], *told, *(gaps[1] if told else []), *footer])
 
-    def _hold(self, news: Block) -> None:
+    def _hold(self, passages: list[Passage]) -> None:
         """The table will push these off the screen, so they are read first."""
+        room = max(self.screen.height - 2, len(story.rows(story.news(passages))))
+        news = story.rows(story.trimmed(passages, room))
         if not self.view["result"]:
             self.prompt.page(news)
             self.prompt.pause("Press Enter to see the table. ")
@@ -82,6 +84,14 @@ class Display:
         with contextlib.suppress(Quit, EOFError):
             self.prompt.page(news)
             self.screen.ask("Press Enter to see how it ended. ")
+
+    def draw_in_full(self, footers: Sequence[Block], marked: Collection[str] = ()) -> None:
+        """With all that a short screen leaves out, though it takes more than one."""
+        if len(table := self._table(Fit.FULL, marked)) + len(footers[0]) < self.screen.height:
+            self._top = self.screen.rows
+            self.screen.show([*table, *footers[0]])
+        else:
+            self.prompt.page([*table, *footers[0]])
 
     def _table(self, fit: Fit, marked: Collection[str]) -> Block:
         seats = self.prompt.session.match.seats
@@ -97,18 +107,13 @@ class Display:
         fitting = (footer for footer in footers if len(table) + len(footer) < room + _LEAST_NEWS)
         return table, next(fitting, footers[-1])
 
-    def _latest(self, room: int) -> list[Passage]:
-        start = len(self._news)
-        while start and (room := room - len(self._news[start - 1].rows)) >= 0:
-            start -= 1
-        return self._news[start:]
-
     def _last_roll(self) -> Block:
         """Dice that have been put away again, with what the rules said of them."""
         lines = self.prompt.session.latest(self.view["seat"])
         at = max((n for n, line in enumerate(lines) if line.kind == "roll"), default=None)
         if at is None or self.view["result"]:
             return []
-        said = [line.text for line in lines[at + 1 : at + 2] if line.kind == "say"]
+        rest_of_turn = takewhile(lambda line: line.kind != "turn", lines[at:])
+        said = [line.text for line in rest_of_turn if line.kind == "say"][:1]
         words = self.looks.with_names(" ".join([lines[at].text, *said]))
         return [clipped(self.screen, self.looks.labelled("Last roll", words))]

@@ -87,7 +87,9 @@ def boxed(
     return [
         Text.assemble((corners[0], style), title, (rest + corners[1], style)),
         *(Text.assemble((upright, style), padded(line, width), (upright, style)) for line in lines),
-        Text.assemble((corners[2] + level * (width - foot.cell_len), style), foot, (corners[3], style)),
+        Text.assemble(
+            (corners[2] + level * (width - foot.cell_len), style), foot, (corners[3], style)
+        ),
     ]
 
 
@@ -103,7 +105,9 @@ class Canvas:
 
     def is_blank(self, x: int, y: int) -> bool:
         return not any(
-            (cell := self._cells.get((start, y))) and cell.cell_len > x - start and cell.plain.strip()
+            (cell := self._cells.get((start, y)))
+            and cell.cell_len > x - start
+            and cell.plain.strip()
             for start in range(x - _WIDEST_CELL, x + 1)
         )
 

@@ -45,7 +45,7 @@ class Fit(IntEnum):
     TIGHT = 2
     """So do all other cards, and a board loses its grid."""
     LEAST = 3
-    """No card text, and rivals are told in brief."""
+    """Of the cards' text and the seats' own cards, only names are left."""
 
 
 class Looks:

@@ -48,7 +48,7 @@ def _tricks(looks: Looks, moments: Sequence[Moment], last: Data) -> Iterator[tup
 
 def _reveals(looks: Looks, moments: Sequence[Moment], last: Data) -> Iterator[tuple[int, Block]]:
     """What was shown, unless it is still in sight. Several shows in a row make one picture."""
-    width, keys = looks.screen.width - _INDENT, set()
+    width, keys = looks.screen.width - _INDENT, set[str]()
     for at, moment in enumerate(moments):
         keys = keys | set(moment.keys) if moment.kind == "show" else set()
         if not keys or (at + 1 < len(moments) and moments[at + 1].kind == "show"):

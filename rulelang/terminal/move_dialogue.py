@@ -63,7 +63,8 @@ class Dialogue:
             del self.steps[-1 if command == "back" else 1 :]
             return True
         if command == "look":
-            self.display.draw(self._menus(), self._marked())
+            self.display.draw_in_full(self._menus(), self._marked())
+            self._point_back()
         elif command == "back":
             self._remark("You have chosen nothing yet. `undo` takes back your last move.")
         elif command == "hint":
@@ -103,7 +104,11 @@ class Dialogue:
         """A choice in the menu, a square, or else whatever the rulebook knows by that name."""
         option = step.asked_about(words)
         for square in (s for board in self.view["boards"] for s in board["squares"]):
-            if option.key == square["key"] if option else words_of(words) == words_of(square["label"]):
+            if (
+                option.key == square["key"]
+                if option
+                else words_of(words) == words_of(square["label"])
+            ):
                 self.screen.show(self.screen.prose(zones.square_in_words(self.looks, square)))
                 if not option or step.argument:
                     return
@@ -113,7 +118,9 @@ class Dialogue:
             else:
                 self.prompt.explain(words)
         elif not [name for name in self._subjects(step, option) if self.prompt.knows(name)]:
-            said = note(self.looks, step, option) or self.screen.text("The rules say no more of it.")
+            said = note(self.looks, step, option) or self.screen.text(
+                "The rules say no more of it."
+            )
             self.screen.show(self.screen.prose(self.looks.with_names(f"{option.label}: ") + said))
         else:
             self.prompt.explain(*filter(self.prompt.knows, self._subjects(step, option)))

@@ -34,7 +34,8 @@ def story(looks: Looks, lines: Iterable[Line]) -> list[Passage]:
     for kind, words in lines:
         if kind != "turn" or looks.fit is Fit.FULL:
             text = looks.with_names(words, "dim" if kind in _BOOKKEEPING else _STYLES.get(kind, ""))
-            passages.append(Passage(kind, looks.screen.prose(text, 0 if kind in _HEADINGS else 2)))
+            leads = kind in _HEADINGS or (kind == "move" and looks.fit is not Fit.FULL)
+            passages.append(Passage(kind, looks.screen.prose(text, 0 if leads else 2)))
     return passages
 
 
@@ -42,9 +43,18 @@ def rows(passages: Iterable[Passage]) -> Block:
     return [row for passage in passages for row in passage.rows]
 
 
-def has_news(passages: Sequence[Passage]) -> bool:
-    """Whether a person would miss something if these scrolled away unread."""
-    return any(passage.kind not in (*_BOOKKEEPING, *_HEADINGS, "own") for passage in passages)
+def news(passages: Iterable[Passage]) -> list[Passage]:
+    """Those that a person would miss if they scrolled away unread."""
+    return [p for p in passages if p.kind not in (*_BOOKKEEPING, *_HEADINGS, "own")]
+
+
+def trimmed(passages: Sequence[Passage], room: int) -> list[Passage]:
+    """What fits in so many rows. Bookkeeping is left out first, and the oldest before the rest."""
+    excess, kept = len(rows(passages)) - room, dict(enumerate(passages))
+    for at in sorted(kept, key=lambda at: bool(news([passages[at]]))):
+        if excess > 0:
+            excess -= len(kept.pop(at).rows)
+    return list(kept.values())
 
 
 def heading(looks: Looks, match: Match) -> Block:

@@ -6,11 +6,10 @@ from collections.abc import Collection, Sequence
 
 from rich.text import Text
 
-from rulelang.bots import HUMAN
-from rulelang.terminal import cards, zones
+from rulelang.terminal import cards, seats, zones
 from rulelang.terminal.boards import draw_board, draw_tile
 from rulelang.terminal.choices import pieces_by_key
-from rulelang.terminal.layout import Block, beside, clipped, flow, padded, phrases, width_of
+from rulelang.terminal.layout import Block, beside, flow, phrases, width_of
 from rulelang.terminal.looks import Data, Fit, Looks
 from rulelang.terminal.memory import remembered
 
@@ -36,13 +35,23 @@ def draw_table(
         boards += draw_board(looks, board, marked, threatened, lit)
     spare = width - width_of(boards) - _GAP
     if boards and spare >= _NARROWEST_PANEL:
-        panel = _Panel(looks, view, names, spare)
-        middle = beside([boards, [Text(), *panel.seats(), Text(), *panel.common()]], _GAP)
-        middle += _Panel(looks, view, names, width).spreads()
+        panel = _Panel(looks, view, spare)
+        middle = beside(
+            [
+                boards,
+                [Text(), *seats.draw_seats(looks, view, names, spare), Text(), *panel.common()],
+            ],
+            _GAP,
+        )
+        middle += _Panel(looks, view, width).spreads()
     else:
-        panel = _Panel(looks, view, names, width)
-        middle = [*boards, *panel.spreads(with_common=True), *panel.seats()]
-    return [_headline(looks, view), *middle, *_Panel(looks, view, names, width).own()]
+        panel = _Panel(looks, view, width)
+        middle = [
+            *boards,
+            *panel.spreads(with_common=True),
+            *seats.draw_seats(looks, view, names, width),
+        ]
+    return [_headline(looks, view), *middle, *_Panel(looks, view, width).own()]
 
 
 def shows_dice(view: Data) -> bool:
@@ -69,11 +78,10 @@ def _headline(looks: Looks, view: Data) -> Text:
 
 
 class _Panel:
-    def __init__(self, looks: Looks, view: Data, names: Sequence[str], width: int) -> None:
+    def __init__(self, looks: Looks, view: Data, width: int) -> None:
         self.looks = looks
         self.screen = looks.screen
         self.view = view
-        self.names = names
         self.width = width
 
     def spreads(self, with_common: bool = False) -> Block:
@@ -89,7 +97,7 @@ class _Panel:
             small = [block for block in blocks if width_of(block) < self.width // 2]
             spare = self.width - sum(width_of(block) + _GAP for block in small)
             room = spare if spare >= _NARROWEST_PANEL else self.width
-            common = _Panel(self.looks, self.view, self.names, room).common()
+            common = _Panel(self.looks, self.view, room).common()
             blocks += [[Text(), *common] if small and room == spare else common] if common else []
         return flow(blocks, self.width, _GAP)
 
@@ -104,7 +112,9 @@ class _Panel:
             label = Text("Dice:" if len(dice) > 1 else "Die:", "dim")
             items.append(Text(" ").join([label, *dice]))
         for team in view["teams"]:
-            if belongings := self._belongings(team):
+            if belongings := [
+                looks.labelled(*item) for item in seats.belongings(looks, team).items()
+            ]:
                 items.append(Text("  ").join([Text(f"Team {team['team']}", "bold"), *belongings]))
         lines = phrases(self.screen, items, self.width, _GAP)
         for zone in tiles:
@@ -118,67 +128,6 @@ class _Panel:
         offers = (self.view["question"] or {}).get("offers", [])
         keys = [key for offer in offers for given in offer["given"] for key in given["keys"]]
         return bool(zone["pieces"][0]["exits"]) and zone["pieces"][0]["key"] in keys
-
-    def _belongings(self, holder: Data, seat: int | None = None) -> list[Text]:
-        is_own = seat is not None and seat == self.view["seat"]
-        return [cards.tracker(self.looks, tracker) for tracker in holder["trackers"]] + [
-            zones.summary(self.looks, zone, seat)
-            for zone in holder["zones"]
-            if zone["count"] and not (is_own and zones.is_spread(zone, own=True))
-            if not self._is_laid_out(zone, seat)
-        ]
-
-    def _is_laid_out(self, zone: Data, seat: int | None) -> bool:
-        """Whether a rival's pieces have more on them than a few words can say."""
-        if seat is None or seat == self.view["seat"] or not zones.is_spread(zone):
-            return False
-        return any(piece["trackers"] or piece["zones"] for piece in zone["pieces"])
-
-    def seats(self) -> Block:
-        titles = [self._title(seat) for seat in self.view["seats"]]
-        indent, lines = width_of(titles) + 2, []
-        on_boards = [
-            piece["owner"]
-            for board in self.view["boards"]
-            for square in board["squares"]
-            for piece in square["pieces"]
-        ]
-        for seat, title in zip(self.view["seats"], titles, strict=True):
-            items = self._belongings(seat, seat["seat"])
-            if (count := on_boards.count(seat["seat"])) > 1:
-                items.insert(0, Text("On board: ", "dim") + Text(str(count), "not dim"))
-            is_rival = seat["seat"] != self.view["seat"]
-            if self.looks.fit is Fit.LEAST and is_rival and self.width == self.screen.width:
-                lines.append(clipped(self.screen, padded(title, indent) + Text("  ").join(items)))
-            elif self.width - indent >= min(width_of(items), _NARROWEST_PANEL):
-                rest = phrases(self.screen, items, self.width - indent)
-                lines += beside([[padded(title, indent)], rest], 0)
-            else:
-                lines += [
-                    title,
-                    *beside([[Text()], phrases(self.screen, items, self.width - 4)], 4),
-                ]
-            for zone in seat["zones"]:
-                if self._is_laid_out(zone, seat["seat"]):
-                    lines += beside([[Text()], zones.spread(self.looks, zone, self.width - 4)], 4)
-        return lines
-
-    def _title(self, seat: Data) -> Text:
-        number, screen = seat["seat"], self.screen
-        name = self.names[number - 1]
-        notes = ["you" if number == self.view["seat"] and name == HUMAN else name]
-        if self.names.count(HUMAN) > 1 and name == HUMAN:
-            notes = []
-        notes += [f"team {seat['team']}"] * bool(seat["team"]) + ["out"] * seat["out"]
-        symbol = self.looks.declared(seat["look"], owned=True)
-        playing = number == self.view["player"] and self.view["turn"] and not self.view["result"]
-        return Text.assemble(
-            screen.either("▸ ", "> ") if playing else "  ",
-            screen.text(
-                f"{seat['name']}{f' {symbol}' if symbol else ''}", self.looks.seat_style(number)
-            ),
-            screen.text(f" ({', '.join(notes)})" if notes else "", "dim"),
-        )
 
     def own(self) -> Block:
         """The viewer's hand, nearest to the prompt."""

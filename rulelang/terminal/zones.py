@@ -22,7 +22,7 @@ _CARD_WIDTHS = (16, 30)
 
 def summary(looks: Looks, zone: Data, owner: int | None = None) -> Text:
     """The zone on one line. `owner` is the seat whose pieces need no name here."""
-    return looks.labelled(zone["label"], _contents(looks, zone, owner))
+    return looks.labelled(zone["label"], contents(looks, zone, owner))
 
 
 def square_in_words(looks: Looks, square: Data) -> Text:
@@ -38,8 +38,8 @@ def _piece_in_words(looks: Looks, piece: Data) -> Text:
     return Text(" ").join([name, *_extras(looks, piece)])
 
 
-def _contents(looks: Looks, zone: Data, owner: int | None) -> Text:
-    pieces, screen = zone["pieces"], looks.screen
+def contents(looks: Looks, zone: Data, owner: int | None) -> Text:
+    pieces = zone["pieces"]
     if zone["room"]:
         return cards.places(looks, zone)
     if not pieces:
@@ -97,7 +97,9 @@ def _pawns(looks: Looks, pieces: list[Data], owner: int | None) -> Text:
         if seat is not None and seat == owner:
             groups.append(looks.screen.text(str(len(group)), ink))
         elif seat is not None:
-            groups.append(looks.screen.text(f"{looks.names[seat - 1]} {_times(looks)}{len(group)}", ink))
+            groups.append(
+                looks.screen.text(f"{looks.names[seat - 1]} {_times(looks)}{len(group)}", ink)
+            )
         else:
             groups.append(symbol + Text(f" {_times(looks)}{len(group)}", ink))
     if len(groups) > 1 and all(piece["owner"] == owner for piece in pieces):
@@ -122,10 +124,12 @@ def is_trick(zone: Data) -> bool:
 def is_spread(zone: Data, own: bool = False) -> bool:
     """Whether its pieces are worth drawing one by one."""
     pieces = zone["pieces"]
-    if zone["places"] or any(piece["trackers"] for piece in pieces) and len(pieces) <= _MOST_NAMED:
+    if zone["places"] or (
+        any(piece["trackers"] for piece in pieces) and len(pieces) <= _MOST_NAMED
+    ):
         return True
     if any(piece["zones"] or piece["trackers"] for piece in pieces):
-        return zone["sight"] != "face down"
+        return bool(zone["sight"] != "face down")
     shapes = {piece["look"]["shape"] if piece["face_up"] else None for piece in pieces}
     is_shop = zone["picked_from"] and zone["sight"] == "face up"
     if (own and zone["sight"].startswith("seen")) or is_shop:
@@ -140,13 +144,12 @@ def spread(looks: Looks, zone: Data, width: int, label: str | None = None) -> Bl
     wordy = any(cards.is_wordy(piece) or piece["zones"] for piece in tops)
     if looks.fit >= Fit.SHORT and not wordy and not any(piece["exits"] for piece in tops):
         return _in_a_line(looks, zone, piles, label, width)
-    heading = Text("   ").join([looks.with_names(label, "dim"), *cards.legend(looks, tops)])
+    legend = [looks.with_names(label, "dim"), *cards.legend(looks, tops)]
     if looks.fit >= Fit.TIGHT and wordy:
-        return [clipped(screen, heading, width), *listed(looks, piles, width)]
+        return [*phrases(screen, legend, width), *listed(looks, piles, width, spelt_out=False)]
     drawn = _framed(looks, piles, width, is_trick(zone))
     gap = int(sum(width_of(card) + 1 for card in drawn) <= width + 1)
-    rows = flow(drawn, width, gap)
-    return [clipped(screen, heading, max(width_of(rows), screen.text(label).cell_len)), *rows]
+    return [*phrases(screen, legend, width), *flow(drawn, width, gap)]
 
 
 def _piles(zone: Data) -> list[list[Data]]:
@@ -193,13 +196,13 @@ def _in_a_line(looks: Looks, zone: Data, piles: list[list[Data]], label: str, wi
     return beside([[start], phrases(looks.screen, items, width - start.cell_len, 1)], 0)
 
 
-def listed(looks: Looks, piles: list[list[Data]], width: int) -> Block:
+def listed(looks: Looks, piles: list[list[Data]], width: int, spelt_out: bool = True) -> Block:
     """A line for each card: its name, then all that is on it."""
     piles = [pile for pile in piles if pile]
     names = [cards.title(looks, pile[0]) + _copies(looks, pile) for pile in piles]
     indent, lines = min(width_of(names), width // 2), []
     for name, (piece, *_) in zip(names, piles, strict=True):
-        items = [*cards.facts(looks, piece), *_extras(looks, piece)]
+        items = [*cards.facts(looks, piece, spelt_out), *_extras(looks, piece)]
         items += cards.card_text(looks, piece) if looks.fit < Fit.LEAST else []
         name = padded(clipped(looks.screen, name, indent), indent)
         lines += beside([[name], phrases(looks.screen, items, width - indent - 2)], 2)

@@ -1,0 +1,106 @@
+"""Draw who sits at the table, and what each of them has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from rulelang.bots import HUMAN
+from rulelang.terminal import cards, zones
+from rulelang.terminal.layout import Block, beside, clipped, padded, phrases, width_of
+from rulelang.terminal.looks import Data, Fit, Looks
+
+Belongings = dict[str, Text]
+"""By label."""
+_WIDEST_FIGURE = 6
+_LEAST_ROOM = 32
+
+
+def draw_seats(looks: Looks, view: Data, sitters: Sequence[str], width: int) -> Block:
+    """A line or two for each seat, or columns of figures where that takes fewer rows."""
+    titles = [_title(looks, view, seat, sitters) for seat in view["seats"]]
+    held = [_held(looks, view, seat) for seat in view["seats"]]
+    lines, grid = _lines(looks, titles, held, width), _grid(looks, titles, held, width)
+    if len(lines) > len(titles) and len(grid) <= len(lines) and width_of(grid) <= width:
+        lines = grid
+    for seat in view["seats"]:
+        for zone in seat["zones"]:
+            if seat["seat"] != view["seat"] and _is_laid_out(zone):
+                lines += zones.spread(looks, zone, width, f"{zone['label']} ({seat['name']})")
+    return lines
+
+
+def belongings(looks: Looks, holder: Data, owner: int | None = None) -> Belongings:
+    return {t["label"]: cards.reading(looks, t) for t in holder["trackers"]} | {
+        zone["label"]: zones.contents(looks, zone, owner)
+        for zone in holder["zones"]
+        if zone["count"]
+    }
+
+
+def _is_laid_out(zone: Data) -> bool:
+    """Whether a rival's pieces have more on them than a few words can say."""
+    return zones.is_spread(zone) and any(p["trackers"] or p["zones"] for p in zone["pieces"])
+
+
+def _held(looks: Looks, view: Data, seat: Data) -> Belongings:
+    """All but the zones that are drawn elsewhere."""
+    number, is_own = seat["seat"], seat["seat"] == view["seat"]
+    rest = [
+        zone
+        for zone in seat["zones"]
+        if not (zones.is_spread(zone, own=True) if is_own else _is_laid_out(zone))
+    ]
+    squares = (square for board in view["boards"] for square in board["squares"])
+    count = sum(piece["owner"] == number for square in squares for piece in square["pieces"])
+    on_board = {"On board": Text(str(count))} if count > 1 else {}
+    return on_board | belongings(looks, seat | {"zones": rest}, number)
+
+
+def _lines(looks: Looks, titles: list[Text], held: list[Belongings], width: int) -> Block:
+    indent, lines = width_of(titles) + 2, []
+    for title, things in zip(titles, held, strict=True):
+        items = [looks.labelled(label, text) for label, text in things.items()]
+        if width - indent >= min(width_of(items), _LEAST_ROOM):
+            rest = phrases(looks.screen, items, max(width - indent, 1))
+            lines += beside([[padded(title, indent)], rest], 0)
+        else:
+            lines += [title, *beside([[Text()], phrases(looks.screen, items, width - 4)], 4)]
+    return lines
+
+
+def _grid(looks: Looks, titles: list[Text], held: list[Belongings], width: int) -> Block:
+    """What is more than a figure follows beneath."""
+    screen, columns, rest = looks.screen, [[Text(), *titles]], []
+    for label in dict.fromkeys(label for things in reversed(held) for label in things):
+        values = [things.get(label, Text()) for things in held]
+        column = [screen.text(label, "dim"), *values]
+        if width_of(values) <= _WIDEST_FIGURE and width_of(beside([*columns, column], 2)) <= width:
+            columns.append(column)
+            continue
+        whose = [
+            value + looks.with_names(f" ({name})")
+            for name, value in zip(looks.names, values, strict=True)
+            if value
+        ]
+        rest.append(looks.labelled(label, Text(", ").join(whose)))
+    if looks.fit is Fit.LEAST:
+        rest = [clipped(screen, line, width) for line in rest]
+    return beside(columns, 2) + phrases(screen, rest, width, 3)
+
+
+def _title(looks: Looks, view: Data, seat: Data, sitters: Sequence[str]) -> Text:
+    number, screen = seat["seat"], looks.screen
+    sitter = sitters[number - 1]
+    notes = ["you" if number == view["seat"] and sitter == HUMAN else sitter]
+    if sitters.count(HUMAN) > 1 and sitter == HUMAN:
+        notes = []
+    notes += [f"team {seat['team']}"] * bool(seat["team"]) + ["out"] * seat["out"]
+    symbol = looks.declared(seat["look"], owned=True)
+    playing = number == view["player"] and view["turn"] and not view["result"]
+    return Text.assemble(
+        screen.either("▸ ", "> ") if playing else "  ",
+        screen.text(f"{seat['name']}{f' {symbol}' if symbol else ''}", looks.seat_style(number)),
+        screen.text(f" ({', '.join(notes)})" if notes else "", "dim"),
+    )
