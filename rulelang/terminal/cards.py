@@ -68,7 +68,9 @@ def _row(looks: Looks, row: list[Data], room: int) -> Block:
 
 
 def _has_symbol(looks: Looks, cell: Data) -> bool:
-    return (looks.declared(cell["look"]) or "").lower() not in ("", cell["label"].lower())
+    """One that is a word needs no legend."""
+    symbol = looks.declared(cell["look"]) or ""
+    return bool(symbol) and not (len(symbol) > 2 and symbol.isalnum())
 
 
 def _label(looks: Looks, cell: Data) -> Text:

@@ -35,6 +35,11 @@ class Display:
         self.view, self._news, self._lit = view, news, lit
         self._top: int | None = None
 
+    @property
+    def _height(self) -> int:
+        """Without the prompt; or at the end, the last words and the shell's prompt."""
+        return self.screen.height - (3 if self.view["result"] else 1)
+
     def has_room(self, rows: int = 0) -> bool:
         """Whether the table would still be in sight after so many more rows, and the prompt."""
         if self._top is None or not self.screen.interactive:
@@ -57,7 +62,7 @@ class Display:
             screen.show([Text(), *self._table(Fit.FULL, marked), Text(), *told, *gap, *footers[0]])
             return
         table, footer = self._fitted(footers, marked)
-        room = screen.height - 1 - len(table) - len(footer)
+        room = self._height - len(table) - len(footer)
         latest, roll = story.trimmed(self._news, room), []
         if not shows_dice(self.view) and all(passage.kind != "roll" for passage in latest):
             roll = self._last_roll()
@@ -99,7 +104,7 @@ class Display:
 
     def _fitted(self, footers: Sequence[Block], marked: Collection[str]) -> tuple[Block, Block]:
         """The table shrinks first, since the menu's help is what a newcomer needs most."""
-        room = self.screen.height - 1 - _LEAST_NEWS
+        room = self._height - _LEAST_NEWS
         for fit in (fit for fit in Fit if fit >= self.looks.fit):
             table = self._table(fit, marked)
             if len(table) + len(footers[0]) <= room:

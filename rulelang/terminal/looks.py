@@ -43,9 +43,11 @@ class Fit(IntEnum):
     SHORT = 1
     """Plain cards and dice lose their frames, and the story its turns' headings."""
     TIGHT = 2
-    """So do all other cards, and a board loses its grid."""
-    LEAST = 3
-    """Of the cards' text and the seats' own cards, only names are left."""
+    """Card text goes beneath the cards, many cards are listed, and a board loses its grid."""
+    BRIEF = 3
+    """No card has a frame or its text, and a seat's own cards are only named."""
+    LEAST = 4
+    """Rivals and legends are left out."""
 
 
 class Looks:

@@ -21,7 +21,9 @@ def draw_seats(looks: Looks, view: Data, sitters: Sequence[str], width: int) -> 
     """A line or two for each seat, or columns of figures where that takes fewer rows."""
     titles = [_title(looks, view, seat, sitters) for seat in view["seats"]]
     held = [_held(looks, view, seat) for seat in view["seats"]]
-    lines, grid = _lines(looks, titles, held, width), _grid(looks, titles, held, width)
+    if looks.fit is Fit.LEAST and view["seat"]:
+        return _lines(looks, [titles[view["seat"] - 1]], [held[view["seat"] - 1]], width)
+    lines, grid = _lines(looks, titles, held, width), _grid(looks, view, titles, held, width)
     if len(lines) > len(titles) and len(grid) <= len(lines) and width_of(grid) <= width:
         lines = grid
     for seat in view["seats"]:
@@ -41,7 +43,13 @@ def belongings(looks: Looks, holder: Data, owner: int | None = None) -> Belongin
 
 def _is_laid_out(zone: Data) -> bool:
     """Whether a rival's pieces have more on them than a few words can say."""
-    return zones.is_spread(zone) and any(p["trackers"] or p["zones"] for p in zone["pieces"])
+    return zones.is_spread(zone) and any(map(zones.is_laden, zone["pieces"]))
+
+
+def _is_in_front(looks: Looks, zone: Data) -> bool:
+    """Whether all of the viewer's own zone is drawn next to the prompt."""
+    is_listed = zone["sight"] == "face up" and all(map(cards.is_wordy, zone["pieces"]))
+    return zones.is_spread(zone, own=True) or (is_listed and looks.fit < Fit.BRIEF)
 
 
 def _held(looks: Looks, view: Data, seat: Data) -> Belongings:
@@ -50,7 +58,7 @@ def _held(looks: Looks, view: Data, seat: Data) -> Belongings:
     rest = [
         zone
         for zone in seat["zones"]
-        if not (zones.is_spread(zone, own=True) if is_own else _is_laid_out(zone))
+        if not (_is_in_front(looks, zone) if is_own else _is_laid_out(zone))
     ]
     squares = (square for board in view["boards"] for square in board["squares"])
     count = sum(piece["owner"] == number for square in squares for piece in square["pieces"])
@@ -70,12 +78,18 @@ def _lines(looks: Looks, titles: list[Text], held: list[Belongings], width: int)
     return lines
 
 
-def _grid(looks: Looks, titles: list[Text], held: list[Belongings], width: int) -> Block:
+def _grid(
+    looks: Looks, view: Data, titles: list[Text], held: list[Belongings], width: int
+) -> Block:
     """What is more than a figure follows beneath."""
     screen, columns, rest = looks.screen, [[Text(), *titles]], []
     for label in dict.fromkeys(label for things in reversed(held) for label in things):
         values = [things.get(label, Text()) for things in held]
-        column = [screen.text(label, "dim"), *values]
+        counts = [
+            Text("".join(str(z["count"]) for z in seat["zones"] if z["label"] == label), "dim")
+            for seat in view["seats"]
+        ]
+        column = [screen.text(label, "dim"), *(v or n for v, n in zip(values, counts, strict=True))]
         if width_of(values) <= _WIDEST_FIGURE and width_of(beside([*columns, column], 2)) <= width:
             columns.append(column)
             continue
@@ -85,7 +99,7 @@ def _grid(looks: Looks, titles: list[Text], held: list[Belongings], width: int) 
             if value
         ]
         rest.append(looks.labelled(label, Text(", ").join(whose)))
-    if looks.fit is Fit.LEAST:
+    if looks.fit >= Fit.BRIEF:
         rest = [clipped(screen, line, width) for line in rest]
     return beside(columns, 2) + phrases(screen, rest, width, 3)
 

@@ -71,10 +71,7 @@ class Sitting:
                 self._first_told = min(self._first_told, now)
                 self._told = {seat: min(told, now) for seat, told in self._told.items()}
         self._change_hands()
-        # A row is left for the words that follow the game.
-        self._display(self._holder, words.squares).draw(
-            [[*draw_outcome(self.looks, words), Text()]]
-        )
+        self._display(self._holder, words.squares).draw([draw_outcome(self.looks, words)])
 
     def _welcome(self) -> None:
         self.screen.say(

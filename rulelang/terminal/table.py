@@ -68,7 +68,8 @@ def _headline(looks: Looks, view: Data) -> Text:
     line = Text.assemble(
         (f"{rule * 2} ", "dim"), screen.text(view["title"], "bold"), f", {', '.join(moment)} "
     )
-    commands = ["rules", "? NAME", *["seen"] * any(remembered(view)), "help"]
+    commands = ["rules", "? NAME", *["seen"] * any(remembered(view))]
+    commands += [*["look"] * (looks.fit >= Fit.BRIEF), "help"]
     tail = f" {', '.join(commands)} {rule * 2}"
     if not view["question"] or line.cell_len + len(tail) >= screen.width:
         tail = ""
@@ -155,9 +156,9 @@ class _Panel:
         for piece in zone["pieces"]:
             if all_of_them or cards.is_wordy(piece):
                 piles.setdefault(piece["key"], []).append(piece)
-        if not piles or (self.looks.fit is Fit.LEAST and not all_of_them):
+        if not piles or (self.looks.fit >= Fit.BRIEF and not all_of_them):
             return []
-        if self.looks.fit is Fit.LEAST:
+        if self.looks.fit >= Fit.BRIEF:
             return phrases(self.screen, [zones.summary(self.looks, zone)], self.width)
         label = self.looks.labelled(zone["label"], Text())
         rows = zones.listed(self.looks, list(piles.values()), max(self.width - label.cell_len, 20))

@@ -121,6 +121,11 @@ def is_trick(zone: Data) -> bool:
     return bool(owners) and are_cards and None not in owners and max(owners.values()) <= 2
 
 
+def is_laden(piece: Data) -> bool:
+    """Whether something lies on it."""
+    return bool(piece["trackers"]) or any(zone["count"] for zone in piece["zones"])
+
+
 def is_spread(zone: Data, own: bool = False) -> bool:
     """Whether its pieces are worth drawing one by one."""
     pieces = zone["pieces"]
@@ -128,10 +133,10 @@ def is_spread(zone: Data, own: bool = False) -> bool:
         any(piece["trackers"] for piece in pieces) and len(pieces) <= _MOST_NAMED
     ):
         return True
-    if any(piece["zones"] or piece["trackers"] for piece in pieces):
+    if any(map(is_laden, pieces)) or (zone["picked_from"] and any(p["zones"] for p in pieces)):
         return bool(zone["sight"] != "face down")
     shapes = {piece["look"]["shape"] if piece["face_up"] else None for piece in pieces}
-    is_shop = zone["picked_from"] and zone["sight"] == "face up"
+    is_shop = not own and zone["picked_from"] and zone["sight"] == "face up"
     if (own and zone["sight"].startswith("seen")) or is_shop:
         return bool(shapes) and shapes <= {"card", "tile", "die"}
     return zone["sight"] == "face up" and (shapes == {"die"} or (not own and is_trick(zone)))
@@ -145,11 +150,22 @@ def spread(looks: Looks, zone: Data, width: int, label: str | None = None) -> Bl
     if looks.fit >= Fit.SHORT and not wordy and not any(piece["exits"] for piece in tops):
         return _in_a_line(looks, zone, piles, label, width)
     legend = [looks.with_names(label, "dim"), *cards.legend(looks, tops)]
-    if looks.fit >= Fit.TIGHT and wordy:
-        return [*phrases(screen, legend, width), *listed(looks, piles, width, spelt_out=False)]
+    heading = phrases(screen, legend, width)
+    if looks.fit >= Fit.TIGHT:
+        line = Text("  ").join(legend)
+        heading = [clipped(screen, line, width)]
+        heading = screen.wrapped(line, width=width) if looks.fit is Fit.TIGHT else heading
     drawn = _framed(looks, piles, width, is_trick(zone))
     gap = int(sum(width_of(card) + 1 for card in drawn) <= width + 1)
-    return [*phrases(screen, legend, width), *flow(drawn, width, gap)]
+    rows = flow(drawn, width, gap)
+    if looks.fit < Fit.TIGHT or not wordy:
+        return heading + rows
+    if looks.fit is Fit.TIGHT and len(rows) <= len(piles) + 1:
+        for piece in tops:
+            for text in cards.card_text(looks, piece):
+                rows += screen.wrapped(cards.title(looks, piece) + ": " + text, width=width)
+        return heading + rows
+    return heading * (looks.fit < Fit.LEAST) + listed(looks, piles, width, spelt_out=False)
 
 
 def _piles(zone: Data) -> list[list[Data]]:
@@ -203,7 +219,7 @@ def listed(looks: Looks, piles: list[list[Data]], width: int, spelt_out: bool = 
     indent, lines = min(width_of(names), width // 2), []
     for name, (piece, *_) in zip(names, piles, strict=True):
         items = [*cards.facts(looks, piece, spelt_out), *_extras(looks, piece)]
-        items += cards.card_text(looks, piece) if looks.fit < Fit.LEAST else []
+        items += cards.card_text(looks, piece) if looks.fit < Fit.BRIEF else []
         name = padded(clipped(looks.screen, name, indent), indent)
         lines += beside([[name], phrases(looks.screen, items, width - indent - 2)], 2)
     return lines
@@ -216,11 +232,19 @@ def _framed(looks: Looks, piles: list[list[Data]], width: int, owned: bool) -> l
     faces, titles, feet = [], [], []
     for pile in piles:
         piece = pile[0] if pile else None
-        faces.append(_inside(looks, piece, room) if piece else [])
+        face, extras = cards.face(looks, piece, room) if piece else [], []
+        if piece and (extras := _extras(looks, piece)):
+            # One short thing can stand in the frame itself.
+            if looks.fit is Fit.FULL or len(extras) > 1 or extras[0].cell_len + 2 > room:
+                face, extras = face + phrases(screen, extras, room), []
+        for text in cards.card_text(looks, piece) if piece and looks.fit < Fit.TIGHT else ():
+            face += screen.wrapped(text, width=room)
+        faces.append(face)
         named = piece and cards.is_wordy(piece)
         titles.append(clipped(screen, cards.title(looks, pile[0]), room) if named else Text())
         whose = looks.with_names(looks.names[pile[0]["owner"] - 1]) if owned and pile else None
-        feet.append(clipped(screen, whose or _copies(looks, pile), room))
+        foot = Text.assemble(" ", extras[0], " ") if extras else _copies(looks, pile)
+        feet.append(clipped(screen, whose or foot, room))
     inner = max(width_of(block) for block in [*faces, titles, feet, [Text("  ")]])
     inner = min(inner + 2, max(room, inner)) if any(titles) else inner
     height = max([1, *map(len, faces)])
@@ -238,12 +262,3 @@ def _framed(looks: Looks, piles: list[list[Data]], width: int, owned: bool) -> l
         lines += [Text()] * (height - len(face))
         drawn.append(boxed(screen, lines, inner, ink, title, foot))
     return drawn
-
-
-def _inside(looks: Looks, piece: Data, room: int) -> Block:
-    lines = cards.face(looks, piece, room)
-    for extra in _extras(looks, piece):
-        lines += phrases(looks.screen, [extra], room)
-    for text in cards.card_text(looks, piece):
-        lines += looks.screen.wrapped(text, width=room)
-    return lines
