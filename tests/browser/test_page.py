@@ -185,7 +185,7 @@ def test_the_screen_is_passed_for_each_choice_made_at_once_and_for_no_other(page
     (tmp_path / "signs.rules").write_text(SIGNS)
     sit_down(page, serve(tmp_path / "signs.rules"), "human", "human")
     for _ in range(2):
-        for name in ("I am Seat 1", "rock", "I am Seat 2", "paper", "Cheer"):
+        for name in ("I am Seat 1", "Rock", "I am Seat 2", "Paper", "Cheer"):
             press(page, name)
     assert "It is a tie.\n\nEnding: over, after 2 turns." in page.inner_text(".dock.over")
 

@@ -229,7 +229,7 @@ def test_trackers_are_drawn_apart_on_a_face_down_card(page, sit):
 
 def test_a_shared_square_asks_which_piece_and_shows_their_trackers(page, sit):
     served = sit(SNAILS)
-    assert page.locator(".square .noted").all_text_contents() == ["7"] * 4
+    assert page.locator(".square .noted + text").all_text_contents() == ["7"] * 4
     assert "space_1" not in page.inner_text(".room") + page.text_content(".board")
     click(page, ".square.lit")
     assert made(page, served) == []
@@ -301,7 +301,7 @@ def test_a_tile_is_first_offered_the_best_way_round(page, sit):
 
 
 def test_the_threatened_square_is_marked(page, sit):
-    served = sit("dash", seed=7, until=offers("fend_off"), by=lambda state: state.moves()[-1])
+    served = sit("dash", seed=2, until=offers("fend_off"), by=lambda state: state.moves()[-1])
     given = [g for offer in served.state.view(1)["question"]["offers"] for g in offer["given"]]
     (square,) = [g["keys"][0] for g in given if g["kind"] == "square"]
     assert page.get_attribute(".threatened", "data-key") == square

@@ -36,6 +36,15 @@ const piecesOn = (square) => [...square.pieces, ...square.zones.flatMap((zone) =
 const trackerText = ({ look, value, label, text }) =>
   value === true ? (look.symbol ?? label) : (look.symbol ?? "") + text;
 
+function note(text, y) {
+  const width = Math.min(96, 18 + 20 * [...text].length);
+  const x = 48 - width;
+  return [
+    svg("rect", { class: "noted", x, y: y - 18, width, height: 36, rx: 18 }),
+    label(text, 30, { x: x + width / 2, y, "font-size": Math.min(30, 150 / [...text].length) }),
+  ];
+}
+
 // A tile fills its square. Other pieces share it.
 function pieces(board, all, scene) {
   const floor = all.find((piece) => piece.look.shape === "tile");
@@ -54,8 +63,8 @@ function pieces(board, all, scene) {
       { transform, "data-key": piece.key },
       singled && svg("circle", { class: "aura", r: 50 }),
       svg("g", { class: scene.isFresh(piece) && "fresh" }, figure(piece, board.shape)),
-      noted && label(noted, 44, { class: "symbol numeral noted", x: 22, y: 28 }),
-      carried > 0 && label(`+${carried}`, 36, { class: "symbol numeral", x: -22, y: -28 }),
+      noted && note(noted, 30),
+      carried > 0 && note(`+${carried}`, -30),
     );
   };
   return [

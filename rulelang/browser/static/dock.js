@@ -9,6 +9,7 @@ import { withTip } from "./tip.js";
 
 const LONG_TITLE = 90;
 const isPlain = (move) => !move.parameters.length;
+const isLone = ({ moves }) => moves.every(({ action }) => action === moves[0].action);
 const labelOf = (move) => capital(move.offer?.label ?? spoken(move.action));
 
 // The question for the next thing to point at. Values have theirs beside their buttons.
@@ -97,8 +98,7 @@ function rows(pointing, scene) {
 
 // Whether the rule file's own question already asks for the only thing that there is to pick.
 const isAsked = ({ view, picking }) =>
-  Boolean(view.question.prompt) &&
-  picking.moves.every((move) => move.parameters.length === 1 && move.offer === picking.moves[0].offer);
+  Boolean(view.question.prompt) && isLone(picking) && picking.moves[0].parameters.length === 1;
 
 // A button for an action, with what it does and costs under its name.
 function actionButton(move, text, act, attributes) {
@@ -123,7 +123,9 @@ function buttons(pointing, table) {
     actionButton(move, text, () => table.play(move.text), { class: name, "data-move": move.text });
   const confirm = (move) => {
     const none = move.parameters.length && !move.keys.flat().length ? " none" : "";
-    return play(move, `✓ ${labelOf(move)}${none}`, "main confirm");
+    // The help of a lone action stays under the question, so that the table keeps its size.
+    const offer = isLone(picking) && isSimple(move) ? null : move.offer;
+    return play({ ...move, offer }, `✓ ${labelOf(move)}${none}`, "main confirm");
   };
   const plain = begun ? [] : picking.moves.filter(isPlain);
   const actions = new Map(
@@ -153,11 +155,12 @@ function buttons(pointing, table) {
   ];
 }
 
-// What the one action on offer does, where no button says so.
+// What the action does, where no button says so.
 function unspokenHelp({ picking }) {
   const move = picking.settled?.move;
-  const plain = !picking.picks.length && picking.fits.some((fit) => !fit.move.parameters.length);
-  return move && isSimple(move) && !plain && !picking.complete.length && move.offer.help;
+  const plain = picking.fits.some((fit) => isPlain(fit.move));
+  const spare = isLone(picking) || (!plain && !picking.complete.length);
+  return move && isSimple(move) && spare && move.offer.help;
 }
 
 export function dockOf(game, scene, table, message) {
