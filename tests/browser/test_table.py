@@ -189,7 +189,7 @@ def test_hovering_and_the_keyboard_ask_without_playing(page, sit):
     page.keyboard.press("?")
     assert page.inner_text(".tip h2") == "Moat"
     page.keyboard.press("?")
-    page.locator("dialog").get_by_text("Stops an attack.").first.wait_for()
+    assert "Stops an attack." in page.inner_text("dialog")
     assert made(page, served) == []
 
 
