@@ -2,8 +2,11 @@
 
 import { boardOf } from "./boards.js";
 import { html, tint } from "./dom.js";
+import { DICE } from "./mentions.js";
 import { badge } from "./pieces.js";
-import { belongings, pieceOf, trackerOf } from "./zones.js";
+import { Pointing } from "./pointing.js";
+import { tipsFor } from "./tip.js";
+import { belongings, trackerOf, zoneOf } from "./zones.js";
 
 function role(game, seat) {
   const who = game.seats[seat.seat - 1];
@@ -21,12 +24,7 @@ function seatOf(game, seat, scene, near) {
   const notes = [role(game, seat), seat.team && `team ${seat.team}`, seat.out && "out"].filter(
     Boolean,
   );
-  const counters = [
-    game.scored &&
-      !view.result &&
-      onBoards.length > 0 && { label: "On the board", text: onBoards.length },
-    view.result && game.scored && { label: "Score", text: view.result.scores[seat.seat - 1] },
-  ];
+  const counter = game.scored && !view.result && onBoards.length > 0;
   return html(
     "section",
     {
@@ -50,16 +48,26 @@ function seatOf(game, seat, scene, near) {
     html(
       "div",
       { class: "spread" },
-      belongings(seat, { ...scene, distant: !near }),
-      counters.filter(Boolean).map((c) => trackerOf({ ...c, look: {} })),
+      belongings(seat, { ...scene, distant: !near, holder: seat.seat }),
+      counter && trackerOf({ label: "On the board", text: onBoards.length, look: {} }),
     ),
   );
 }
 
-export function tableOf(game, scene) {
+// The dice that lie in no zone are drawn as one.
+function diceOf({ dice }, scene) {
+  const label = dice.length > 1 ? "Dice" : "Die";
+  const zone = { key: DICE, label, look: {}, count: dice.length };
+  return zoneOf({ ...zone, pieces: dice.map((die) => ({ ...die, face_up: true })) }, scene);
+}
+
+export function tableOf(game, setting) {
   const { view } = game;
+  const scene = { ...setting, winning: new Set(game.verdict?.squares) };
+  tipsFor(view.seat, scene.pointing.table);
   const near = view.seats.find(
-    (seat) => seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up"),
+    (seat) => 
+      seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up" || z.picked_from),
   );
   const seats = view.seats
     .filter((seat) => seat !== near)
@@ -74,18 +82,7 @@ export function tableOf(game, scene) {
         html("div", { class: "spread" }, belongings(team, scene)),
       ),
     );
-  const dice =
-    view.dice.length > 0 &&
-    html(
-      "section",
-      { class: "zone dice" },
-      html("h3", {}, view.dice.length > 1 ? "Dice" : "Die"),
-      html(
-        "div",
-        { class: "pieces" },
-        view.dice.map((die) => pieceOf(die, scene)),
-      ),
-    );
+  const dice = view.dice.length > 0 && diceOf(view, scene);
   const bare = !dice && [view, ...view.seats].every(({ zones }) => !zones.length);
   const wide = view.boards.some((board) => board.width > 2 * board.height);
   return html(
@@ -106,6 +103,21 @@ export function tableOf(game, scene) {
     ),
     near && seatOf(game, near, scene, true),
   );
+}
+
+// The table as it stood in any view, with nothing to pick. `changed` holds keys of squares to outline.
+export function stillOf(game, view, changed = new Set()) {
+  const still = { ...game, view: { ...view, question: null }, moves: [], verdict: null };
+  return tableOf(still, {
+    view: still.view,
+    pointing: new Pointing(still, null),
+    aim: null,
+    opened: new Set(),
+    toggle() {},
+    drawn: new Set(),
+    ...differences(null),
+    changed,
+  });
 }
 
 // What differs between two views of one game, so that the eye is drawn to it.
