@@ -6,31 +6,56 @@ from collections.abc import Collection, Sequence
 
 from rich.text import Text
 
-from rulelang.bots import HUMAN
-from rulelang.terminal import zones
+from rulelang.terminal import cards, seats, zones
 from rulelang.terminal.boards import draw_board, draw_tile
-from rulelang.terminal.layout import Block, beside, flow, padded, phrases, width_of
-from rulelang.terminal.looks import Data, Looks
+from rulelang.terminal.choices import pieces_by_key
+from rulelang.terminal.layout import Block, beside, flow, phrases, width_of
+from rulelang.terminal.looks import Data, Fit, Looks
+from rulelang.terminal.memory import remembered
 
 _NARROWEST_PANEL = 32
 _GAP = 3
 
 
 def draw_table(
-    looks: Looks, view: Data, names: Sequence[str], marked: Collection[str] = ()
+    looks: Looks,
+    view: Data,
+    names: Sequence[str],
+    marked: Collection[str] = (),
+    lit: Collection[str] = (),
 ) -> Block:
-    """`names` says who sits in each seat, and `marked` holds the keys of what can be picked."""
-    width = looks.screen.width
-    boards = [line for board in view["boards"] for line in draw_board(looks, board, marked)]
+    """`names` says who sits in each seat. `marked` holds the keys of what can be picked, and `lit`
+    those of the squares that ended the game."""
+    width, offers = looks.screen.width, (view["question"] or {}).get("offers", [])
+    given = [g for offer in offers for g in offer["given"] if g["kind"] == "square"]
+    threatened = {key for square in given for key in square["keys"]}
+    boards = []
+    for board in view["boards"]:
+        boards += [looks.screen.text(board["label"], "dim")] * (len(view["boards"]) > 1)
+        boards += draw_board(looks, board, marked, threatened, lit)
     spare = width - width_of(boards) - _GAP
     if boards and spare >= _NARROWEST_PANEL:
-        panel = _Panel(looks, view, names, spare)
-        middle = beside([boards, [Text(), *panel.seats(), Text(), *panel.common()]], _GAP)
-        middle += _Panel(looks, view, names, width).spreads()
+        panel = _Panel(looks, view, spare)
+        middle = beside(
+            [
+                boards,
+                [Text(), *seats.draw_seats(looks, view, names, spare), Text(), *panel.common()],
+            ],
+            _GAP,
+        )
+        middle += _Panel(looks, view, width).spreads()
     else:
-        panel = _Panel(looks, view, names, width)
-        middle = [*boards, *panel.spreads(with_common=True), *panel.seats()]
-    return [_headline(looks, view), *middle, *_Panel(looks, view, names, width).own()]
+        panel = _Panel(looks, view, width)
+        middle = [
+            *boards,
+            *panel.spreads(with_common=True),
+            *seats.draw_seats(looks, view, names, width),
+        ]
+    return [_headline(looks, view), *middle, *_Panel(looks, view, width).own()]
+
+
+def shows_dice(view: Data) -> bool:
+    return any(piece["face"] for piece in pieces_by_key(view).values())
 
 
 def _headline(looks: Looks, view: Data) -> Text:
@@ -43,17 +68,21 @@ def _headline(looks: Looks, view: Data) -> Text:
     line = Text.assemble(
         (f"{rule * 2} ", "dim"), screen.text(view["title"], "bold"), f", {', '.join(moment)} "
     )
-    line.append(rule * (screen.width - line.cell_len), "dim")
+    commands = ["rules", "? NAME", *["seen"] * any(remembered(view))]
+    commands += [*["look"] * (looks.fit >= Fit.BRIEF), "help"]
+    tail = f" {', '.join(commands)} {rule * 2}"
+    if not view["question"] or line.cell_len + len(tail) >= screen.width:
+        tail = ""
+    line.append(rule * (screen.width - line.cell_len - len(tail)) + tail, "dim")
     line.truncate(screen.width)
     return line
 
 
 class _Panel:
-    def __init__(self, looks: Looks, view: Data, names: Sequence[str], width: int) -> None:
+    def __init__(self, looks: Looks, view: Data, width: int) -> None:
         self.looks = looks
         self.screen = looks.screen
         self.view = view
-        self.names = names
         self.width = width
 
     def spreads(self, with_common: bool = False) -> Block:
@@ -61,18 +90,22 @@ class _Panel:
         shown = [zone for zone in self.view["zones"] if zones.is_spread(zone)]
         shown = [zone for zone in shown if zone["count"] or self.view["turn"]]
         blocks = [zones.spread(self.looks, zone, self.width) for zone in shown]
+        if with_common and self.looks.fit >= Fit.SHORT:
+            lines = [block[0] for block in blocks if len(block) == 1]
+            large = [block for block in blocks if len(block) > 1]
+            return flow(large, self.width, _GAP) + self.common(lines)
         if with_common:
             small = [block for block in blocks if width_of(block) < self.width // 2]
             spare = self.width - sum(width_of(block) + _GAP for block in small)
             room = spare if spare >= _NARROWEST_PANEL else self.width
-            common = _Panel(self.looks, self.view, self.names, room).common()
+            common = _Panel(self.looks, self.view, room).common()
             blocks += [[Text(), *common] if small and room == spare else common] if common else []
         return flow(blocks, self.width, _GAP)
 
-    def common(self) -> Block:
+    def common(self, first: Sequence[Text] = ()) -> Block:
         """The trackers, heaps and dice that belong to nobody."""
         looks, view = self.looks, self.view
-        items = [zones.tracker(looks, tracker) for tracker in view["trackers"]]
+        items = [*first, *(cards.tracker(looks, tracker) for tracker in view["trackers"])]
         heaps = [zone for zone in view["zones"] if zone["count"] and not zones.is_spread(zone)]
         tiles = [zone for zone in heaps if zone["count"] == 1 and self._is_in_hand(zone)]
         items += [zones.summary(looks, zone) for zone in heaps if zone not in tiles]
@@ -80,7 +113,9 @@ class _Panel:
             label = Text("Dice:" if len(dice) > 1 else "Die:", "dim")
             items.append(Text(" ").join([label, *dice]))
         for team in view["teams"]:
-            if belongings := self._belongings(team):
+            if belongings := [
+                looks.labelled(*item) for item in seats.belongings(looks, team).items()
+            ]:
                 items.append(Text("  ").join([Text(f"Team {team['team']}", "bold"), *belongings]))
         lines = phrases(self.screen, items, self.width, _GAP)
         for zone in tiles:
@@ -95,78 +130,36 @@ class _Panel:
         keys = [key for offer in offers for given in offer["given"] for key in given["keys"]]
         return bool(zone["pieces"][0]["exits"]) and zone["pieces"][0]["key"] in keys
 
-    def _belongings(self, holder: Data, seat: int | None = None) -> list[Text]:
-        is_own = seat is not None and seat == self.view["seat"]
-        return [zones.tracker(self.looks, tracker) for tracker in holder["trackers"]] + [
-            zones.summary(self.looks, zone, seat)
-            for zone in holder["zones"]
-            if zone["count"] and not (is_own and zones.is_spread(zone, own=True))
-        ]
-
-    def seats(self) -> Block:
-        titles = [self._title(seat) for seat in self.view["seats"]]
-        indent, lines = width_of(titles) + 2, []
-        on_boards = [
-            piece["owner"]
-            for board in self.view["boards"]
-            for square in board["squares"]
-            for piece in square["pieces"]
-        ]
-        for seat, title in zip(self.view["seats"], titles, strict=True):
-            items = self._belongings(seat, seat["seat"])
-            if (count := on_boards.count(seat["seat"])) > 1:
-                items.insert(0, Text("On board: ", "dim") + Text(str(count), "not dim"))
-            if self.width - indent >= min(width_of(items), _NARROWEST_PANEL):
-                rest = phrases(self.screen, items, self.width - indent)
-                lines += beside([[padded(title, indent)], rest], 0)
-            else:
-                lines += [
-                    title,
-                    *beside([[Text()], phrases(self.screen, items, self.width - 4)], 4),
-                ]
-        return lines
-
-    def _title(self, seat: Data) -> Text:
-        number, screen = seat["seat"], self.screen
-        name = self.names[number - 1]
-        notes = ["you" if number == self.view["seat"] and name == HUMAN else name]
-        if self.names.count(HUMAN) > 1 and name == HUMAN:
-            notes = []
-        notes += [f"team {seat['team']}"] * bool(seat["team"]) + ["out"] * seat["out"]
-        symbol = self.looks.declared(seat["look"], owned=True)
-        playing = number == self.view["player"] and self.view["turn"] and not self.view["result"]
-        return Text.assemble(
-            screen.either("▸ ", "> ") if playing else "  ",
-            screen.text(
-                f"{seat['name']}{f' {symbol}' if symbol else ''}", self.looks.seat_style(number)
-            ),
-            screen.text(f" ({', '.join(notes)})" if notes else "", "dim"),
-        )
-
     def own(self) -> Block:
         """The viewer's hand, nearest to the prompt."""
         if self.view["seat"] is None:
             return []
         seat = self.view["seats"][self.view["seat"] - 1]
         held = [zone for zone in seat["zones"] if zone["count"] and zones.is_spread(zone, own=True)]
-        wordy = [z for z in held if any(zones.facts(self.looks, p) for p in z["pieces"])]
+        wordy = [zone for zone in held if any(map(cards.is_wordy, zone["pieces"]))]
         # Beside a hand of plain cards, those with much printed on them take one line each.
-        listed = wordy if len(wordy) < len(held) else []
+        listed = wordy if len(wordy) < len(held) or self.looks.fit >= Fit.TIGHT else []
         blocks = [
             zones.spread(self.looks, zone, self.width, f"{zone['label']} (yours)")
             for zone in held
             if zone not in listed
         ]
+        lines = []
         # What the seat's other cards do is printed on them, and matters as much as its hand.
-        notes = [
-            Text.assemble(
-                self.screen.text(f"{zone['label']}: ", "dim"),
-                Text("  ").join([self.looks.named(piece), *facts]),
-            )
-            for zone in seat["zones"]
-            if zone in listed or (zone["sight"] == "face up" and zone not in held)
-            for piece in zone["pieces"]
-            if (facts := zones.facts(self.looks, piece)) or zone in listed
-        ]
-        lines = [line for note in notes for line in self.screen.wrapped(note, width=self.width)]
+        for zone in seat["zones"]:
+            if zone in listed or (zone["sight"] == "face up" and zone not in held):
+                lines += self._notes(zone, zone in listed)
         return lines + flow(blocks, self.width, _GAP)
+
+    def _notes(self, zone: Data, all_of_them: bool) -> Block:
+        piles: dict[str, list[Data]] = {}
+        for piece in zone["pieces"]:
+            if all_of_them or cards.is_wordy(piece):
+                piles.setdefault(piece["key"], []).append(piece)
+        if not piles or (self.looks.fit >= Fit.BRIEF and not all_of_them):
+            return []
+        if self.looks.fit >= Fit.BRIEF:
+            return phrases(self.screen, [zones.summary(self.looks, zone)], self.width)
+        label = self.looks.labelled(zone["label"], Text())
+        rows = zones.listed(self.looks, list(piles.values()), max(self.width - label.cell_len, 20))
+        return beside([[label], rows], 0)
