@@ -95,6 +95,7 @@ def _game(table: Table, session: Session, visitor: Device, since: str | None) ->
         "verdict": words and words._asdict(),
         "automatic": automatic,
         "seats": [LINK if n in linked else who for n, who in enumerate(match.seats, 1)],
+        "names": match.names,
         "mine": visitor.seats,
         "scored": bool(match.game.rules.score),
         "advice": match.game.advice,
@@ -125,6 +126,7 @@ def _for_host(table: Table) -> Data:
         "problems": table.rule_file.problems,
         "trouble": table.trouble,
         "links": table.keeper.links,
+        "has_earlier": bool(table.keeper.earlier_files()),
     }
 
 

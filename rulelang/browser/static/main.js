@@ -63,6 +63,10 @@ const table = {
       : "That cannot be picked now.";
     if (answer && moment === snapshot.game.moment) tell("refusal", answer.reason ?? otherwise);
   },
+  begin,
+  get game() {
+    return snapshot.game;
+  },
   start: (settings) => begin("start", settings),
   restart() {
     const again = newForm(snapshot.host, snapshot.game);
