@@ -87,6 +87,7 @@ def _game(table: Table, session: Session, visitor: Device, since: str | None) ->
         "moment": table.moment,
         "view": view,
         "moments": [*map(_moment_data, moments)],
+        "about": match.game.glossary.about,
         "pace": table.presets.pace,
         "moves": moves,
         "story": [line._asdict() for line in session.latest(seat)],

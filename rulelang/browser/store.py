@@ -79,7 +79,7 @@ def _record_in(folder: Path) -> Record | None:
 
 def _folder_for(root: Path, rule_file: str) -> Path:
     """A file's folder is named after its path. That of a bundled game changes with the
-    environment, so the game keeps whichever folder it had, and a new one is named after the game."""
+    environment, so the game keeps whichever folder it had, and a new one has the game's name."""
     path = path_of(rule_file).resolve()
     stem = path.stem[:40]
 

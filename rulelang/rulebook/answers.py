@@ -168,19 +168,10 @@ def _card(entries: Entries, design: Design) -> list[Block]:
         value, is_text = design.values[column], column == "text"
         cell = words.cell(type, value)
         if cell not in ("", "0") and not is_text:
-            helps = [words.glossary.help((kind, column))]
-            helps += (
-                [words.glossary.help((type, value))]
-                if isinstance(type, ValueKind) and not helps[0]
-                else []
-            )
-            cells.append(
-                Item(
-                    " ".join(
-                        filter(None, [sentence(f"{words.column(kind, column)}: {cell}"), *helps])
-                    )
-                )
-            )
+            help = words.glossary.help((kind, column))
+            if isinstance(type, ValueKind):
+                help = help or words.glossary.help((type, value))
+            cells.append(Item(box.with_help(f"{words.column(kind, column)}: {cell}", help)))
 
     def is_it(term: t.Term) -> bool:
         sort = term.sort if isinstance(term, t.Matches | t.Holds) else term.type

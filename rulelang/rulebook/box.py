@@ -24,7 +24,7 @@ _SIGHTS = {
 _SCREENED = "kept behind a screen until the end"
 
 
-def _with_help(text: str, help: str | None) -> str:
+def with_help(text: str, help: str | None) -> str:
     return f"{sentence(text)} {help}" if help else sentence(text)
 
 
@@ -72,7 +72,7 @@ def option(words: Vocabulary, option: Option) -> str:
     text = (
         f"{words.called(span, option.name)}: {setting(words, option.value)} (it can be {allowed})"
     )
-    return _with_help(text, words.glossary.help(span) or option.help)
+    return with_help(text, words.glossary.help(span) or option.help)
 
 
 def contents(words: Vocabulary, explained: Collection[ValueKind]) -> list[Block]:
@@ -104,13 +104,13 @@ def size(board: Board) -> str:
 def board(words: Vocabulary, board: Board) -> str:
     text = f"The {words.thing(board)}: a board of {size(board)}"
     text += ", with A1 at the top left" * bool(board.sides)
-    return _with_help(
+    return with_help(
         text + ". Pieces lie face down on it" * board.hidden, words.glossary.help(board)
     )
 
 
 def pieces(words: Vocabulary, kind: PieceKind) -> str:
-    return _with_help(amount(words, kind), words.glossary.help(kind))
+    return with_help(amount(words, kind), words.glossary.help(kind))
 
 
 def amount(words: Vocabulary, kind: PieceKind) -> str:
@@ -217,7 +217,7 @@ def zone(words: Vocabulary, family: ZoneFamily) -> str:
     if family.counted_by:
         facts.append(f"but all know how many it has of each {said(family.counted_by)}")
     text = f"{_holder(words, family, words.zone(family))}: {', '.join(facts)}"
-    return _with_help(text, words.glossary.help(family))
+    return with_help(text, words.glossary.help(family))
 
 
 def tracker(words: Vocabulary, tracker: Tracker) -> str:
@@ -233,7 +233,7 @@ def tracker(words: Vocabulary, tracker: Tracker) -> str:
     text = (
         f"{_holder(words, tracker, name)}: {start} at first" + f", {_SCREENED}" * tracker.screened
     )
-    return _with_help(text, words.glossary.help(tracker))
+    return with_help(text, words.glossary.help(tracker))
 
 
 def table(words: Vocabulary, needless: Collection[Tracker]) -> list[Block]:

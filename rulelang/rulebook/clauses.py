@@ -6,11 +6,7 @@ from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.terms import Term
 from rulelang.rulebook import groups, layers, references
-from rulelang.rulebook.grammar import (
-    Phrase,
-    a,
-    quoted,
-)
+from rulelang.rulebook.grammar import Phrase, a, quoted
 from rulelang.rulebook.vocabulary import said
 from rulelang.rulebook.voice import Voice
 

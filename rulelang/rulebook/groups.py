@@ -10,13 +10,7 @@ from rulelang.model.terms import Local, Term
 from rulelang.model.types import ValueKind
 from rulelang.play.words import plural
 from rulelang.rulebook import layers, references
-from rulelang.rulebook.grammar import (
-    Group,
-    Phrase,
-    a,
-    among,
-    joined,
-)
+from rulelang.rulebook.grammar import Group, Phrase, a, among, joined
 from rulelang.rulebook.voice import Voice
 
 _MOST_LISTED = 12
@@ -189,9 +183,9 @@ def measure(voice: Voice, term: t.Map | t.Best) -> Phrase | str:
     """What is taken of each item: just a noun if it is the item's own, such as `rank`."""
     mark = voice.mark()
     value = voice.given({term.item: mark}).thing(term.value)
-    if value.text.startswith(f"{mark}'s ") and value.text.count(mark.text) == 1:
-        if not isinstance(voice.plain(term.value), t.Arithmetic | t.Division | t.Either):
-            return value.text.removeprefix(f"{mark}'s ")
+    is_own = value.text.startswith(f"{mark}'s ") and value.text.count(mark.text) == 1
+    if is_own and not isinstance(voice.plain(term.value), t.Arithmetic | t.Division | t.Either):
+        return value.text.removeprefix(f"{mark}'s ")
     name = voice.fresh(term.item, items_of(voice, term.source, term.item, True).noun)
     return Phrase(value.text.replace(mark.text, name.text))
 

@@ -14,11 +14,7 @@ from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.terms import Local, Term
 from rulelang.play.glossary import Phrase as Label
-from rulelang.rulebook.grammar import (
-    Phrase,
-    joined,
-    quoted,
-)
+from rulelang.rulebook.grammar import Phrase, joined, quoted
 from rulelang.rulebook.voice import Voice
 
 _LONGEST_VALUE, _LONGEST_TEST, _LONGEST_ARGUMENT = 6, 14, 60

@@ -10,14 +10,7 @@ from rulelang.model.components import Tracker, ZoneFamily
 from rulelang.model.terms import Term
 from rulelang.model.types import Board, PieceKind, Quoted, Sort, ZoneType
 from rulelang.rulebook import groups, layers, references
-from rulelang.rulebook.grammar import (
-    YOU,
-    Phrase,
-    a,
-    is_plural,
-    ordinal,
-    quoted,
-)
+from rulelang.rulebook.grammar import YOU, Phrase, a, is_plural, ordinal, quoted
 from rulelang.rulebook.vocabulary import said
 from rulelang.rulebook.voice import Voice
 

@@ -161,9 +161,9 @@ class Vocabulary:
         return self._words.simple(type, word)
 
     def values(self, type: Type, words: list[int], joiner: str = "and") -> str:
-        if len(words) > 3 and words == list(range(words[0], words[0] + len(words))):
-            if type is types.NUMBER or type is self.components.column_kind:
-                return f"{self.value(type, words[0])} to {self.value(type, words[-1])}"
+        is_run = len(words) > 3 and words == list(range(words[0], words[0] + len(words)))
+        if is_run and (type is types.NUMBER or type is self.components.column_kind):
+            return f"{self.value(type, words[0])} to {self.value(type, words[-1])}"
         return joined((self.value(type, word) for word in words), joiner)
 
     def cell(self, type: Type, word: int) -> str:

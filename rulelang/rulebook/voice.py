@@ -15,13 +15,7 @@ from rulelang.model.terms import Local, Term
 from rulelang.model.types import Type, ValueKind
 from rulelang.problems import Span
 from rulelang.rulebook import layers
-from rulelang.rulebook.grammar import (
-    YOU,
-    Group,
-    Phrase,
-    ordinal,
-    quoted,
-)
+from rulelang.rulebook.grammar import YOU, Group, Phrase, ordinal, quoted
 from rulelang.rulebook.vocabulary import Vocabulary
 
 

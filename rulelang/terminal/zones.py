@@ -232,11 +232,11 @@ def _framed(looks: Looks, piles: list[list[Data]], width: int, owned: bool) -> l
     faces, titles, feet = [], [], []
     for pile in piles:
         piece = pile[0] if pile else None
-        face, extras = cards.face(looks, piece, room) if piece else [], []
-        if piece and (extras := _extras(looks, piece)):
-            # One short thing can stand in the frame itself.
-            if looks.fit is Fit.FULL or len(extras) > 1 or extras[0].cell_len + 2 > room:
-                face, extras = face + phrases(screen, extras, room), []
+        face = cards.face(looks, piece, room) if piece else []
+        extras = _extras(looks, piece) if piece else []
+        # One short thing can stand in the frame itself.
+        if extras and (looks.fit is Fit.FULL or len(extras) > 1 or extras[0].cell_len + 2 > room):
+            face, extras = face + phrases(screen, extras, room), []
         for text in cards.card_text(looks, piece) if piece and looks.fit < Fit.TIGHT else ():
             face += screen.wrapped(text, width=room)
         faces.append(face)

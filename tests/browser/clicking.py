@@ -1,6 +1,7 @@
 """Drive the page as a person does."""
 
 import json
+import os
 import shutil
 from contextlib import contextmanager
 
@@ -16,16 +17,28 @@ _QUIET = [
 ]
 
 
-def find_chromium():
-    return shutil.which("chromium") or shutil.which("chromium-browser")
+FIREFOX = os.environ.get("RULELANG_BROWSER") == "firefox"
+
+
+def find_browser():
+    names = ("firefox", "firefox-esr") if FIREFOX else ("chromium", "chromium-browser")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
-def chromium():
+def launched():
+    """Firefox cannot be told to reduce motion page by page, so there it is a setting."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+        if FIREFOX:
+            browser = playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=find_browser(),
+                firefox_user_prefs={"ui.prefersReducedMotion": 1},
+            )
+        else:
+            browser = playwright.chromium.launch(executable_path=find_browser(), args=_QUIET)
         yield browser
         browser.close()
 
@@ -35,11 +48,12 @@ def having(attribute, value):
 
 
 def click(page, selector):
-    """A real mouse click, without the wait for animation frames that `page.click` makes."""
+    """A real mouse click, with no wait for animation frames or for the shield against two taps."""
     x, y = page.evaluate(
         """selector => {
             const element = document.querySelector(selector);
             if (!element) throw new Error(`Nothing is ${selector}`);
+            for (const shield of document.querySelectorAll(".shield")) shield.remove();
             element.scrollIntoView({block: "center"});
             const box = element.getBoundingClientRect();
             return [box.x + box.width / 2, box.y + box.height / 2];
@@ -47,6 +61,10 @@ def click(page, selector):
         selector,
     )
     page.mouse.click(x, y)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
 
 
 def has(page, selector):
@@ -61,7 +79,7 @@ def wait_for(page, selector):
                 if (document.querySelector(selector)) observer.disconnect();
                 look();
             }).observe(document, {subtree: true, childList: true, attributes: true});
-            setTimeout(() => reject(new Error(`Nothing became ${selector}`)), 60000);
+            setTimeout(() => reject(new Error(`Nothing became ${selector}`)), 30000);
             look();
         })""",
         selector,

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.browser.clicking import LAPTOP, chromium, find_chromium
+from tests.browser.clicking import LAPTOP, find_browser, launched
 from tests.browser.serving import serving
 
 
@@ -15,9 +15,9 @@ def serve(tmp_path):
 @pytest.fixture(scope="module")
 def browser():
     pytest.importorskip("playwright", reason="Playwright is not installed: see docs/browser.md")
-    if not find_chromium():
-        pytest.skip("There is no chromium on PATH")
-    with chromium() as browser:
+    if not find_browser():
+        pytest.skip("The browser is not on PATH")
+    with launched() as browser:
         yield browser
 
 

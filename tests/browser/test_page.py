@@ -6,7 +6,8 @@ import pytest
 
 from rulelang.link.files import bundled_games, path_of
 from rulelang.play.game import load
-from tests.browser.clicking import PHONE, click, has, having, make, next_decision, wait_for
+from rulelang.session.verdict import verdict
+from tests.browser.clicking import PHONE, click, has, having, make, next_decision, press, wait_for
 from tests.browser.players import SHORT_GAME, brisk_move
 from tests.browser.serving import serving
 from tests.profile import size
@@ -54,10 +55,6 @@ def sit_down(page, served, *seats, **options):
     return started
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def test_dragon_dash_is_played_from_the_start_page_to_the_end(page, serve):
     served = serve("dash", seed=7)
     page.goto(served.address)
@@ -72,7 +69,7 @@ def test_dragon_dash_is_played_from_the_start_page_to_the_end(page, serve):
         make(page, served, state.moves()[-1])
         choices += 1
     assert choices > 3
-    assert state.result.ending.replace("_", " ") in page.inner_text(".dock.over").lower()
+    assert page.inner_text(".tally .reason") == verdict(state).reason
 
 
 def test_dragonrealm_is_played_to_the_end(page, serve):
@@ -176,6 +173,7 @@ def test_secrets_show_only_after_the_hand_over_and_on_a_seats_own_link(page, ser
     press(page, "New game")
     page.select_option("#seat-2", "link")
     press(page, "Start the game")
+    press(page, "Leave it")
     page.goto(page.input_value("#link-2"))
     page.wait_for_selector('.near[aria-label="Seat 2"] .card.plain')
     assert page.locator(".card.plain").count() == 1
@@ -187,7 +185,7 @@ def test_the_screen_is_passed_for_each_choice_made_at_once_and_for_no_other(page
     for _ in range(2):
         for name in ("I am Seat 1", "Rock", "I am Seat 2", "Paper", "Cheer"):
             press(page, name)
-    assert "It is a tie.\n\nEnding: over, after 2 turns." in page.inner_text(".dock.over")
+    assert page.inner_text(".tally h2") == "It is a tie."
 
 
 def test_a_record_is_downloaded_and_opened_and_a_restart_loses_nothing(page, tmp_path):

@@ -10,14 +10,10 @@ from rulelang.link.files import path_of
 from rulelang.play.game import load
 from rulelang.play.match import Match
 from rulelang.problems import RulesError
-from tests.browser.clicking import wait_for
+from tests.browser.clicking import press, wait_for
 from tests.browser.serving import serving
 
 PIG = path_of("games:classics/pig.rules").read_text("utf-8")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def moves(served):

@@ -94,7 +94,8 @@ OVERLAPPING = """selector => {
 }"""
 COVERED = """selector => [...document.querySelectorAll(selector)].filter(e => {
     const {x, width, top, bottom} = e.getBoundingClientRect();
-    return [top + 6, bottom - 6].some(y => !e.contains(document.elementFromPoint(x + width / 2, y)));
+    const isCovered = y => !e.contains(document.elementFromPoint(x + width / 2, y));
+    return [top + 6, bottom - 6].some(isCovered);
 }).map(e => e.ariaLabel)"""
 
 

@@ -89,9 +89,7 @@ function trackers(square) {
   );
   const [first] = shown;
   if (shown.length !== 1 || !Number.isInteger(first.value) || square.pieces.length) {
-    const text = shown
-      .filter((t) => t.value)
-      .map(trackerText);
+    const text = shown.filter((t) => t.value).map(trackerText);
     return text.length > 0 && label(text.join(" "), 30, { class: "symbol numeral", y: 30 });
   }
   // Seeds lie in a sunflower's spiral, which looks scattered at any count.
@@ -354,7 +352,11 @@ export function boardOf(whole, scene) {
   return html(
     "div",
     { class: "mat", "--aspect": width / height, "--span": Math.max(board.width, board.height) },
-    withTip(picture, () => ({ title: board.label, lines: [[null, board.help]], words: board.name })),
+    withTip(picture, () => ({
+      title: board.label,
+      lines: [[null, board.help]],
+      words: board.name,
+    })),
     all.some(isRemembered) && peekOf(board.name, true, scene),
   );
 }

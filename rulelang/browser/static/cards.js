@@ -54,7 +54,16 @@ export function cardFace(piece, chosen = []) {
   const large = cells.flat().filter((cell) => !isWordy(cell)).length >= MANY_CELLS;
   return html(
     "div",
-    { class: ["card", "titled", large && "large", cells.length > 1 && "listed", text && "worded", tint(look, "brown")] },
+    {
+      class: [
+        "card",
+        "titled",
+        large && "large",
+        cells.length > 1 && "listed",
+        text && "worded",
+        tint(look, "brown"),
+      ],
+    },
     html("strong", {}, capital(piece.name)),
     look.symbol && html("span", { class: "art" }, look.symbol),
     cells.map((row) =>

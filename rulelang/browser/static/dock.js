@@ -112,7 +112,11 @@ function actionButton(move, text, act, attributes) {
   });
   if (!help) return element;
   element.append(html("small", {}, help));
-  return withTip(element, () => ({ title: labelOf(move), lines: [[null, help]], words: move.action }));
+  return withTip(element, () => ({
+    title: labelOf(move),
+    lines: [[null, help]],
+    words: move.action,
+  }));
 }
 
 function buttons(pointing, table) {
@@ -167,7 +171,8 @@ export function dockOf(game, scene, table, message) {
   const { view } = game;
   const { pointing } = scene;
   const seat = view.seats[view.deciding - 1];
-  const said = message && html("p", { class: ["message", message.kind], role: "alert" }, message.text);
+  const said =
+    message && html("p", { class: ["message", message.kind], role: "alert" }, message.text);
   if (view.result) return html("footer", { class: "dock over" }, said, tallyOf(game, table));
   const dock = (name, icon, title, detail, ...rest) =>
     html(
@@ -178,15 +183,18 @@ export function dockOf(game, scene, table, message) {
         "div",
         { class: "ask" },
         icon,
-        html("div", {}, html("h2", { class: title.length > LONG_TITLE && "long" }, title), detail && html("p", {}, detail)),
+        html(
+          "div",
+          {},
+          html("h2", { class: title.length > LONG_TITLE && "long" }, title),
+          detail && html("p", {}, detail),
+        ),
       ),
       rest,
     );
   const row = (...children) => html("div", { class: "buttons" }, children);
   if (game.hand_over) {
-    // The second half of a double click on the last move must not show the next player's secrets.
-    const sit = (event) => event.detail < 2 && table.sit(seat.seat);
-    const ready = button(`I am ${seat.name}`, sit, { class: "main" });
+    const ready = button(`I am ${seat.name}`, () => table.sit(seat.seat), { class: "main" });
     return dock(
       "hand-over",
       badge(seat),
@@ -208,7 +216,9 @@ export function dockOf(game, scene, table, message) {
   const question = view.question.prompt ?? (undecided || !picking.settled ? null : next);
   const named = game.mine.length > 1;
   const title = named ? `${seat.name}: ${question ?? "your turn"}` : (question ?? "Your turn");
-  const detail = [next !== question && next, !picking.candidates.length && unspokenHelp(pointing)].filter(Boolean).join(" ");
+  const detail = [next !== question && next, !picking.candidates.length && unspokenHelp(pointing)]
+    .filter(Boolean)
+    .join(" ");
   return dock(
     "asking",
     badge(seat),

@@ -29,9 +29,11 @@ export function listen(shortcuts) {
       event.ctrlKey ||
       event.metaKey ||
       event.altKey ||
-      target.closest("input, select, form, .scroll")
+      target.closest("input, select, form, dialog, .scroll")
     )
       return;
+    // A key that is held down must not make move after move.
+    if (event.repeat && !(key in ARROWS) && key !== "Tab") return event.preventDefault();
     if (key in ARROWS) {
       const next = nearest(target, ARROWS[key]);
       if (!next) return;

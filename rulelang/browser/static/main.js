@@ -1,15 +1,20 @@
 // The page's state, and what its buttons do. Every change draws the whole page again.
 
 import { Refused, ask, findKey, request } from "./api.js";
+import { barOf, closeMenu } from "./bar.js";
+import { agrees, closeDialogs } from "./dialogs.js";
 import { dockOf } from "./dock.js";
-import { button, html } from "./dom.js";
+import { html } from "./dom.js";
 import { keepingFocus, listen } from "./keyboard.js";
 import { linksOf, noticesOf } from "./notices.js";
+import { Playback } from "./playback.js";
 import { Pointing } from "./pointing.js";
-import { showExplanation } from "./rulebook.js";
-import { differences, tableOf } from "./scene.js";
-import { newForm, settingsOf, startPage } from "./start.js";
-import { highlights, latestOf, storyOf } from "./story.js";
+import { showExplanation, showRulebook } from "./rulebook.js";
+import { differences, stillOf, tableOf } from "./scene.js";
+import { raiseShield } from "./shield.js";
+import { newForm, startPage } from "./start.js";
+import { Story, highlights, latestOf } from "./story.js";
+import { throwConfetti } from "./tally.js";
 
 const RETRY_MILLISECONDS = 1000;
 const page = document.getElementById("page");
@@ -19,12 +24,19 @@ let pointing = null;
 let novelty = differences(null);
 let atScreen = null;
 let form = null;
-let wholeStory = null;
 let showingLinks = false;
-let showingMenu = false;
+let cheerDue = false;
 // The request that changes the table, while there is one; and the wait for news that it cuts short.
 let sending = null;
 let waiting = new AbortController();
+
+const story = new Story(() => attempt(() => ask("story", { query: { seat: atScreen } })));
+const playback = new Playback(draw, () => {
+  // A tap that was meant to skip may come just too late.
+  raiseShield();
+  settle();
+  waiting.abort();
+});
 
 const table = {
   message: null,
@@ -45,7 +57,6 @@ const table = {
     send("table");
   },
   async explain(words) {
-    if (Array.isArray(words)) return table.refuse(words);
     const answer = await attempt(() => ask("explain", { body: { words } }));
     if (answer) showExplanation(words, answer.sections);
   },
@@ -68,10 +79,7 @@ const table = {
     return snapshot.game;
   },
   start: (settings) => begin("start", settings),
-  restart() {
-    const again = newForm(snapshot.host, snapshot.game);
-    return begin("start", settingsOf(again, snapshot.host), again);
-  },
+  restart: () => begin("again", {}),
   openRecord() {
     const input = html("input", {
       type: "file",
@@ -100,34 +108,38 @@ async function attempt(work) {
   }
 }
 
+// The position after which the server is to tell the moments. A page that has just opened has none.
+const since = () => snapshot && (snapshot.game?.moment ?? "start");
+
 // A second click, while the first is on its way, is dropped.
 async function send(route, body, before = () => {}) {
   if (sending) return null;
   waiting.abort();
+  raiseShield();
   page.setAttribute("aria-busy", "true");
   const seat = ["move", "undo", "table"].includes(route) ? atScreen : null;
-  sending = attempt(() => ask(route, { query: { seat }, body }));
+  sending = attempt(() => ask(route, { query: { seat, since: since() }, body }));
   const answer = await sending;
   sending = null;
   if (answer) {
     before(answer);
-    accept(answer);
+    accept(answer, route === "move");
   }
   page.removeAttribute("aria-busy");
   return answer;
 }
 
-async function begin(route, body, formOnFailure = null) {
+async function begin(route, body) {
   const answer = await send(route, body, ({ host }) => {
     form = pointing = null;
     opened.clear();
+    playback.drop();
     showingLinks = Object.keys(host.links).length > 0;
   });
-  form = answer ? null : (formOnFailure ?? form);
   if (!answer) draw();
 }
 
-function accept(next) {
+function accept(next, isOwn = false) {
   const { game } = next;
   const last = snapshot?.game;
   // A form that is being filled in is left alone while bots play on behind it.
@@ -140,24 +152,34 @@ function accept(next) {
     pointing = new Pointing(game, table);
     if (game.moment !== last?.moment) novelty = differences(before, pointing);
     atScreen = game.holder;
-    wholeStory = null;
+    cheerDue = game.verdict?.mood === "won" && Boolean(last) && !last.verdict;
     table.message = game.news && { kind: "news", text: game.news };
-    const status = game.verdict?.headline ?? `Seat ${game.view.deciding} to play.`;
+    const status = game.verdict?.headline ?? `${game.names[game.view.deciding - 1]} to play.`;
     document.getElementById("spoken").textContent = [
       ...highlights(game.story).map(({ text }) => text),
       status,
     ].join(" ");
   }
-  if (!undisturbed) draw();
+  if (game?.hand_over && last?.view.seat) closeDialogs();
+  // With no moments, the game has been undone or replaced, and those that wait are no longer true.
+  if (game?.moment !== last?.moment && !game?.moments.length) playback.drop();
+  if (game && !form && playback.add(game, isOwn)) novelty.isFresh = () => false;
+  else if (!undisturbed)
+    settle(game?.moment !== last?.moment || game?.view.seat !== last?.view.seat);
+}
+
+// Draw the table as it stands now.
+function settle(isNew = true) {
+  draw();
   novelty.isFresh = () => false;
-  if (game?.moment !== last?.moment || game?.view.seat !== last?.view.seat) {
-    [...page.querySelectorAll(".piece.lit")].at(-1)?.scrollIntoView({ block: "nearest" });
-  }
+  if (isNew) [...page.querySelectorAll(".piece.lit")].at(-1)?.scrollIntoView({ block: "nearest" });
+  if (cheerDue && !form) throwConfetti();
+  cheerDue = false;
 }
 
 async function hint() {
   const { moment, advice } = snapshot.game;
-  if (!advice || !pointing.active) return;
+  if (!advice || !pointing.active || playback.current) return;
   tell("hint", "Thinking…");
   const move = await attempt(() => ask("hint", { body: { moment } }));
   if (!move || moment !== snapshot.game.moment) return;
@@ -165,11 +187,11 @@ async function hint() {
   tell("hint", `How about: ${move.text.replaceAll("_", " ")}?`);
 }
 
-function undo() {
+async function undo() {
   const { undo: allowed, moment } = snapshot.game;
-  const question =
-    "Dice were rolled, or something hidden was seen, since that move. Take it back anyway?";
-  if (allowed && (!allowed.discloses || confirm(question))) send("undo", { moment });
+  const detail = "Dice were rolled, or something hidden was seen, since that move.";
+  const isSure = () => agrees("Take it back anyway?", detail, "Take it back", "Leave it");
+  if (allowed && (!allowed.discloses || (await isSure()))) send("undo", { moment });
 }
 
 async function download() {
@@ -180,66 +202,50 @@ async function download() {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-async function showWholeStory() {
-  const asked = pointing;
-  const lines = await attempt(() => ask("story", { query: { seat: atScreen } }));
-  if (asked === pointing) wholeStory = lines;
-  draw();
+async function howToPlay() {
+  const book = await attempt(() => ask("rulebook"));
+  if (book) showRulebook(book);
 }
 
-function barOf({ game, host }) {
-  const { view } = game;
-  const item = (label, act) =>
-    button(label, () => {
-      showingMenu = false;
-      act();
-      draw();
-    });
-  const items = [
-    host && item("New game", () => ((form = newForm(host, game)), (table.message = null))),
-    host && Object.keys(host.links).length > 0 && item("Seat links", () => (showingLinks = true)),
-    (host || view.result) && item("Download the record", download),
-    host && item("Open a record", table.openRecord),
-  ].filter(Boolean);
-  const toggleMenu = () => ((showingMenu = !showingMenu), draw());
-  return html(
-    "header",
-    { class: "bar" },
-    html("h1", {}, view.title, html("small", {}, view.turn ? `Turn ${view.turn}` : "Setting up")),
-    game.advice && button("Hint", hint, { disabled: !pointing.active, "aria-keyshortcuts": "h" }),
-    button("Undo", undo, { disabled: !game.undo, "aria-keyshortcuts": "u" }),
-    items.length > 0 && button("Menu", toggleMenu, { "aria-expanded": String(showingMenu) }),
-    showingMenu && html("nav", { class: "menu" }, items),
-  );
+function actsOf({ game, host }) {
+  const hasLinks = host && Object.keys(host.links).length > 0;
+  return {
+    howToPlay,
+    hint: pointing.active && !playback.current && hint,
+    undo: game.undo && undo,
+    newGame: host && (() => ((form = newForm(host, game)), (table.message = null))),
+    showLinks: hasLinks && (() => (showingLinks = true)),
+    download: (host || game.view.result) && download,
+    openRecord: host && table.openRecord,
+  };
+}
+
+function liveTable(game) {
+  const toggle = (key) => (opened.delete(key) || opened.add(key), draw());
+  const { view, aim } = pointing;
+  const scene = { view, pointing, aim, opened, toggle, drawn: new Set(), ...novelty };
+  // The dock comes after the table, since it lists what the table could not show.
+  return [tableOf(game, scene), dockOf(game, scene, table, table.message)];
 }
 
 function gamePage({ game, host }) {
-  const toggle = (key) => (opened.delete(key) || opened.add(key), draw());
-  const scene = {
-    view: game.view,
-    pointing,
-    aim: pointing.aim,
-    opened,
-    toggle,
-    drawn: new Set(),
-    ...novelty,
-  };
+  const { current } = playback;
+  const lines = game.story.slice(0, Math.max(0, game.story.length - playback.untold));
+  const dockHeight = page.querySelector(".dock")?.offsetHeight ?? 0;
   return [
-    barOf(snapshot),
+    barOf(current?.view ?? game.view, game.advice, actsOf(snapshot), draw),
     noticesOf(snapshot, table),
-    showingLinks && linksOf(host.links, () => ((showingLinks = false), draw())),
+    showingLinks && linksOf(host.links, game.names, () => ((showingLinks = false), draw())),
     html(
       "div",
-      { class: "room", "data-moment": game.moment },
-      // The dock comes after the table, since it lists what the table could not show.
+      { class: ["room", current && "watching"], "data-moment": !current && game.moment },
       html(
         "div",
-        { class: "play" },
-        latestOf(game.story),
-        tableOf(game, scene),
-        dockOf(game, scene, table, table.message),
+        { class: "play", onclick: current && (() => playback.skip()) },
+        latestOf(game, lines),
+        current ? [stillOf(game, current.view), playback.dock(dockHeight)] : liveTable(game),
       ),
-      storyOf(wholeStory ?? game.story, !wholeStory && showWholeStory),
+      story.showing(game, lines),
     ),
   ];
 }
@@ -255,6 +261,7 @@ function draw() {
   page.className = form ? "starting" : "playing";
   keepingFocus(() => page.replaceChildren(...parts.filter(Boolean)));
   if (scrolled) page.querySelector(".table")?.scrollTo(0, scrolled);
+  story.restore();
 }
 
 async function follow() {
@@ -264,7 +271,10 @@ async function follow() {
     const { signal } = waiting;
     try {
       await findKey();
-      const query = { seat: atScreen, after: !table.offline && snapshot?.stamp };
+      // Bots wait for a page that is still showing what has happened.
+      const shown = playback.current ? "less" : snapshot?.game?.moment;
+      const after = !table.offline && snapshot?.stamp;
+      const query = { seat: atScreen, after, since: since(), shown };
       const next = await ask("table", { query, signal });
       if (next && !signal.aborted) accept(next);
     } catch (error) {
@@ -280,7 +290,10 @@ async function follow() {
           ),
         );
         snapshot = null;
-        return;
+        playback.drop();
+        // A seat's link works again in a later game.
+        await new Promise((resolve) => setTimeout(resolve, 3 * RETRY_MILLISECONDS));
+        continue;
       }
       if (!(error instanceof Refused)) console.warn(error);
       const wasOffline = table.offline;
@@ -293,8 +306,8 @@ async function follow() {
 
 const inGame = (act) => () => snapshot?.game && !form && act();
 listen({
-  escape: inGame(() => ((showingMenu = false), pointing.picking.reset(), table.redraw())),
-  r: inGame(() => pointing.aim?.tile && pointing.turn()),
+  escape: inGame(() => (playback.skip(), closeMenu(), pointing.picking.reset(), table.redraw())),
+  r: inGame(() => !playback.current && pointing.aim?.tile && pointing.turn()),
   c: inGame(() => page.querySelector(".confirm")?.click()),
   h: inGame(hint),
   u: inGame(undo),

@@ -5,7 +5,10 @@ import { spoken } from "./dom.js";
 
 export const DICE = "the dice";
 
-const wordsOf = (text) => ` ${spoken(text).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `;
+const wordsOf = (text) =>
+  ` ${spoken(text)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")} `;
 
 // The keys of the shared zones that it mentions, other than as a place to put something.
 function placesOf({ action, offer }, view) {

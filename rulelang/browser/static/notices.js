@@ -36,7 +36,7 @@ export function noticesOf({ host, game }, table) {
   );
 }
 
-export function linksOf(links, close) {
+export function linksOf(links, names, close) {
   const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
   const rows = Object.entries(links).map(([seat, key]) => {
     const id = `link-${seat}`;
@@ -51,7 +51,7 @@ export function linksOf(links, close) {
     return html(
       "div",
       { class: "field" },
-      html("label", { for: id }, `Seat ${seat}`),
+      html("label", { for: id }, names[seat - 1]),
       input,
       button("Copy", copy, { "data-focus": id }),
     );

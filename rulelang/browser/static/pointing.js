@@ -34,7 +34,8 @@ export class Pointing {
   moveAt(key) {
     const { picking } = this;
     const move = this.placed.get(key);
-    if (!move || picking.picks.length || (picking.action ?? move.action) !== move.action) return null;
+    if (!move || picking.picks.length || (picking.action ?? move.action) !== move.action)
+      return null;
     return [...picking.next.keys()].some((k) => k === key || k.startsWith(`${key}/`)) ? null : move;
   }
 
@@ -125,7 +126,8 @@ export class Pointing {
       table.redraw();
     } else {
       // A pick that takes the place of others may be a slip, so it never makes a move.
-      if ([...lit, ...keys].some((key) => picking.add({ key }))) this.goOn(!small && lit.length > 0);
+      if ([...lit, ...keys].some((key) => picking.add({ key })))
+        this.goOn(!small && lit.length > 0);
       else {
         const starts = things.flatMap((thing) => picking.attempts(thing));
         if (!starts.length) return false;

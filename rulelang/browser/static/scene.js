@@ -66,7 +66,7 @@ export function tableOf(game, setting) {
   const scene = { ...setting, winning: new Set(game.verdict?.squares) };
   tipsFor(view.seat, scene.pointing.table);
   const near = view.seats.find(
-    (seat) => 
+    (seat) =>
       seat.seat === view.seat && seat.zones.some((z) => z.sight !== "face up" || z.picked_from),
   );
   const seats = view.seats
@@ -105,8 +105,8 @@ export function tableOf(game, setting) {
   );
 }
 
-// The table as it stood in any view, with nothing to pick. `changed` holds keys of squares to outline.
-export function stillOf(game, view, changed = new Set()) {
+// The table as it stood in any view, with nothing to pick.
+export function stillOf(game, view) {
   const still = { ...game, view: { ...view, question: null }, moves: [], verdict: null };
   return tableOf(still, {
     view: still.view,
@@ -116,7 +116,6 @@ export function stillOf(game, view, changed = new Set()) {
     toggle() {},
     drawn: new Set(),
     ...differences(null),
-    changed,
   });
 }
 

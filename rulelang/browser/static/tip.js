@@ -49,7 +49,13 @@ export function showTip(anchor, resting = false) {
   hideTip();
   if (!anchor?.isConnected || !tips.has(anchor)) return;
   const { title, picture, lines = [], words } = tips.get(anchor)();
-  if (resting && !lines.some((line) => line[1]) && !picture?.matches?.(".titled") && !anchor.matches("button")) return;
+  if (
+    resting &&
+    !lines.some((line) => line[1]) &&
+    !picture?.matches?.(".titled") &&
+    !anchor.matches("button")
+  )
+    return;
   const more = words && (() => (hideTip(), explain(words)));
   const box = html(
     "aside",
@@ -95,7 +101,9 @@ function press(event) {
   after(WAIT_MILLISECONDS, () => {
     held = true;
     // The table may have been drawn again under the finger.
-    showTip(anchorOf({ target: document.elementFromPoint(event.clientX, event.clientY) ?? anchor }));
+    showTip(
+      anchorOf({ target: document.elementFromPoint(event.clientX, event.clientY) ?? anchor }),
+    );
   });
 }
 
@@ -106,7 +114,9 @@ function release() {
 
 function move(event) {
   if (!pressed) hover(event);
-  else if (Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) > MOST_DRIFT)
+  else if (
+    Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) > MOST_DRIFT
+  )
     release();
 }
 
@@ -121,7 +131,7 @@ function key(event) {
   if (event.target.closest("input, select, dialog") || event.key === "Shift") return;
   if (event.key === "Escape" && shown) swallow(event);
   if (event.key !== "?") return inTip(event) && event.key !== "Escape" ? undefined : hideTip();
-  if (shown?.more) return swallow(event), shown.more();
+  if (shown?.more) return (swallow(event), shown.more());
   const all = [...document.querySelectorAll("[data-tip]")];
   if (!all.length) return;
   swallow(event);
@@ -145,7 +155,8 @@ const listeners = {
   wheel: (event) => inTip(event) || hideTip(),
   click: (event) => held && (swallow(event), (held = false)),
   contextmenu: (event) => (pressed || held) && event.preventDefault(),
-  focusin: (event) => !inTip(event) && document.querySelector(".browsed") && showTip(anchorOf(event)),
+  focusin: (event) =>
+    !inTip(event) && document.querySelector(".browsed") && showTip(anchorOf(event)),
 };
 for (const [name, listener] of Object.entries(listeners)) {
   addEventListener(name, listener, { capture: true });

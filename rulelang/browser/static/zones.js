@@ -27,7 +27,11 @@ export function trackerOf({ name, label, help, text, look }) {
     html("small", {}, title),
     html("b", {}, look.symbol && `${look.symbol} `, text),
   );
-  return withTip(tracker, () => ({ title: `${title}: ${text}`, lines: [[null, help]], words: name }));
+  return withTip(tracker, () => ({
+    title: `${title}: ${text}`,
+    lines: [[null, help]],
+    words: name,
+  }));
 }
 
 // `copy` counts the alike pieces before this one: they share a key, and the first ones get picked.
@@ -117,7 +121,10 @@ function piles(pieces, scene) {
       const copies = pieces.filter((piece) => piece.key === key);
       const taken = scene.pointing.picking.times(key);
       const rest = copies.length - taken;
-      return [rest > 0 && stackOf(copies[0], rest, scene, taken), spread(copies.slice(0, taken), scene)];
+      return [
+        rest > 0 && stackOf(copies[0], rest, scene, taken),
+        spread(copies.slice(0, taken), scene),
+      ];
     });
 }
 
@@ -149,7 +156,10 @@ function contents(zone, pieces, layout, scene) {
   if (layout === "heap") return pieces.length > 0 && stackOf(pieces[0], zone.count, scene);
   if (layout === "piles") return piles(pieces, scene);
   // A view lists a pile from the top. A row reads better in the order that it was laid.
-  const drawn = spread(zone.sight === "face up" && !zone.places ? pieces.toReversed() : pieces, scene);
+  const drawn = spread(
+    zone.sight === "face up" && !zone.places ? pieces.toReversed() : pieces,
+    scene,
+  );
   const gap = (name) => html("div", { class: name });
   if (zone.places) {
     const at = (n) => drawn[pieces.findIndex(({ place }) => place === n + 1)] ?? gap("gap");
@@ -240,7 +250,8 @@ export function belongings(holder, scene) {
   const { picking } = scene.pointing;
   const few = holder === scene.view && holder.zones.length <= MOST_SLOTS;
   const zones = holder.zones.filter(
-    ({ count, key, sight }) => count || (few && sight === "face up") || picking.next.has(key) || picking.times(key),
+    ({ count, key, sight }) =>
+      count || (few && sight === "face up") || picking.next.has(key) || picking.times(key),
   );
   const trackers = holder.trackers.filter(({ value }) => value !== null);
   return [zones.map((zone) => zoneOf(zone, scene)), trackers.map(trackerOf)];
