@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import islice
 
 import pytest
 from click.testing import CliRunner
@@ -125,7 +126,7 @@ def test_the_authors_words_stand_in_for_the_rules(write):
             "Changed choice “take a nap”: Roll the luck.",
         ),
         ("remove fox_raid", "Left out: the special rule “fox raid”."),
-        ("players 2", "It is for 2 players, not 2 or 3 players."),
+        ("replace players 2", "It is for 2 players, not 2 or 3 players."),
     ],
 )
 def test_a_variant_opens_with_what_it_changes(write, lines, change):
@@ -149,7 +150,7 @@ def test_every_game_has_a_rulebook_with_no_code_names(path):
 def test_every_card_choice_zone_and_tracker_can_be_asked_about(name):
     game = load(name)
     components = game.rules.components
-    things = [*components.designs()][:30] + [*components.families[2:], *components.trackers]
+    things = [*islice(components.designs(), 30), *components.families[2:], *components.trackers]
     names = [thing.name for thing in things] + [move.action for move in game.start(1).moves()[:1]]
     for asked in set(names) - {"choose"}:
         assert all(section.blocks for section in explain(game, asked)), asked

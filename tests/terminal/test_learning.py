@@ -74,23 +74,23 @@ def test_a_game_opens_with_its_aim_and_has_its_rules(rulelang):
 
 
 def test_the_end_has_its_reason_a_tally_and_names(run):
-    end = run(SHOP, "smithy", "moat", more="--names Ann,Ben").split("the end")[1]
+    end = run(SHOP, "smithy", "moat", more="--seats human --names Ann,Ben").split("the end")[1]
     assert "Ann wins" in end and "The shop shuts." in end
     rows = [line.split()[-3:] for line in end.splitlines()]
     assert ["Worth", "Cards", "Total"] in rows and ["4", "1", "5"] in rows
 
 
 def test_looks_and_trackers_of_pieces_on_a_board_are_drawn(run):
-    assert all(piece in run(TABLE, "quit") for piece in ("K:7", "P:7"))
+    assert "│K:7│P:7│" in run(TABLE, "quit").replace("|", "│")
 
 
 def test_a_refusal_offers_only_what_is_legal(run):
     assert "Choose from 5 or 6." in run(TABLE, "1", "quit")
 
 
-def test_cards_once_seen_lie_face_down_until_they_are_asked_for(run):
+def test_cards_once_seen_are_told_as_a_memory(run):
     before, after = run(TABLE, "seen", "quit", more="--seats human,random").split("> seen")
-    assert "Ace" not in before.split("── Table")[1].split("\n\n")[0]
+    assert "Hand: 2 (you saw Queen and Ace)" in before
     assert "Ace" in after and "Queen" in after
 
 
@@ -104,7 +104,7 @@ def test_a_list_keeps_its_order(run):
 
 
 def test_at_80_by_24_dragonrealms_targets_hand_and_roll_are_in_sight(rulelang, at_a_terminal):
-    match, checked = Match(load("realm", 2), ["human", "random"], SHORT_GAME), set()
+    match, checked = Match(load("realm", 2), SHORT_GAME, ["human", "random"]), set()
     while len(checked) < 4:
         state = match.state
         actions = frozenset(move.action for move in state.moves())
