@@ -51,12 +51,14 @@ def _key(words: str) -> str:
 @room_for_deep_rules
 def explain(game: Game, words: str) -> list[Section]:
     """A section about each thing that the words name. Raises LookupError if there is none."""
-    topics, wanted = list(_topics(Entries(Index(Vocabulary(game))))), _key(words[:200])
+    topics = list(_topics(Entries(Index(Vocabulary(game)))))
+    wanted = _key(words[:200]) or _key(_drawn_as(game, words))
     if not wanted:
         raise LookupError("Name a card, a choice or anything else in the game.")
     keys = [(topic, {_key(topic.title), _key(topic.name)}) for topic in topics]
     found = [topic for topic, own in keys if wanted in own]
-    found = found or [t for t, own in keys if wanted in map(plural, own) or plural(wanted) in own]
+    found += [t for t, own in keys if wanted not in own and wanted in map(plural, own)]
+    found = found or [t for t, own in keys if plural(wanted) in own]
     near = [t for t, own in keys if any(f" {wanted}" in f" {key}" for key in own)]
     titles = list(dict.fromkeys(topic.title for topic in near))
     if found or len(titles) == 1:
@@ -64,6 +66,18 @@ def explain(game: Game, words: str) -> list[Section]:
     titles = titles or list(filter(None, [closest(wanted, (topic.title for topic in topics))]))
     advice = f" Did you mean {listing(titles, 'or', most=8)}?" if titles else ""
     raise LookupError(f"Nothing in this game is called “{printable(words[:60].strip())}”.{advice}")
+
+
+def _drawn_as(game: Game, symbol: str) -> str:
+    """The name of the piece, value, column or tracker that has this symbol."""
+    for thing, look in game.rules.components.looks.items():
+        if look.symbol and look.symbol.strip("\ufe0f") == symbol.strip(" \ufe0f"):
+            match thing:
+                case (ValueKind(values=values), int(value)):
+                    return values[value]
+                case (_, str(name)) | PieceKind(name=name) | Design(name=name) | Tracker(name=name):
+                    return name
+    return ""
 
 
 def _topics(entries: Entries) -> Iterator[_Topic]:
@@ -210,7 +224,9 @@ def _value(entries: Entries, kind: ValueKind, value: int) -> list[Block]:
 
     if help := entries.words.glossary.help((kind, value)):
         return paragraphs(help)
-    return paragraphs(sentence(a(entries.words.thing(kind)))) + _comes_up(entries, is_it)
+    others = entries.words.values(kind, list(range(len(kind.values))), "or")
+    about = sentence(f"{a(entries.words.thing(kind))} can be {others}")
+    return paragraphs(about) + _comes_up(entries, is_it)
 
 
 def _column(entries: Entries, holder: PieceKind | Board, name: str) -> list[Block]:

@@ -6,7 +6,6 @@ from typing import Literal
 
 from rich.text import Text
 
-from rulelang.problems import listing
 from rulelang.terminal import cards
 from rulelang.terminal.boards import draw_tile
 from rulelang.terminal.choices import Option, Step, span
@@ -55,21 +54,21 @@ def _title(looks: Looks, step: Step, prompt: str | None) -> Text:
     asked = [looks.with_names(prompt, "bold")] if prompt else []
     if parameter is None:
         return asked[0] if asked else Text("What will you do?", "bold")
-    # The rules' question is about this very part, unless it is one of several.
-    if not prompt or len(step.moves[0].arguments) > 1:
+    # The rules' question is about this very part, unless it only sets the scene for several.
+    if not prompt or (len(step.moves[0].arguments) > 1 and not prompt.endswith("?")):
         asked.append(looks.screen.text(parameter["ask"], "bold"))
     if parameter["help"]:
         asked.append(looks.screen.text(parameter["help"]))
     if step.several:
         spaces = ", with spaces between" * (step.sizes()[-1] > 1)
-        asked.append(Text(f"Pick {span(step.sizes())}{spaces}."))
+        asked.append(Text(f"Pick {span(step.sizes())} of them{spaces}."))
     return Text(" ").join(asked)
 
 
 def _largest(looks: Looks, step: Step) -> Block:
     if not step.several or len(step.sizes()) < 2 or step.sizes()[-1] < 2:
         return []
-    words = f"The most at once: {listing(step.largest(), 'or', 3)}."
+    words = f"The largest that you can pick: {'; or '.join(step.largest()[:3])}."
     return [clipped(looks.screen, looks.screen.text(words, "dim"))]
 
 

@@ -166,7 +166,8 @@ class Sitting:
         if self.screen.interactive:
             display, move = self._display(state.seat), moves[0]
             offers = [o for o in display.view["question"]["offers"] if o["action"] == move.action]
-            words = filter(None, [display.view["question"]["prompt"], offers[0]["help"]])
+            help = offers[0]["help"] and f"{offers[0]['label']}: {offers[0]['help']}"
+            words = filter(None, [display.view["question"]["prompt"], help])
             said = self.looks.with_names(" ".join(words))
             display.draw([self.screen.prose(said) if said else [], []])
             name, text = self._name(state.seat), renamed(move.text, self.match.names)

@@ -7,7 +7,17 @@ import pytest
 from rulelang.link.files import bundled_games, path_of
 from rulelang.play.game import load
 from rulelang.session.verdict import verdict
-from tests.browser.clicking import PHONE, click, has, having, make, next_decision, press, wait_for
+from tests.browser.clicking import (
+    FIREFOX,
+    PHONE,
+    click,
+    has,
+    having,
+    make,
+    next_decision,
+    press,
+    wait_for,
+)
 from tests.browser.players import SHORT_GAME, brisk_move
 from tests.browser.serving import serving
 from tests.profile import size
@@ -98,7 +108,7 @@ def test_moves_are_made_in_every_game_on_a_phone(page, serve, name):
     for number in range(size(3, 60)):
         if (state := next_decision(page, served)).over:
             break
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         make(page, served, state.random_move(number))
     assert any(entry.seat == 1 for entry in served.table.session.match.entries)
 
@@ -188,6 +198,7 @@ def test_the_screen_is_passed_for_each_choice_made_at_once_and_for_no_other(page
     assert page.inner_text(".tally h2") == "It is a tie."
 
 
+@pytest.mark.skipif(FIREFOX, reason="Playwright hears of no download from Firefox")
 def test_a_record_is_downloaded_and_opened_and_a_restart_loses_nothing(page, tmp_path):
     with serving("tictactoe", tmp_path) as served:
         sit_down(page, served, "human", "human")

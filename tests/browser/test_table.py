@@ -4,7 +4,7 @@ import pytest
 
 from rulelang.link.files import bundled_games
 from rulelang.play.game import load
-from tests.browser.clicking import click, has, having, make, next_decision, wait_for
+from tests.browser.clicking import FIREFOX, click, has, having, make, next_decision, wait_for
 from tests.browser.players import SHORT_GAME, brisk_move
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -194,6 +194,7 @@ def test_hovering_and_the_keyboard_ask_without_playing(page, sit):
     assert made(page, served) == []
 
 
+@pytest.mark.skipif(FIREFOX, reason="Only Chromium can be told to hold a finger down")
 def test_holding_asks_and_tapping_plays(touch_page, sit):
     page = touch_page
     served = sit(ONLY_BUYING, PHONE, at=page)

@@ -161,6 +161,14 @@ def test_a_card_is_explained_with_its_rule_in_any_letter_case():
     assert "Sneak: 9." in answer and "If you fail at the Fire Swamp, you lose a card." in answer
 
 
+@pytest.mark.parametrize(
+    ("name", "asked", "title"),
+    [("dash", "🪖", "Helmet"), ("dash", "🛡", "Shield"), ("realm", "dice", "Die")],
+)
+def test_a_symbol_or_a_plural_can_be_asked_about(name, asked, title):
+    assert title in told(explain(load(name), asked))
+
+
 def test_an_unknown_word_gets_the_nearest():
     with pytest.raises(LookupError, match="Did you mean Fire Swamp"):
         explain(load("realm"), "Fire Swomp")

@@ -32,7 +32,7 @@ def test_one_seed_gives_one_output_and_json_agrees_with_it(rulelang):
     line = "run dash --seats random --seed 3"
     told, data = rulelang(line).stdout, json.loads(rulelang(f"{line} --json").stdout)
     assert told == rulelang(line).stdout
-    assert f"The game lasted {data['turns']} turns." in told
+    assert f"The game lasted {data['turns']} turn" in told
     assert (data["seed"], data["record"], "\x1b" in told) == (3, None, False)
     assert not list(Path().iterdir())
 

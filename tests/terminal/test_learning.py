@@ -111,7 +111,7 @@ def test_at_80_by_24_dragonrealms_targets_hand_and_roll_are_in_sight(rulelang, a
         if state.seat == 1 and len(state.moves()) > 1 and actions not in checked:
             checked.add(actions)
             match.save(path := Path(f"{len(checked)}.json"))
-            output = rulelang(f"resume {path}", "quit").output
+            output = rulelang(f"resume {path}", "", "", "quit").output
             screen = " ".join(output.split("> quit")[0].splitlines()[-24:])
             view = state.view(1)
             zones = {zone["name"]: zone for zone in view["zones"] + view["seats"][0]["zones"]}

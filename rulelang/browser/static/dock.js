@@ -13,7 +13,7 @@ const isLone = ({ moves }) => moves.every(({ action }) => action === moves[0].ac
 const labelOf = (move) => capital(move.offer?.label ?? spoken(move.action));
 
 // The question for the next thing to point at. Values have theirs beside their buttons.
-function instruction({ picking, aim }) {
+function instruction({ picking, aim, view }) {
   const fit = picking.settled;
   if (picking.candidates.length) return "More than one is there. Which do you mean?";
   if (aim?.tile)
@@ -24,7 +24,8 @@ function instruction({ picking, aim }) {
   const lacking = fit.move.parameters.filter(
     (p, i) => isPointed(p) && picking.fits.every(({ left }) => left[i]?.length ?? true),
   );
-  return lacking[0]?.ask;
+  const isFirst = isLone(picking) && !picking.picks.length;
+  return isFirst && view.question.prompt?.endsWith("?") ? null : lacking[0]?.ask;
 }
 
 const chipsOf = (name, question, chips, help) =>

@@ -172,6 +172,8 @@ function accept(next, isOwn = false) {
 function settle(isNew = true) {
   draw();
   novelty.isFresh = () => false;
+  const dock = page.querySelector(".dock")?.offsetHeight ?? 0;
+  document.documentElement.style.setProperty("--dock", `${dock}px`);
   if (isNew) [...page.querySelectorAll(".piece.lit")].at(-1)?.scrollIntoView({ block: "nearest" });
   if (cheerDue && !form) throwConfetti();
   cheerDue = false;

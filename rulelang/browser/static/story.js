@@ -8,7 +8,7 @@ const SLACK_PIXELS = 8;
 
 export function lineOf({ kind, text }) {
   // The faces in a roll are set as little dice.
-  const parts = kind === "roll" ? text.split(/(?<= )(\d+|[A-Z])\b/) : [text];
+  const parts = kind === "roll" ? text.split(/(?<= shows?(?: .*)? )(\d+|[A-Z])\b/) : [text];
   return html(
     "li",
     { class: `line-${kind}` },
@@ -63,7 +63,7 @@ export class Story {
       html(
         "h2",
         {},
-        "The story so far",
+        "The story",
         button("from the start", fromTheStart, { class: "peek" }),
         button("latest", () => this.#catchUp(), { class: "peek" }),
       ),
