@@ -17,6 +17,8 @@ from rulelang.problems import Problem, RulesError, Span
 
 SMALLEST_NUMBER = -(2**31)
 LARGEST_NUMBER = 2**31 - 1
+TRAIL = 64
+"""How many of the calls that play is inside are remembered, for a fault to tell."""
 
 
 @frozen(kw_only=True, getstate_setstate=False)
@@ -35,7 +37,7 @@ class Limits:
     scenario_settings: int = 64
     steps: int = 40_000_000
     game_steps: int = 4_000_000_000
-    call_depth: int = 64
+    call_depth: int = 500
     list_length: int = 4096
     subset_source: int = 64
     candidates: int = 1_000_000

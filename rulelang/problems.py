@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice
@@ -17,10 +18,23 @@ class Source:
         self.name = name
         self.text = text
         self.lines = text.split("\n")
+        self.owner = name
+        """The rule file that answers for it. That of a sheet is the one that reads it."""
 
     @property
     def in_library(self) -> bool:
         return self.name.startswith("stdlib:")
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether it comes with rulelang, so that nobody should be told to edit it."""
+        return self.name.startswith(("stdlib:", "games:"))
+
+    def column(self, span: Span) -> int:
+        return span.column
+
+    def place(self, span: Span) -> str:
+        return f"{self.name}:{span.line}:{span.column}"
 
     def __repr__(self) -> str:
         return f"Source({self.name!r})"
@@ -41,6 +55,15 @@ class Span(NamedTuple):
         return self._replace(length=len(self.line_text.rstrip()) - self.column + 1)
 
     @property
+    def end(self) -> Span:
+        """The empty place just behind it."""
+        return self._replace(column=self.column + self.length, length=0)
+
+    @property
+    def to_line_end(self) -> Span:
+        return self._replace(length=len(self.line_text.rstrip()) - self.column + 1)
+
+    @property
     def line_text(self) -> str:
         lines = self.source.lines
         return lines[self.line - 1] if self.line <= len(lines) else ""
@@ -50,13 +73,38 @@ class Span(NamedTuple):
         return self.line_text[self.column - 1 : self.column - 1 + self.length]
 
     def __str__(self) -> str:
-        return f"{self.source.name}:{self.line}:{self.column}"
+        return self.source.place(self)
 
 
 NOWHERE = Span(Source("rulelang", ""))
 MOST_PROBLEMS = 100
 _MOST_COMPARED = 500
 _EXCERPT_WIDTH = 100
+
+
+class Advice(str):
+    """A suggestion that an editor can carry out."""
+
+    edits: tuple[tuple[Span | str, str], ...] = ()
+    """What to put in each place. Words stand for where the problem's own span has them."""
+
+
+def mending(words: str, *edits: tuple[Span | str, str]) -> str:
+    advice = Advice(words)
+    advice.edits = edits
+    return advice
+
+
+def rewriting(span: Span, text: str, words: str = "Write `{}`.") -> str:
+    """The advice to put `text` in the place of `span`."""
+    return mending(words.replace("{}", text), (span, text))
+
+
+class Mend(NamedTuple):
+    """What takes the place of one line of a problem's file. It may be several lines."""
+
+    line: int
+    text: str
 
 
 @frozen
@@ -81,7 +129,27 @@ class Problem:
 
     @property
     def column(self) -> int:
-        return self.span.column
+        return self.span.source.column(self.span)
+
+    @property
+    def mends(self) -> tuple[Mend, ...]:
+        """The lines that carry out the suggestion, if it is exact."""
+        source, lines = self.span.source, dict[int, str]()
+        edits = self.suggestion.edits if isinstance(self.suggestion, Advice) else ()
+        placed = [(self._find(at) if isinstance(at, str) else at, text) for at, text in edits]
+        found = [(at, text) for at, text in placed if at and at.source is source]
+        if len(found) < len(edits) or source.owner != source.name:
+            return ()
+        for at, text in sorted(found, key=lambda edit: -edit[0].column):
+            old = lines.get(at.line, at.line_text)
+            margin = old[: len(old) - len(old.lstrip())]
+            new = text.replace("\n", f"\n{margin}")
+            lines[at.line] = old[: at.column - 1] + new + old[at.column - 1 + at.length :]
+        return tuple(Mend(line, text.rstrip()) for line, text in sorted(lines.items()))
+
+    def _find(self, words: str) -> Span | None:
+        found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", self.span.text)
+        return found and self.span._replace(column=self.column + found.start(), length=len(words))
 
     def as_data(self) -> dict[str, object]:
         """Ready for JSON."""
@@ -93,6 +161,7 @@ class Problem:
             "code": self.code,
             "message": self.message,
             "suggestion": self.suggestion,
+            "mends": [mend._asdict() for mend in self.mends],
         }
 
     def __str__(self) -> str:
@@ -185,7 +254,10 @@ def closest(word: str, candidates: Iterable[str]) -> str | None:
 
 def did_you_mean(word: str, candidates: Iterable[str], quote: str = "`") -> str | None:
     match = closest(word, candidates)
-    return None if match is None else f"Did you mean {quote}{match}{quote}?"
+    if match is None:
+        return None
+    match = match.replace('"', "'") if quote == '"' else match
+    return mending(f"Did you mean {quote}{match}{quote}?", (word, match))
 
 
 def listing(items: Iterable[str], joiner: str = "and", most: int = 12) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rulelang.link.files import path_of
+from rulelang.link.files import beside, path_of
 from rulelang.play.game import Game, load
 from rulelang.play.records import stamp
 from rulelang.problems import RulesError
@@ -30,7 +30,7 @@ class RuleFile:
             names = list(self.game.recipe.texts)
         except RulesError as error:
             self.problems = [str(problem) for problem in error.problems]
-            names = [*stamps, *(problem.file for problem in error.problems)]
+            names = [*stamps, *(problem.file for problem in error.problems), *_wanted(error)]
         # The stamps from before the load are kept, so a save during it is noticed next time.
         self._stamps = {name: stamps.get(name, now) for name, now in _stamps(names).items()}
         return True
@@ -39,6 +39,12 @@ class RuleFile:
         """A record names its file as it was typed then, from whichever folder."""
         ours, theirs = path_of(self.name), path_of(name)
         return theirs.name in (ours.name, ours.resolve().name)
+
+
+def _wanted(error: RulesError) -> list[str]:
+    """The files that are named but could not be read, as one may be about to be saved."""
+    spans = (problem.span for problem in error.problems if problem.span.text.startswith('"'))
+    return [beside(span.source.name, span.text[1:-1]) for span in spans]
 
 
 def _stamps(names: Iterable[str]) -> dict[str, object]:

@@ -7,20 +7,20 @@ from collections.abc import Sequence
 from rulelang.check import coercion, names
 from rulelang.check.scopes import Scope, unknown
 from rulelang.model import terms, types
-from rulelang.model.components import HOLDER_TYPES, NOTHING, Tracker, ZoneFamily
+from rulelang.model.components import NOTHING, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Term
 from rulelang.model.types import DIRECTION, DIRECTIONS, Board, PieceKind, Type, ZoneType
-from rulelang.problems import Span, did_you_mean, listing
+from rulelang.problems import Span, did_you_mean, listing, mending, rewriting
 from rulelang.syntax.tree import Name
 
 _CORNERS = ("top_left", "top_right", "bottom_left", "bottom_right")
 _BUILT_IN = {
     "piece": ("name", "owner", "zone", "square", "facing", "face"),
-    "square": ("number", "row", "column", "exits"),
+    "square": ("number", "row", "column", "exits", "owner"),
     "zone": ("owner",),
     "player": ("team",),
     "team": ("players",),
-    "edge": ("square", "side"),
+    "edge": ("square", "side", "exits"),
     "board": ("columns", "rows", "sides", "diagonals", *_CORNERS),
 }
 
@@ -35,6 +35,9 @@ def attribute(scope: Scope, base: Term, name: Name, span: Span) -> Term:
         found = _fact(scope, base, name, span) or _held(scope, base, name, span)
     else:
         found = _held(scope, base, name, span) or _fact(scope, base, name, span)
+    if found is None and isinstance(base, terms.Variable) and base.local in scope.unreached:
+        wider = terms.Variable(scope.components.any_piece, base.span, base.local)
+        found = _held(scope, wider, name, span) or _fact(scope, wider, name, span)
     return found or _no_such(scope, base, name)
 
 
@@ -42,7 +45,9 @@ def _fact(scope: Scope, base: Term, name: Name, span: Span) -> Term | None:
     if isinstance(base.type, PieceKind):
         return printed(scope, base, name, span) or _of_piece(scope, base, name.text, span)
     if isinstance(base.type, Board):
-        return _of_board(scope, base.type, name, span)
+        return _of_board(scope, base.type, None, name, span)
+    if isinstance(base, terms.SquaresOf):
+        return _of_board(scope, base.board, base.owner, name, span)
     return _of_space(scope, base, name, span) or _of_other(scope, base, name.text, span)
 
 
@@ -52,20 +57,16 @@ def lookup(name: str, values: Sequence[int], type: Type, key: Term, span: Span) 
     return terms.Lookup(type, span, name, key, tuple(values))
 
 
-def _holds(component: ZoneFamily | Tracker, type: Type) -> bool:
-    per = component.per
-    if isinstance(per, PieceKind):
-        return isinstance(type, PieceKind) and (per.covers(type) or type.covers(per))
-    return HOLDER_TYPES.get(per) == type
-
-
 def _held(scope: Scope, base: Term, name: Name, span: Span) -> Term | None:
     component = scope.meaning(name.text)
+    if isinstance(component, Board) and component.copies and base.type == types.PLAYER:
+        scope.find(name)
+        return terms.SquaresOf(types.SQUARES, span, component, base)
     if not isinstance(component, ZoneFamily | Tracker):
         return None
     if component.per == "team" and base.type == types.PLAYER:
         base = _of_other(scope, base, "team", base.span) or base
-    if not _holds(component, base.type):
+    if not coercion.belongs_to(component, base.type):
         return None
     scope.find(name)
     return names.held(component, base, span)
@@ -103,6 +104,7 @@ def _of_piece(scope: Scope, piece: Term, name: str, span: Span) -> Term | None:
     components = scope.components
     match name:
         case "name":
+            scope.checking.names_read.update(types.kind_of_pieces(piece.type).family())
             titles = [components.text(design.name) for design in components.pieces]
             return on_piece(piece, name, titles, types.TEXT, span)
         case "face":
@@ -124,16 +126,32 @@ def _of_piece(scope: Scope, piece: Term, name: str, span: Span) -> Term | None:
     return None
 
 
-def _of_board(scope: Scope, board: Board, written: Name, span: Span) -> Term | None:
-    name = written.text
-    for square in scope.checking.squares.get(name, ()):
-        if square in board.squares:
-            return terms.placed(names.square(scope, square, written.span), span)
+def whose_board(scope: Scope, board: Board, span: Span) -> Term:
+    message = f"Each player has their own `{board.name}`. Whose is meant?"
+    advice = mending(f"Write `player.{span.text}`.", (span._replace(length=0), "player."))
+    return scope.report("whose", span, message, advice)
+
+
+def _of_board(
+    scope: Scope, board: Board, owner: Term | None, written: Name, span: Span
+) -> Term | None:
+    name, copies = written.text, board.copies or [board]
+    found = [square for square in scope.checking.squares.get(name, ()) if square in board.squares]
+    if found:
+        scope.checking.uses.mention(written.span, scope.components.squares[found[0]].span)
+    elif name in _CORNERS and board.sides:
+        offset = (0, board.width - 1, -board.width, -1)[_CORNERS.index(name)]
+        found = [copy.squares[offset] for copy in copies]
+    if found and owner:
+        return lookup(f"{name} of the {board.name}", found, types.SQUARE, owner, span)
+    if found:
+        return (
+            whose_board(scope, board, span)
+            if board.copies
+            else Constant(types.SQUARE, span, found[0])
+        )
     if not board.sides:
         return None
-    if name in _CORNERS:
-        offsets = (0, board.width - 1, -board.width, -1)
-        return Constant(types.SQUARE, span, board.squares[offsets[_CORNERS.index(name)]])
     if name == "rows":
         ends = tuple(Constant(types.NUMBER, span, end) for end in (1, board.height))
         return terms.Range(types.list_of(types.NUMBER), span, *ends)
@@ -172,6 +190,12 @@ def _of_other(scope: Scope, base: Term, name: str, span: Span) -> Term | None:
             return lookup(name, columns, components.column_kind, base, span)
         case "square", "exits":
             return terms.Exits(types.list_of(DIRECTION), span, base)
+        case "square", "owner" if any(board.original for board in components.boards):
+            return lookup(name, [s.board.owner for s in squares], types.PLAYER, base, span)
+        case "edge", "exits":
+            square, side = (_of_other(scope, base, part, span) for part in ("square", "side"))
+            assert square
+            return terms.Exits(types.list_of(DIRECTION), span, square, side)
         case "zone", "owner":
             owners = [NOTHING] * len(squares)
             for family in components.families:
@@ -208,21 +232,24 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
         return unknown(name.span)
     components, type = scope.components, base.type
     held: list[ZoneFamily | Tracker] = [*components.families, *components.trackers]
-    own = [component.name for component in held if _holds(component, type)]
+    own = [component.name for component in held if coercion.belongs_to(component, type)]
     if isinstance(type, PieceKind):
         own += [column for kind in type.family() for column in kind.columns]
     elif type == types.SQUARE:
         own += [column for board in components.boards for column in board.columns]
     offered = list(dict.fromkeys([*own, *_BUILT_IN.get(type.word, ())]))
-    offered = [option for option in offered if option != name.text]
+    has_owners = type != types.SQUARE or any(board.original for board in components.boards)
+    offered = [o for o in offered if o != name.text and (o != "owner" or has_owners or o in own)]
     advice = did_you_mean(name.text, offered)
     symbol = scope.find(name)
     if symbol and isinstance(shared := scope.checking.meanings.get(symbol), ZoneFamily | Tracker):
         advice = f"`{name.text}` is declared for each {names.holder_word(shared.per)}."
         if shared.per == "game":
-            advice = f"There is only one `{name.text}` in the game: write it without the dot."
+            words = "There is only one `{}` in the game: write it without the dot."
+            advice = rewriting(base.span.through(name.span), name.text, words)
     elif symbol and symbol.word == "define":
-        advice = f"Perhaps you mean `{name.text}({base.span.text})`."
+        call = f"{name.text}({base.span.text})"
+        advice = rewriting(base.span.through(name.span), call, "Perhaps you mean `{}`.")
     elif symbol and symbol.word in ("piece", "die") and type == types.PLAYER:
         advice = f"Say where to look: `first({name.text} owned by {base.span.text} in ...)`."
     elif type.is_many and isinstance(type.item, PieceKind):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+from attrs import evolve
+
 from rulelang.check import constants, tables
 from rulelang.check.operands import typed
 from rulelang.check.scopes import Scope, unknown
@@ -13,6 +15,7 @@ from rulelang.model.components import NOTHING, Square
 from rulelang.model.types import HEX_SIDES, Board
 from rulelang.problems import Span, did_you_mean
 from rulelang.syntax import tree
+from rulelang.syntax.parser import letters
 
 _SQUARE_STEPS = dict(
     enumerate([(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)])
@@ -20,10 +23,6 @@ _SQUARE_STEPS = dict(
 # Each row of hexes lies half a hex further east than the one above, which makes a rhombus.
 _HEX_STEPS = dict(zip(HEX_SIDES, [(1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1)], strict=True))
 _LONGEST_ROW = 10
-
-
-def column_letters(x: int) -> str:
-    return (column_letters(x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
 
 
 def declare(scope: Scope, symbol: Symbol) -> None:
@@ -51,24 +50,42 @@ def declare(scope: Scope, symbol: Symbol) -> None:
     if 0 in sizes:
         scope.checking.meanings[symbol] = unknown(symbol.span)
         return
+    holder = declaration.operand("for each")
+    if holder and holder != tree.Name("player"):
+        scope.report("bad-holder", holder.span, "A board comes once, or `for each player`.")
     first, count = len(components.squares), len(table.names) if table else math.prod(sizes)
-    if first + count > scope.checking.rules.limits.squares:
+    board.squares = range(first, first + count * (components.seats if holder else 1))
+    if board.squares.stop > scope.checking.rules.limits.squares:
         scope.checking.rules.limits.refuse("squares", declaration.span)
-    board.squares = range(first, first + count)
     board.loop, board.hidden = bool(declaration.trait("loop")), bool(declaration.trait("face down"))
-    if grid:
-        squares = _grid(board, symbol.span, *sizes)
+    for seat in range(components.seats) if holder else ():
+        own = board.squares[seat * count :][:count]
+        name = f"{board.name}_{seat + 1}"
+        board.copies.append(
+            evolve(board, name=name, squares=own, copies=[], original=board, owner=seat)
+        )
+    for each in board.copies or [board]:
+        _lay_out(scope, each, symbol.span, sizes if grid else [], table)
+        board.width, board.height = each.width, each.height
+        for column in each.columns:
+            scope.checking.headings[each, column] = scope.checking.headings[board, column]
+    scope.checking.meanings[symbol] = board
+    scope.checking.rules.has_secrets |= board.hidden
+
+
+def _lay_out(
+    scope: Scope, board: Board, span: Span, sizes: list[int], table: tables.Sheet | None
+) -> None:
+    if sizes:
+        squares = _grid(board, span, *sizes)
     else:
-        numbered = (tree.Name(f"space_{n + 1}", span=symbol.span) for n in range(count))
-        names = table.names if table else list(numbered)
-        squares = _spaces(scope, board, names, table)
+        numbered = (tree.Name(f"space_{n + 1}", span=span) for n in range(len(board.squares)))
+        squares = _spaces(scope, board, table.names if table else list(numbered), table)
     board.width, board.height = max(s.x for s in squares) + 1, max(s.y for s in squares) + 1
     for number, square in zip(board.squares, squares, strict=True):
         scope.checking.squares.setdefault(square.name.replace(" ", "_"), []).append(number)
-    components.boards.append(board)
-    components.squares += squares
-    scope.checking.meanings[symbol] = board
-    scope.checking.rules.has_secrets |= board.hidden
+    scope.components.boards.append(board)
+    scope.components.squares += squares
 
 
 def _size(scope: Scope, node: tree.Expression | None) -> int:
@@ -84,7 +101,7 @@ def _grid(board: Board, span: Span, width: int, height: int) -> list[Square]:
     squares = []
     for y in range(height):
         for x in range(width):
-            square = Square(f"{column_letters(x)}{y + 1}", board, x, y, span)
+            square = Square(f"{letters(x)}{y + 1}", board, x, y, span)
             for direction, (dx, dy) in (
                 _HEX_STEPS if board.shape == "hexes" else _SQUARE_STEPS
             ).items():

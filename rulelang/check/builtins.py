@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from rulelang.check import attributes, operators
+from rulelang.check import attributes, coercion, operators
 from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.operands import listed, typed
 from rulelang.check.scopes import Scope, reading, unknown
 from rulelang.model import terms, types
+from rulelang.model.statements import Pick
 from rulelang.model.terms import Constant, Local, Term
 from rulelang.model.types import (
     DIRECTION,
@@ -100,6 +101,40 @@ def _end(scope: Scope, name: str, given: Given, span: Span) -> Term:
     return terms.Few(type, span, "first" if is_first else "last", items, amount)
 
 
+def _random(scope: Scope, name: str, given: Given, span: Span) -> Term:
+    items = _items(scope, given)
+    if items.type == UNKNOWN:
+        return items
+    if scope.picks is None:
+        message = "`random` cannot stand here, since this may be worked out more than once."
+        advice = f"Give it a name on a line before this one: `let picked = {span.text}`."
+        if scope.procedure is None:
+            advice = f"Keep it in a `track`, and in a rule write `set ... to {span.text}`."
+        return scope.report("misplaced-random", span, message, advice)
+    local = Local("", items.type.item, span, picked_from=items)
+    scope.picks.append(Pick(span, local, items, scope.guard))
+    return reading(local)
+
+
+def _distinct(scope: Scope, name: str, given: Given, span: Span) -> Term:
+    items = _items(scope, given)
+    return terms.Distinct(items.type, span, items)
+
+
+def _abs(scope: Scope, name: str, given: Given, span: Span) -> Term:
+    number = typed(scope, given["number"], NUMBER)
+    both = number, terms.Arithmetic(NUMBER, span, "-", Constant(NUMBER, span, 0), number)
+    return terms.Extreme(NUMBER, span, "highest", terms.ListOf(types.list_of(NUMBER), span, both))
+
+
+def _names(scope: Scope, name: str, given: Given, span: Span) -> Term:
+    if not (sort := coercion.sort_of(scope, scope.term(given["kind"]))):
+        return unknown(span)
+    designs = [d for d in scope.components.designs() if sort.takes(d) and d.copies]
+    scope.checking.spend(span, len(designs))
+    return coercion.named_list(scope, dict.fromkeys(design.name for design in designs), span)
+
+
 def _subsets(scope: Scope, name: str, given: Given, span: Span) -> Term:
     items, size = _items(scope, given), scope.term(given["size"])
     ends = (
@@ -156,23 +191,27 @@ def _turned(scope: Scope, name: str, given: Given, span: Span) -> Term:
 def _facings(scope: Scope, name: str, given: Given, span: Span) -> Term:
     components = scope.components
     tile = typed(scope, given["tile"], components.any_piece)
-    masks: dict[int | None, int] = {None: sum(1 << side for side in components.sides)}
-    for exits in {design.values.get("exits") for design in components.pieces} - {None}:
-        ways = {components.turned(exits or 0, side): side for side in reversed(components.sides)}
-        masks[exits] = sum(1 << side for side in ways.values())
-    values = tuple(masks[design.values.get("exits")] for design in components.pieces)
+    masks: dict[tuple[int, ...] | None, int] = {None: sum(1 << side for side in components.sides)}
+    shapes = {d: tuple(components.paths(d, 0)) for d in components.designs() if "exits" in d.values}
+    for design, shape in shapes.items():
+        if shape not in masks:
+            ways = {tuple(components.paths(design, s)): s for s in reversed(components.sides)}
+            masks[shape] = sum(1 << side for side in ways.values())
+    values = tuple(masks[shapes.get(design)] for design in components.pieces)
     return attributes.on_piece(tile, "exits", values, types.list_of(DIRECTION), span)
 
 
 def _spread(scope: Scope, name: str, given: Given, span: Span) -> Term:
-    ends = [typed(scope, given[end], SQUARES) for end in ("from", "to") if end in given]
-    inner = scope.inner()
-    reached = inner.bind(tree.Name("reached", span=span), SQUARES)
-    adding = typed(inner, given["adding"], SQUARES)
+    ends = [scope.term(given[end], SQUARES) for end in ("from", "to") if end in given]
+    type = ends[0].type if ends[0].type.item == types.EDGE else SQUARES
+    ends, inner = [fit(scope, end, type) for end in ends], scope.inner()
+    inner.picks = None
+    reached = inner.bind(tree.Name("reached", span=span), type)
+    adding = typed(inner, given["adding"], type)
     if any(part.type == UNKNOWN for part in (adding, *ends)):
         return unknown(span)
     if name == "spread":
-        return terms.Spread(SQUARES, span, ends[0], None, reached, adding)
+        return terms.Spread(type, span, ends[0], None, reached, adding)
     return terms.Spread(NUMBER, span, ends[0], ends[1], reached, adding)
 
 
@@ -183,6 +222,10 @@ BUILTINS = {
     **dict.fromkeys(("highest", "lowest"), Builtin(_extreme, ("items",), ("other",))),
     "best": Builtin(_best, ("items",)),
     **dict.fromkeys(("first", "last", "top", "bottom"), Builtin(_end, ("items",), ("how_many",))),
+    "random": Builtin(_random, ("items",)),
+    "distinct": Builtin(_distinct, ("items",)),
+    "abs": Builtin(_abs, ("number",)),
+    "names": Builtin(_names, ("kind",)),
     "subsets": Builtin(_subsets, ("items", "size")),
     "seat": Builtin(_seat, ("number",)),
     **dict.fromkeys(("next", "previous"), Builtin(_next, ("start",), ("direction", "steps"))),

@@ -7,13 +7,13 @@ from collections.abc import Collection
 from rulelang.check import coercion, names, operators, options
 from rulelang.check.builtins import BUILTINS
 from rulelang.check.operands import condition
-from rulelang.check.scopes import Scope, reading, unknown
+from rulelang.check.scopes import Lender, Scope, reading, unknown
 from rulelang.link.arguments import link_names, match_arguments
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
 from rulelang.model.terms import Definition, Local, Term
 from rulelang.model.types import SubsetsType, Type
-from rulelang.problems import Span, did_you_mean
+from rulelang.problems import Span, did_you_mean, rewriting
 from rulelang.syntax import tree
 
 _NO_VALUE = ("to", "action", "rule", "ending", "phase")
@@ -63,7 +63,11 @@ def call(scope: Scope, node: tree.Call, wanted: Type | None) -> Term:
     meant = _ELSEWHERE.get(name.text)
     candidates = [*scope.home.visible("define"), *BUILTINS]
     return names.not_found(
-        scope, name, "no definition", candidates, meant and f"Did you mean `{meant}`?"
+        scope,
+        name,
+        "no definition",
+        candidates,
+        meant and rewriting(name.span, meant, "Did you mean `{}`?"),
     )
 
 
@@ -108,9 +112,17 @@ def defined(scope: Scope, symbol: Symbol, node: tree.Call) -> Term:
 
 
 def applied(
-    scope: Scope, symbol: Symbol, name: tree.Name, args: tuple[Term, ...], span: Span
+    scope: Scope,
+    symbol: Symbol,
+    name: tree.Name,
+    args: tuple[Term, ...],
+    span: Span,
+    whose: Term | None = None,
 ) -> Term:
+    """`whose` takes the place of `player`, here and in the definitions that this one uses."""
     checking = scope.checking
+    if whose := whose or names.local(scope, tree.Name("player", span=span)):
+        args = (*args, whose)
     given = tuple(arg.type for arg in args)
     key = (symbol, tuple(("", type) for type in given))
     if symbol in checking.unfinished:
@@ -129,14 +141,18 @@ def applied(
 
 def _definition(scope: Scope, symbol: Symbol, given: tuple[Type, ...]) -> Definition:
     declaration = symbol.declaration
-    parameters = bind_parameters(scope, declaration, given)
+    own = len(declaration.parameters)
+    parameters = bind_parameters(scope, declaration, given[:own])
+    whose = tuple(Local("player", types.PLAYER, symbol.span) for _ in given[own:])
+    scope.names |= {local.name: reading(local) for local in whose}
     body = passable(scope, scope.term(declaration.value))
     if symbol.word == "define" and not body.type.is_static:
         body = _marked(scope, symbol, "define", body)
     for hook in scope.checking.hooks.get(symbol, ()):
         inner = borrowing(scope, hook, symbol, parameters)
         inner.names["usual"] = body
-        guard = hook.declaration.condition and condition(inner, hook.declaration.condition)
+        inner.names |= {local.name: reading(local) for local in whose}
+        guard = occasion(inner, hook, parameters)
         inner = coercion.narrowed(inner, guard) if guard else inner
         match hook.declaration.body:
             case (tree.Give(value),) if hook.declaration.trait("instead of"):
@@ -154,7 +170,7 @@ def _definition(scope: Scope, symbol: Symbol, given: tuple[Type, ...]) -> Defini
                 )
                 advice = "Attach it with `instead of`, and write one line under it: `give ...`."
                 scope.report("bad-hook", hook.span, message, advice)
-    return Definition(symbol.name.text, symbol.span, parameters, body)
+    return Definition(symbol.name.text, symbol.span, parameters + whose, body)
 
 
 def _marked(scope: Scope, symbol: Symbol, word: str, body: Term) -> Term:
@@ -187,14 +203,42 @@ def borrowing(scope: Scope, hook: Symbol, target: Symbol, parameters: tuple[Loca
     """The scope of a special rule: it sees only the parameters that it names."""
     inner = Scope(scope.checking, hook.home, procedure=scope.procedure)
     lent = {local.name: local for local in parameters}
-    inner.lender = target.name.text, tuple(lent)
+    inner.lender = Lender(
+        hook.declaration, (*lent, *scope.checking.rules.lendable.get(target.span, ()))
+    )
     for name in hook.declaration.parameter_names:
         if name.text in lent:
             scope.checking.uses.mention(name.span, lent[name.text].span)
             inner.names[name.text] = scope.names.get(name.text) or reading(lent[name.text])
             continue
-        offered = f"It has `{'`, `'.join(lent)}`." if lent else "It has none."
+        known = list(dict.fromkeys(inner.lender.names))
+        offered = f"It has `{'`, `'.join(known)}`." if known else "It has none."
         message = f"`{target.name.text}` has no parameter `{name.text}` for this rule to borrow."
-        advice = did_you_mean(name.text, lent) or offered
+        advice = did_you_mean(name.text, known) or offered
         inner.names[name.text] = scope.report("unknown-parameter", name.span, message, advice)
     return inner
+
+
+def occasion(scope: Scope, hook: Symbol, parameters: tuple[Local, ...]) -> Term | None:
+    """When a special rule applies: for the card in its brackets, and by its `when`."""
+    test: Term | None = None
+    for card in (trait for trait in hook.declaration.traits if trait.word == "card"):
+        name = scope.term(card.operands[0])
+        if not (sort := coercion.sort_of(scope, name)):
+            return unknown(card.span)
+        pieces = [p for p in parameters if isinstance(types.single(p.type), types.PieceKind)]
+        pieces = [p for p in pieces if coercion.overlap(types.kind_of_pieces(p.type), sort.kind)]
+        # A step that is given several kinds is checked for each, and not all may be this card's.
+        found: Term = terms.Constant(types.YES_NO, card.span, 0)
+        for piece in pieces[:1]:
+            scope.checking.cards_met.add(card.span)
+            piece.uses += 1
+            compare = operators.has if piece.type.is_many else coercion.matching
+            found = compare(scope, reading(piece), name, card.span)
+        test = terms.And(types.YES_NO, card.span, test, found) if test else found
+    if hook.declaration.condition is None:
+        return test
+    when = condition(
+        coercion.narrowed(scope.only_if(test), test) if test else scope, hook.declaration.condition
+    )
+    return terms.And(types.YES_NO, when.span, test, when) if test else when

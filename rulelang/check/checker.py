@@ -16,15 +16,17 @@ from rulelang.check import (
     pieces,
     scenarios,
     statements,
+    warnings,
     words,
     zones,
 )
 from rulelang.check.operands import condition
-from rulelang.check.procedures import attach_hooks, instance
+from rulelang.check.procedures import attach_companions, attach_hooks, instance
 from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.limits import room_for_deep_rules
+from rulelang.link.blame import blamed
 from rulelang.link.linker import Linked
-from rulelang.link.namespaces import WHAT, Symbol
+from rulelang.link.namespaces import Symbol
 from rulelang.link.uses import Uses
 from rulelang.model import types
 from rulelang.model.rules import OptionValue, Rules
@@ -33,6 +35,7 @@ from rulelang.model.terms import Term
 from rulelang.model.types import Type, ValueKind
 from rulelang.problems import MOST_PROBLEMS, NOWHERE, Problem, RulesError, Span, did_you_mean
 from rulelang.syntax import tree
+from rulelang.syntax.parser import letters
 
 
 class Checked(NamedTuple):
@@ -59,7 +62,9 @@ def check(
     """The checked rules, or a RulesError with every problem that they have."""
     rules, problems, _ = examine(linked, players, chosen, with_scenarios)
     if problems:
-        raise RulesError(problems)
+        raise RulesError(
+            _tidy(blamed(linked, problems, lambda part: examine(part, players, chosen)[1]))
+        )
     return rules
 
 
@@ -105,6 +110,7 @@ def _components(checking: Checking, players: int | None, chosen: Mapping[str, Op
     linked, components = checking.linked, checking.components
     options.seat_players(checking, players)
     attach_hooks(checking)
+    attach_companions(checking)
     _offer_values(checking, types.DIRECTION)
     for symbol in linked.declared("kind"):
         _kind(checking, symbol)
@@ -112,7 +118,7 @@ def _components(checking: Checking, players: int | None, chosen: Mapping[str, Op
     for symbol in linked.declared("board"):
         boards.declare(Scope(checking, symbol.home), symbol)
     widest = max((board.width for board in components.boards if board.sides), default=0)
-    components.column_kind.values = tuple(map(boards.column_letters, range(widest)))
+    components.column_kind.values = tuple(map(letters, range(widest)))
     _offer_values(checking, components.column_kind)
     pieces.declare_all(checking)
     zones.declare_all(checking)
@@ -156,9 +162,10 @@ def _play(checking: Checking, with_scenarios: Sequence[tree.Declaration]) -> Non
         rules.advice &= not constants.number(scope, condition(scope, declaration.condition))
     looks.check_all(checking)
     words.check_all(checking)
-    _warn(checking)
+    warnings.give_all(checking)
     rules.scenarios = [scenarios.check(checking, scenario) for scenario in with_scenarios]
     _check_unreached(checking)
+    _check_cards(checking)
     for waiver, _ in linked.lines("waive"):
         if waiver.name.text not in checking.requirements and not linked.game.excuses(
             waiver.name.text
@@ -189,34 +196,15 @@ def _check_unreached(checking: Checking) -> None:
     checking.rules.procedures = played
 
 
-def _warn(checking: Checking) -> None:
-    linked, rules = checking.linked, checking.rules
-    for symbol in linked.symbols:
-        if _is_unused(checking, symbol):
-            advice = {
-                "action": f"Offer it in a turn, with `player takes {symbol.name.text}`.",
-                "ending": f"Give it a `when`, or reach it with `end {symbol.name.text}`.",
-            }.get(symbol.word, "Use it, or remove it.")
-            message = f"`{symbol.name.text}` is {WHAT[symbol.word]} that nothing uses."
-            rules.warnings.append(Problem("unused", symbol.span, message, advice, warning=True))
-    read = {local.span for local in checking.lets if local.uses}
-    for local in checking.lets:
-        if local.span not in read and not local.span.source.in_library:
-            message = f"Nothing uses `{local.name}`."
-            advice = "Use it, or remove this line."
-            rules.warnings.append(Problem("unused", local.span, message, advice, warning=True))
-    if not rules.endings:
-        advice = "Add one, such as: ending out_of_cards when deck is empty: highest score wins"
-        message = "This game has no ending, so it can never finish."
-        rules.warnings.append(Problem("no-ending", rules.span, message, advice, warning=True))
-
-
-def _is_unused(checking: Checking, symbol: Symbol) -> bool:
-    linked = checking.linked
-    meaning = checking.meanings.get(symbol)
-    spans = {symbol.span, *(meaning.spans if isinstance(meaning, ValueKind) else ())}
-    if spans & checking.uses.needed or symbol.word in ("rule", "piece"):
-        return False
-    # What a variant leaves unused in its base, or only scenarios use, is no mistake.
-    in_this_file = symbol.span.source.name == linked.name and linked.heading != "scenarios"
-    return in_this_file and not (symbol.word in ("to", "define") and linked.lines("scenario"))
+def _check_cards(checking: Checking) -> None:
+    for target, hooks in checking.hooks.items() if not checking.problems else ():
+        for card in (t for hook in hooks for t in hook.declaration.traits if t.word == "card"):
+            is_there = card.span.text[1:-1] in checking.designs
+            if (
+                is_there
+                and card.span not in checking.cards_met
+                and target.span in checking.uses.needed
+            ):
+                message = f"`{target.name.text}` is never given {card.span.text}."
+                advice = f"To test for it elsewhere, write `when ... has {card.span.text}`."
+                checking.report("bad-hook", card.span, message, advice)

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+
 from rulelang.check.scopes import Scope, reading, unknown
+from rulelang.link.rows import plain_name
 from rulelang.model import terms, types
+from rulelang.model.components import HOLDER_TYPES, NOTHING, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Contents, Local, Term, Variable
-from rulelang.model.types import UNKNOWN, Board, PieceKind, Quoted, Sort, Type, ZoneType
-from rulelang.problems import Span, did_you_mean, listing
+from rulelang.model.types import UNKNOWN, Board, Design, PieceKind, Quoted, Sort, Type, ZoneType
+from rulelang.problems import Span, did_you_mean, listing, rewriting
 
 
 def mismatch(
@@ -32,15 +37,15 @@ def _advice(term: Term, wanted: Type | str | None) -> str | None:
     if wanted == types.NUMBER and found == types.SQUARE:
         return f"Its number is `{text}.number`, and `next({text}, 3)` is three spaces on."
     if wanted == types.NUMBER and (found.is_many or found.is_place):
-        return f"For how many there are, write `count({text})`."
+        return rewriting(term.span, f"count({text})", "For how many there are, write `{}`.")
     if wanted == types.NUMBER and is_die(term):
-        return f"For what it shows, write `{text}.face`."
+        return rewriting(term.span, f"{text}.face", "For what it shows, write `{}`.")
     if wanted == types.YES_NO and found == types.NUMBER:
         return f"Compare it with something, as in `{text} > 0`."
     if wanted == types.YES_NO and (found.is_many or found.is_place):
         return f"Perhaps you mean `{text} is not empty`."
     if wanted == types.PLAYER and found == types.NUMBER:
-        return f"For the player in that seat, write `seat({text})`."
+        return rewriting(term.span, f"seat({text})", "For the player in that seat, write `{}`.")
     return None
 
 
@@ -60,12 +65,26 @@ def fit(scope: Scope, term: Term, wanted: Type) -> Term:
 
 
 def plain(scope: Scope, term: Term) -> Term:
-    """Words in quotes as a value, and a board as its squares."""
+    """Words in quotes and kinds as values, and a board as its squares."""
     if isinstance(term.type, Quoted):
         return Constant(types.TEXT, term.span, scope.components.text(term.type.text))
     if isinstance(term.type, Board):
         return terms.SquaresOf(types.SQUARES, term.span, term.type)
+    if isinstance(term, Constant) and isinstance(term.type, Sort):
+        if term.type.names:
+            return named_list(scope, term.type.names, term.span)
+        if term.type.designs is None:
+            return Constant(types.TEXT, term.span, scope.components.text(term.type.kind.name))
     return term
+
+
+def named_list(scope: Scope, names: Iterable[str], span: Span) -> Term:
+    items = tuple(Constant(types.TEXT, span, scope.components.text(name)) for name in names)
+    return terms.ListOf(types.list_of(types.TEXT), span, items)
+
+
+def is_names(term: Term) -> bool:
+    return isinstance(term.type, Sort) and bool(term.type.names)
 
 
 def simple(scope: Scope, term: Term) -> Term:
@@ -83,11 +102,16 @@ def many(scope: Scope, term: Term) -> Term:
         return scope.report(
             "misplaced-subsets", term.span, message, "Use it in `action` or `chooses`."
         )
-    if term.type.is_many or isinstance(term.type, Board):
+    if term.type.is_many or isinstance(term.type, Board) or is_names(term):
         return plain(scope, term)
     advice = None
     if is_pattern(term):
         advice = f"Say where they are, as in `({term.span.text} in supply)`."
+        held = term.type.kind if isinstance(term.type, Sort) else None
+        if homes := [f for f in scope.components.families if (f.holds, f.per) == (held, "game")]:
+            names = [f.name for f in sorted(homes, key=lambda f: f.sight != "face up")]
+            zones = listing((f"`{name}`" for name in names), "or")
+            advice = rewriting(term.span, names[0], f"Name the zone that they are in: {zones}.")
     return mismatch(scope, term, "a zone or a list", advice)
 
 
@@ -125,18 +149,67 @@ def place(scope: Scope, term: Term) -> Term:
     return mismatch(scope, term, "a zone or a square", advice)
 
 
+def belongs_to(component: ZoneFamily | Tracker, type: Type) -> bool:
+    per = component.per
+    if isinstance(per, PieceKind):
+        return isinstance(type, PieceKind) and overlap(per, type)
+    return HOLDER_TYPES.get(per) == type
+
+
+def overlap(one: PieceKind, other: PieceKind) -> bool:
+    return one.covers(other) or other.covers(one)
+
+
+def own_zone(scope: Scope, holder: Term, kind: Type) -> Term:
+    """A player or a piece stands for its one zone that is for such pieces."""
+    if holder.type not in (types.PLAYER, types.TEAM) and not isinstance(holder.type, PieceKind):
+        return holder
+    kind = kind if isinstance(kind, PieceKind) else scope.components.any_piece
+    own = [
+        f
+        for f in scope.components.families
+        if belongs_to(f, holder.type) and overlap(f.holds, kind)
+    ]
+    own = [family for family in own if family.holds.parent and kind.parent] or own
+    if len(own) < 2:
+        for family in own:
+            scope.checking.uses.needed.add(family.span)
+        return terms.ZoneOf(ZoneType(own[0].holds), holder.span, own[0], holder) if own else holder
+    texts = [
+        f"{holder.span.text}.{f.name}" for f in sorted(own, key=lambda f: f.sight != "face up")
+    ]
+    words = f"Write {listing((f'`{text}`' for text in texts), 'or')}."
+    message = f"Which zone of `{holder.span.text}` is meant?"
+    return scope.report("which-zone", holder.span, message, rewriting(holder.span, texts[0], words))
+
+
+def is_a_name(scope: Scope, name: str) -> bool:
+    return bool(_designs(scope, name)) or plain_name(name) in scope.checking.removed_names
+
+
+def _designs(scope: Scope, name: str) -> list[Design]:
+    """In quotes, `'` stands for the `"` in a name."""
+    designs = scope.checking.designs
+    if name in designs or "'" not in name:
+        return designs.get(name, [])
+    return [d for known in designs if re.sub('["“”„]', "'", known) == name for d in designs[known]]
+
+
 def named(scope: Scope, name: str, span: Span) -> Sort | None:
     """The pieces of this name."""
-    designs = scope.checking.designs.get(name)
-    if designs:
+    if designs := _designs(scope, name):
         for design in designs:
             scope.checking.uses.add(span, design.span)
         return merged([Sort(design.kind, frozenset({design})) for design in designs])
+    removal, _ = scope.checking.linked.removed_pieces.get(plain_name(name), (None, None))
+    is_own = removal and removal.span.source is span.source
+    if plain_name(name) in scope.checking.removed_names and not is_own:
+        return Sort(scope.components.any_piece, frozenset())
     if not (scope.home.excuses(name) or scope.home.excuses("piece") or lost_rows(scope)):
         known = listing(f'"{design}"' for design in scope.checking.designs) or "none"
         advice = did_you_mean(name, scope.checking.designs, '"') or f"This game has {known}."
-        if removal := scope.checking.linked.removed.get(name):
-            advice = f"It was removed at {removal}, so this rule must be removed too."
+        if removal:
+            advice = f"It is removed on line {removal.span.line}."
         scope.report("unknown-piece", span, f'No piece is called "{name}".', advice)
     return None
 
@@ -150,6 +223,7 @@ def lost_rows(scope: Scope) -> bool:
 
 
 def merged(sorts: list[Sort]) -> Sort:
+    sorts = [sort for sort in sorts if sort.designs != frozenset()] or sorts
     kind = sorts[0].kind
     for sort in sorts:
         kind = kind.shared_with(sort.kind)
@@ -176,6 +250,8 @@ def owner_in(pattern: Term) -> Term | None:
 
 def matching(scope: Scope, piece: Term, pattern: Term, span: Span) -> Term:
     """`piece is pattern`"""
+    if pattern.type == types.TEXT and isinstance(piece.type, PieceKind):
+        return _goes_by(scope, piece, pattern, span)
     sort = sort_of(scope, pattern)
     if sort is None or piece.type == UNKNOWN:
         return unknown(span)
@@ -184,13 +260,51 @@ def matching(scope: Scope, piece: Term, pattern: Term, span: Span) -> Term:
     return terms.Matches(types.YES_NO, span, piece, sort, owner_in(pattern))
 
 
+def _goes_by(scope: Scope, piece: Term, name: Term, span: Span) -> Term:
+    """Whether a value is the piece's name, or that of one of its kinds."""
+    components, texts = scope.components, list(scope.components.texts)
+    kinds = {kind.name for kind in components.any_piece.family()}
+    for part in terms.within(name):
+        is_unknown = (
+            isinstance(part, Constant)
+            and part.type == types.TEXT
+            and texts[part.value] not in kinds
+        )
+        if (
+            is_unknown
+            and isinstance(part, Constant)
+            and not named(scope, texts[part.value], part.span)
+        ):
+            return unknown(span)
+    one, wanted = Local("", piece.type, piece.span), Local("", types.TEXT, name.span)
+    titles = [[d.name, *(kind.name for kind in d.kind.lineage()[1:])] for d in components.pieces]
+    test: Term | None = None
+    for level in range(max(map(len, titles), default=1)):
+        values = tuple(components.text(own[level if level < len(own) else 0]) for own in titles)
+        printed = terms.Printed(types.TEXT, span, reading(one), "kind" if level else "name", values)
+        same = terms.Equal(types.YES_NO, span, printed, reading(wanted))
+        test = terms.Or(types.YES_NO, span, test, same) if test else same
+    assert test
+    is_nothing = terms.Equal(
+        types.YES_NO, span, reading(one), Constant(types.NOTHING, span, NOTHING)
+    )
+    test = terms.And(types.YES_NO, span, terms.Not(types.YES_NO, span, is_nothing), test)
+    return terms.With(
+        types.YES_NO, span, one, piece, terms.With(types.YES_NO, span, wanted, name, test)
+    )
+
+
 def selection(scope: Scope, pattern: Term, source: Term, span: Span) -> Term:
     """`pattern in source`"""
+    sort = sort_of(scope, pattern) if is_pattern(pattern) else None
+    kind = sort.kind if sort else scope.components.any_piece
+    if not (isinstance(source.type, PieceKind) and overlap(source.type, kind)):
+        source = own_zone(scope, source, kind)
     source = pieces(scope, source)
     piece = Local("", source.type.item, source.span)
     test = matching(scope, reading(piece), pattern, span)
     if not isinstance(test, terms.Matches):
-        return test
+        return test if test.type == UNKNOWN else terms.Where(source.type, span, source, piece, test)
     found = types.kind_of_pieces(piece.type)
     kind = test.sort.kind if found.covers(test.sort.kind) else found
     return terms.Where(types.list_of(kind), span, source, piece, test)

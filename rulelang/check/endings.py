@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rulelang.check import attributes, calls, names
 from rulelang.check.coercion import fit
 from rulelang.check.operands import condition, message, players, typed
@@ -10,6 +12,7 @@ from rulelang.link.namespaces import Symbol
 from rulelang.model import types
 from rulelang.model.statements import Ending, Measure, Named, Ranking, Say
 from rulelang.model.terms import Local, TrackerOf
+from rulelang.problems import rewriting
 from rulelang.syntax import tree
 
 
@@ -40,6 +43,13 @@ def fill_all(checking: Checking) -> None:
         rules.score = rules.score._replace(lowest_wins=ranked.lowest_wins)
 
 
+def _is_no_player(scope: Scope, name: tree.Name) -> bool:
+    """As in `goblins wins`."""
+    kinds = {kind.name.lower() for kind in scope.components.any_piece.family()}
+    symbol = scope.home.find(name.text)
+    return name.text.lower().removesuffix("s") in kinds and (not symbol or symbol.word == "piece")
+
+
 def _fill(scope: Scope, symbol: Symbol, ending: Ending) -> None:
     declaration = symbol.declaration
     if declaration.condition:
@@ -48,7 +58,13 @@ def _fill(scope: Scope, symbol: Symbol, ending: Ending) -> None:
     if words := message(scope, declaration.value):
         ending.words = Say(ending.point.span, words)
     first = declaration.traits[0]
-    if first.word in ("wins", "loses"):
+    who = first.operands[0] if first.word in ("wins", "loses") else None
+    if isinstance(who, tree.Name) and _is_no_player(scope, who):
+        advice = "If the game itself wins, write `everyone loses`."
+        if found := re.match(r"\w+ +wins", who.span.to_line_end.text):
+            advice = rewriting(who.span._replace(length=found.end()), "everyone loses", advice)
+        scope.report("unknown-name", who.span, "Only players win or lose.", advice)
+    elif first.word in ("wins", "loses"):
         ending.outcome = Named(players(scope, first.operands[0]), first.word == "wins")
     elif first.word != "tie":
         measures = tuple(

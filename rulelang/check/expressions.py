@@ -10,11 +10,18 @@ from rulelang.limits import LARGEST_NUMBER
 from rulelang.model import terms, types
 from rulelang.model.terms import Constant, Local, Term
 from rulelang.model.types import UNKNOWN, Board, PieceKind, Quoted, Type, ValueKind
-from rulelang.problems import Span
+from rulelang.problems import Span, rewriting
 from rulelang.syntax import tree
 
 
 def term(scope: Scope, node: tree.Expression, wanted: Type | None) -> Term:
+    found = _term(scope, node, wanted)
+    if isinstance(found.type, types.RowType):
+        return terms.RowOf(types.list_of(found.type.of), found.span, found)
+    return found
+
+
+def _term(scope: Scope, node: tree.Expression, wanted: Type | None) -> Term:
     scope.checking.spend(node.span)
     match node:
         case tree.Literal(int(value)):
@@ -34,7 +41,10 @@ def term(scope: Scope, node: tree.Expression, wanted: Type | None) -> Term:
         case tree.Each():
             return _each(scope, node.value, node.binders, node.span)
         case tree.Operation("can", (who, tree.Call() as action)):
-            chooser, offer = typed(scope, who, types.PLAYER), procedures.offer(scope, action)
+            chooser = typed(scope, who, types.PLAYER)
+            if procedures.is_removed(scope, action.name):
+                return Constant(types.YES_NO, node.span, 0)
+            offer = procedures.offer(scope, action)
             if offer is None:
                 return unknown(node.span)
             return terms.Can(types.YES_NO, node.span, chooser, offer[0])
@@ -66,7 +76,12 @@ def _attribute(scope: Scope, node: tree.Attribute) -> Term:
         scope.find(base)
         found = names.expected_value(scope, node.name, kind)
         return found or names.unknown_value(scope, node.name, kind)
-    return attributes.attribute(scope, scope.term(node.base), node.name, node.span)
+    whose, symbol = scope.term(base), scope.home.find(node.name.text)
+    is_define = symbol and symbol.word == "define" and not symbol.declaration.parameters
+    if symbol and is_define and whose.type == types.PLAYER and node.name.text != "team":
+        scope.find(node.name)
+        return calls.applied(scope, symbol, node.name, (), node.span, whose)
+    return attributes.attribute(scope, whose, node.name, node.span)
 
 
 def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
@@ -76,7 +91,8 @@ def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
             return operators.negation(condition(scope, operands[0]), span)
         case "and" | "or":
             left = condition(scope, operands[0])
-            after = coercion.narrowed(scope, left) if operator == "and" else scope
+            after = scope.only_if(left, operator == "and")
+            after = coercion.narrowed(after, left) if operator == "and" else after
             right = after.term(operands[1], types.YES_NO)
             first = operands[0]
             if (
@@ -85,7 +101,8 @@ def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
                 and right.type != types.YES_NO
             ):
                 subject = first.operands[0].span.text
-                advice = f"Say it in full: `{operator} {subject} is {right.span.text}`."
+                words = f"Say it in full: `{operator} {{}}`."
+                advice = rewriting(right.span, f"{subject} is {right.span.text}", words)
                 right = mismatch(scope, right, "a test", advice)
             connective = terms.And if operator == "and" else terms.Or
             return connective(types.YES_NO, span, left, fit(after, right, types.YES_NO))
@@ -155,13 +172,18 @@ def _is(scope: Scope, left: tree.Expression, right: tree.Expression, span: Span)
 
 def _conditional(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
     test = condition(scope, node.operands[0])
-    first = term(coercion.narrowed(scope, test), node.operands[1], wanted)
-    second = scope.term(node.operands[2], wanted or first.type)
+    first = term(coercion.narrowed(scope.only_if(test), test), node.operands[1], wanted)
+    second = scope.only_if(test, False).term(node.operands[2], wanted or first.type)
     return operators.either(scope, test, first, second, node.span)
 
 
 def _index(scope: Scope, base: Term, nodes: tuple[tree.Expression, ...], span: Span) -> Term:
-    if isinstance(base.type, Board) and base.type.sides and len(nodes) == 2:
+    board, owner = (
+        (base.board, base.owner) if isinstance(base, terms.SquaresOf) else (base.type, None)
+    )
+    if isinstance(board, Board) and board.copies and not owner:
+        return attributes.whose_board(scope, board, span)
+    if isinstance(board, Board) and board.sides and len(nodes) == 2:
         column = scope.term(nodes[0], scope.components.column_kind)
         if column.type == types.NUMBER:
             one = Constant(types.NUMBER, span, 1)
@@ -169,7 +191,7 @@ def _index(scope: Scope, base: Term, nodes: tuple[tree.Expression, ...], span: S
         else:
             column = fit(scope, column, scope.components.column_kind)
         row = typed(scope, nodes[1], types.NUMBER)
-        return terms.SquareAt(types.SQUARE, span, base.type, column, row)
+        return terms.SquareAt(types.SQUARE, span, board, column, row, owner)
     keys = [scope.term(node) for node in nodes]
     if UNKNOWN in (base.type, keys[0].type):
         return unknown(span)

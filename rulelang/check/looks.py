@@ -153,8 +153,17 @@ def _targets(
     if isinstance(value, Constant) and isinstance(value.type, ValueKind):
         return [(value.type, value.value)]
     if not who and types.single(value.type) in (types.SQUARE, types.EDGE):
+        seat_by_seat = Local("p", types.PLAYER, node.span)
+        varies = symbol and any(isinstance(part, terms.Progress) for part in terms.within(value))
+        if symbol and varies and isinstance(node, tree.Name):
+            value = calls.applied(scope, symbol, node, (), node.span, reading(seat_by_seat))
         if not value.type.is_many:
             value = terms.One(types.list_of(value.type), value.span, value)
+        if varies:
+            seats = terms.Seats(types.list_of(types.PLAYER), node.span, "everyone")
+            value = terms.Flatten(
+                types.list_of(value.type.item), node.span, seats, seat_by_seat, value
+            )
         checking.rules.markings.append(Marking(node.span.text, value, look))
     elif symbol and isinstance(value, terms.Defined) and value.type.is_simple:
         gauges = checking.rules.gauges
@@ -175,7 +184,7 @@ def _is_column(scope: Scope, node: tree.Expression) -> bool:
 
 def _pieces(scope: Scope, pattern: Term) -> list[Visible]:
     sort, owner = coercion.sort_of(scope, pattern), coercion.owner_in(pattern)
-    named = [] if sort is None else [*sort.designs] if sort.designs else [sort.kind]
+    named = [] if sort is None else [sort.kind] if sort.designs is None else [*sort.designs]
     if owner is None:
         return [*named]
     if (seat := _seat(owner)) is None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 
 from rulelang.check.scopes import Scope, unknown
+from rulelang.link.files import library_with
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
 from rulelang.model.components import NOTHING, Holder, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Term, placed
 from rulelang.model.types import Board, PieceKind, Sort, Type, ValueKind, ZoneType
-from rulelang.problems import Span, did_you_mean, listing
-from rulelang.syntax.tree import Name
+from rulelang.problems import Span, did_you_mean, listing, mending, rewriting
+from rulelang.syntax.tree import Declaration, Name
 
 _PLAYERS = types.list_of(types.PLAYER)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten"
@@ -23,7 +24,7 @@ _OTHER_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.sp
 }
 BUILT_IN_NAMES = (
     *("yes", "no", "nothing", "player", "players", "everyone"),
-    *("round_number", "teams", "supply", "box"),
+    *("round_number", "teams", "supply", "box", "separate_paths"),
 )
 
 
@@ -59,6 +60,10 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
     if isinstance(meaning, Board):
         return Constant(meaning, span, 0)
     if isinstance(meaning, PieceKind):
+        removal = scope.checking.linked.removed.get(name) if symbol.is_removed else None
+        if removal and removal.source is span.source:
+            cause = f"It is removed on line {removal.line}."
+            return scope.report("unknown-name", span, f"There is no `{name}` any more.", cause)
         if symbol.word == "die" and not symbol.declaration.traits and meaning.pieces:
             return Constant(meaning, span, meaning.pieces[0])
         return Constant(Sort(meaning), span, 0)
@@ -69,7 +74,13 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
             f"player.{name}" if meaning.per == "player" else f"{holder_word(meaning.per)}.{name}"
         )
         message = f"Each {holder_word(meaning.per)} has its own `{name}`. Whose is meant?"
-        return scope.report("whose", span, message, f"Write it like this: `{example}`.")
+        words = f"Write it like this: `{example}`."
+        return scope.report(
+            "whose",
+            span,
+            message,
+            rewriting(span, example, words) if meaning.per == "player" else words,
+        )
     if symbol.word in ("zone", "track", "piece", "die", "board", "option"):
         message = f"`{name}` cannot be used here: this is settled before {WHAT[symbol.word]} is."
         return scope.report("not-constant", span, message)
@@ -116,6 +127,8 @@ def built_in(scope: Scope, name: Name) -> Term | None:
             return terms.Progress(types.PLAYER, span, text)
         case "winners" if scope.in_scenario:
             return terms.Progress(_PLAYERS, span, text)
+        case "separate_paths":
+            return Constant(types.YES_NO, span, int(any(d.paths for d in components.designs())))
         case "teams":
             return all_values(types.TEAM, range(components.teams), span)
         case "supply" | "box":
@@ -137,11 +150,15 @@ def value_or_square(scope: Scope, name: Name) -> Term | None:
     if squares and len(squares) == 1 and not kinds:
         return square(scope, squares[0], name.span)
     owners = [kind.name for kind in kinds or ()]
-    owners += [scope.components.squares[n].board.name for n in squares or ()]
+    boards = [scope.components.squares[n].board for n in squares or ()]
+    owners += dict.fromkeys(f"player.{b.original.name}" if b.original else b.name for b in boards)
     if not owners:
         return None
     message = f"`{name.text}` belongs to both {listing(owners)}. Which is meant?"
-    return scope.report("ambiguous-name", name.span, message, f"Write `{owners[0]}.{name.text}`.")
+    if len(owners) == 1:
+        message = f"Each player has their own `{name.text}`. Whose is meant?"
+    advice = rewriting(name.span, f"{owners[0]}.{name.text}")
+    return scope.report("ambiguous-name", name.span, message, advice)
 
 
 def not_found(
@@ -149,11 +166,21 @@ def not_found(
 ) -> Term:
     if scope.home.excuses(name.text):
         return unknown(name.span)
-    advice = did_you_mean(name.text, candidates) or advice
+    advice = _in_a_library(scope, name) or did_you_mean(name.text, candidates) or advice
     if removal := scope.checking.linked.removed.get(name.text):
         advice = f"It was removed at {removal}, so this must be removed or replaced too."
     message = f"This game has {what} called `{name.text}`."
     return scope.report("unknown-name", name.span, message, advice)
+
+
+def _in_a_library(scope: Scope, name: Name) -> str | None:
+    if not (heading := library_with(name.text)):
+        return None
+    start, library = scope.checking.rules.span, heading.partition("(")[0]
+    words = f"It is in the library `{library}`. Add a line at the top: use {heading}"
+    if heading != library or start.source is not name.span.source:
+        return words
+    return mending(words, (start.to_line_end.end, f"\nuse {library}"))
 
 
 def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
@@ -172,7 +199,9 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
     spaced = name.text.replace("_", " ")
     for piece in {name.text, spaced} & scope.checking.designs.keys():
         message = "A piece's name goes in quotes."
-        return scope.report("unquoted-piece", name.span, message, f'Write `"{piece}"`.')
+        return scope.report(
+            "unquoted-piece", name.span, message, rewriting(name.span, f'"{piece}"')
+        )
     if isinstance(wanted, ValueKind):
         values = wanted.values
         offered = f"{wanted.name} has {listing(f'`{value}`' for value in values)}."
@@ -185,21 +214,33 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
     if what == "no zone":
         advice = f"Declare it with a line such as `zone {name.text}: face up`."
     if meant := _OTHER_WORDS.get(name.text.lower()):
-        candidates, advice = [], f"Write `{meant}`."
+        candidates, advice = [], rewriting(name.span, meant)
     return not_found(scope, name, what, candidates, advice)
 
 
 def _lost_board(scope: Scope) -> bool:
-    declared = len(scope.checking.linked.declared("board"))
-    return scope.home.excuses("board") or declared > len(scope.components.boards)
+    laid_out = scope.components.declared_boards()
+    return scope.home.excuses("board") or len(scope.checking.linked.declared("board")) > len(
+        laid_out
+    )
+
+
+def _borrowing(rule: Declaration, name: str) -> str:
+    target = rule.traits[0].operands[0]
+    assert target
+    listed = [*rule.parameters, *(trait for trait in rule.traits if trait.word == "card")]
+    spans = sorted((part.span for part in listed), key=lambda span: span[1:3])
+    written = f"{target.span.text}({', '.join([*(span.text for span in spans), name])})"
+    edit = (spans[-1].end, f", {name}") if spans else (target.span.end, f"({name})")
+    return mending(f"To borrow it, write `{written}` in this rule's first line.", edit)
 
 
 def _out_of_reach(scope: Scope, name: Name) -> str | None:
     """Advice for a name that does exist, but not on this line."""
+    if scope.lender and name.text in scope.lender.names:
+        return _borrowing(scope.lender.rule, name.text)
     if scope.procedure is None:
         return None
-    if scope.lender and name.text in scope.lender[1]:
-        return f"To borrow it, write `{scope.lender[0]}({name.text})` in this rule's first line."
     for local in scope.checking.lets:
         inside = scope.procedure.span.line < local.span.line < name.span.line
         if local.name == name.text and local.span.source is name.span.source and inside:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from rulelang.check import attributes, coercion
+from attrs import evolve
+
+from rulelang.check import attributes, coercion, constants
 from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.scopes import Scope, unknown
 from rulelang.model import terms, types
@@ -35,7 +37,7 @@ def spoken_value(scope: Scope, node: tree.Expression) -> Term:
 
 def bind(scope: Scope, binder: tree.Binder, choice: bool = False) -> tuple[Local, Term]:
     """Bring `name in source where ...` into `scope`; give the name and the items that pass."""
-    source = scope.term(binder.source)
+    source, scope.picks = scope.term(binder.source), None
     pattern = _pattern(scope, binder.target)
     if pattern:
         source = coercion.selection(scope, pattern, source, binder.span)
@@ -78,12 +80,25 @@ def listed(
         items.append(scope.term(node, items[0].type if items else wanted))
     if any(item.type == UNKNOWN for item in items):
         return unknown(span)
+    if not items:
+        return terms.ListOf(types.list_of(types.NOTHING), span, ())
+    if all(item.type.is_many for item in items):
+        return _rows(scope, items, span)
     if all(coercion.is_pattern(item) and not coercion.owner_in(item) for item in items) and any(
-        not isinstance(item.type, Quoted) or item.type.text in scope.checking.designs
+        not isinstance(item.type, Quoted) or coercion.is_a_name(scope, item.type.text)
         for item in items
     ):
         sorts: list[Sort] = [sort for item in items if (sort := coercion.sort_of(scope, item))]
-        return Constant(coercion.merged(sorts), span, 0)
+        if not sorts:
+            return unknown(span)
+        names = (
+            n
+            for s in sorts
+            for n in s.names
+            or [s.kind.name] * (s.designs is None)
+            or {d.name for d in s.designs or ()}
+        )
+        return Constant(evolve(coercion.merged(sorts), names=tuple(names)), span, 0)
     items = [coercion.simple(scope, item) for item in items]
     type = items[0].type
     for item in items:
@@ -91,6 +106,19 @@ def listed(
             return mismatch(scope, item, type, "The things in one list must be alike.")
         type = joined
     return terms.ListOf(types.list_of(type), span, tuple(items))
+
+
+def _rows(scope: Scope, lists: list[Term], span: Span) -> Term:
+    type = lists[0].type
+    for each in lists:
+        if (joined := types.join(type, each.type)) is None:
+            return mismatch(scope, each, type, "The things in one list must be alike.")
+        type = joined
+    if isinstance(type.item, types.PieceKind | types.ZoneType):
+        return mismatch(scope, lists[0], "a single thing", "To join lists, write `a + b`.")
+    row = types.RowType(type.item, tuple(tuple(constants.sequence(scope, each)) for each in lists))
+    items = tuple(Constant(row, each.span, n) for n, each in enumerate(lists))
+    return terms.ListOf(types.list_of(row), span, items)
 
 
 def players(scope: Scope, node: tree.Expression | None) -> Term:

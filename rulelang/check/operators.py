@@ -20,7 +20,7 @@ from rulelang.model.types import (
     ValueKind,
     ZoneType,
 )
-from rulelang.problems import Span, did_you_mean, listing
+from rulelang.problems import Span, did_you_mean, listing, rewriting
 
 
 def negation(test: Term, span: Span) -> Term:
@@ -38,27 +38,30 @@ def state(scope: Scope, subject: Term, word: str, span: Span) -> Term:
         return out if word == "out" else negation(out, span)
     if subject.type.is_place:
         return terms.IsEmpty(YES_NO, span, subject)
-    items = (
-        coercion.pieces(scope, subject) if isinstance(subject.type, Board) else many(scope, subject)
-    )
+    is_board = isinstance(subject.type, Board) or isinstance(subject, terms.SquaresOf)
+    items = coercion.pieces(scope, subject) if is_board else many(scope, subject)
     return negation(not_empty(items, span), span)
 
 
 def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
     if UNKNOWN in (left.type, right.type):
         return unknown(span)
-    if isinstance(left.type, PieceKind) and coercion.is_pattern(right):
+    if isinstance(left.type, PieceKind) and (
+        coercion.is_pattern(right) or right.type == types.TEXT
+    ):
         return coercion.matching(scope, left, right, span)
-    if left.type.is_place and coercion.is_pattern(right):
-        text = f"{left.span.text} has {right.span.text}"
-        return mismatch(scope, left, "a piece", f"To ask what is in it, write `{text}`.")
+    if (left.type.is_place or left.type == types.PLAYER) and coercion.is_pattern(right):
+        word = "has no" if span.text.removeprefix(left.span.text).split()[1:2] == ["not"] else "has"
+        words = f"To ask what {'is in it' if left.type.is_place else 'they hold'}, write `{{}}`."
+        text = f"{left.span.text} {word} {right.span.text}"
+        return mismatch(scope, left, "a piece", rewriting(span, text, words))
     if (
         isinstance(left, terms.Printed)
         and left.type == types.TEXT
         and isinstance(right.type, Quoted)
     ):
         printed = [text for text, n in scope.components.texts.items() if n in left.values]
-        if right.type.text not in printed:
+        if right.type.text not in printed and not scope.checking.is_borrowed(right.span):
             message = f'No piece has "{right.type.text}" as its {left.column}.'
             advice = did_you_mean(right.type.text, printed, '"')
             return scope.report("unknown-piece", right.span, message, advice)
@@ -85,7 +88,10 @@ def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
         whole.type.is_place or isinstance(whole.type.item, PieceKind)
     ):
         part = terms.OwnedBy(Sort(scope.components.any_piece), span, part)
-    if coercion.is_pattern(part) and whole.type.item != types.TEXT:
+    holds_words = whole.type.item == types.TEXT or coercion.is_names(whole)
+    if part.type == types.TEXT and not holds_words:
+        return not_empty(coercion.selection(scope, part, whole, span), span)
+    if coercion.is_pattern(part) and not holds_words:
         if whole.type.is_place:
             sort, owner = coercion.sort_of(scope, part), coercion.owner_in(part)
             return terms.Holds(YES_NO, span, whole, sort, owner) if sort else unknown(span)
@@ -94,7 +100,7 @@ def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
         coercion.pieces(scope, whole) if isinstance(part.type, PieceKind) else many(scope, whole)
     )
     part = coercion.simple(scope, part)
-    if types.join(items.type.item, part.type) is None:
+    if items.type.item != types.NOTHING and types.join(items.type.item, part.type) is None:
         return mismatch(scope, part, items.type.item)
     return terms.Contains(YES_NO, span, items, part)
 
@@ -119,7 +125,7 @@ def arithmetic(scope: Scope, operator: str, left: Term, right: Term, span: Span)
 
 
 def _is_collection(term: Term) -> bool:
-    return term.type.is_many or isinstance(term.type, ZoneType | Board)
+    return term.type.is_many or isinstance(term.type, ZoneType | Board) or coercion.is_names(term)
 
 
 def _combined(scope: Scope, operator: str, left: Term, right: Term, span: Span) -> Term:

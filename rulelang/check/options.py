@@ -10,12 +10,12 @@ from rulelang.check.coercion import mismatch
 from rulelang.check.operands import typed
 from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
-from rulelang.link.namespaces import Symbol
+from rulelang.link.namespaces import Namespace, Symbol
 from rulelang.model import types
 from rulelang.model.rules import Option, OptionValue
 from rulelang.model.terms import Constant
 from rulelang.model.types import Type, ValueKind
-from rulelang.problems import Span, did_you_mean, listing
+from rulelang.problems import Span, did_you_mean, listing, rewriting
 from rulelang.syntax import tree
 
 BAD_SETTING = "bad-setting"
@@ -82,12 +82,14 @@ def seat_players(checking: Checking, wanted: int | None) -> None:
 def settle_all(checking: Checking, chosen: Mapping[str, OptionValue]) -> None:
     options = {symbol.name.text: symbol for symbol in checking.linked.declared("option")}
     advice = f"It has {listing(f'`{name}`' for name in options)}." if options else "It has none."
-    asked = [(name, BAD_SETTING, checking.rules.span) for name in chosen]
-    asked += [(d.name.text, "unknown-name", d.name.span) for d, _ in checking.linked.lines("set")]
-    for name, code, span in asked:
+    asked: list[tuple[str, str, Span, str | None]]
+    asked = [(name, BAD_SETTING, checking.rules.span, None) for name in chosen]
+    for line, home in checking.linked.lines("set"):
+        asked.append((line.name.text, "unknown-name", line.name.span, _meant(checking, line, home)))
+    for name, code, span, meant in asked:
         if name not in options and not checking.linked.game.excuses(name):
             message = f"This game has no option called `{name}`."
-            checking.report(code, span, message, did_you_mean(name, options) or advice)
+            checking.report(code, span, message, meant or did_you_mean(name, options) or advice)
     firsts: dict[tuple[str, str], int] = {}
     for line, _ in checking.linked.lines("set"):
         earlier = firsts.setdefault((line.span.source.name, line.name.text), line.span.line)
@@ -100,6 +102,30 @@ def settle_all(checking: Checking, chosen: Mapping[str, OptionValue]) -> None:
     checking.rules.options = {
         n: checking.rules.options[n] for n in options if n in checking.rules.options
     }
+
+
+def _meant(checking: Checking, line: tree.Declaration, home: Namespace) -> str | None:
+    """What takes the place of a `set` line, if it is about something that is no option."""
+    assert line.value
+    name, value, players = line.name.text, line.value.span.text, checking.linked.players
+    symbol, text = home.find(name), None
+    if name == "players":
+        is_cooperative = players and players.trait("cooperative")
+        text = f"players {value}" + ", cooperative" * bool(is_cooperative)
+    elif name in ("cooperative", "teams") and players:
+        text = re.sub(r"^replace |, *(cooperative|\d+ teams)", "", players.span.text)
+        text += f", {value} teams" if name == "teams" else ", cooperative" * (value == "yes")
+    elif symbol and symbol.word == "define" and not symbol.declaration.parameters:
+        text = f"define {name} = {value}"
+    elif symbol and len(symbol.declaration.names) == 1:
+        old, whole = symbol.declaration.operand("copies"), symbol.declaration.span
+        old = symbol.declaration.value if symbol.word == "track" else old
+        if old and old.span.line == whole.line and not symbol.declaration.table:
+            before, after = whole.through(old.span._replace(length=0)), old.span.end.through(whole)
+            text = (before.text + value + after.text).removeprefix("replace ")
+    if text is None or checking.linked.heading != "variant":
+        return None
+    return rewriting(line.span, f"replace {text}", "To change it in a variant, write `{}`.")
 
 
 def settle(checking: Checking, symbol: Symbol) -> None:
@@ -146,6 +172,12 @@ def _settle(scope: Scope, symbol: Symbol) -> None:
         if type == types.NUMBER:
             place = f"{symbol.span.source.name}, line {symbol.span.line}"
             advice = f"Pick a number in that range, or widen the range in {place}."
+            if symbol.span.source.is_shipped and value is not None:
+                wider = f"{min(value, allowed.start)} to {max(value, allowed.stop - 1)}"
+                text = f"replace option {name} = {value} in {wider}"
+                advice = f"Pick a number in that range, or widen it in a variant: `{text}`."
+                if code != BAD_SETTING:
+                    advice = rewriting(span._replace(column=1).through(span), text, advice)
         scope.report(code, span, f"`{name}` can be {within}, not {shown}.", advice)
         return allowed.start
 

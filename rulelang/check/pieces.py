@@ -13,6 +13,7 @@ from rulelang.link import rows
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
 from rulelang.model.types import Design, PieceKind, Type, ValueKind
+from rulelang.problems import did_you_mean
 from rulelang.syntax import tree
 
 _RESERVED_COLUMNS = ("owner", "zone", "square", "facing")
@@ -28,6 +29,12 @@ def declare_all(checking: Checking) -> None:
     checking.meanings.update(kinds)
     for design in checking.components.designs():
         checking.designs.setdefault(design.name, []).append(design)
+    for key, (name, kind) in checking.linked.removed_pieces.items():
+        if kind:
+            checking.removed_names.add(key)
+        elif key not in checking.removed_names:
+            advice = did_you_mean(name.text, checking.designs, '"')
+            checking.report("unknown-row", name.span, f'No piece is called "{name.text}".', advice)
 
 
 def _kind(
@@ -59,6 +66,14 @@ def _number(checking: Checking, kind: PieceKind, symbols: dict[PieceKind, Symbol
     first = len(components.pieces)
     if symbol := symbols.get(kind):
         _design(Scope(checking, symbol.home), symbol.declaration, kind)
+        if symbol.is_removed or kind.parent in checking.removed_kinds:
+            checking.removed_kinds.add(kind)
+            checking.removed_names.update(rows.plain_name(design.name) for design in kind.designs)
+            kind.designs = []
+        elif symbol.declaration.trait("family") and checking.linked.removed_pieces:
+            titles = {design: rows.plain_name(design.name) for design in kind.designs}
+            checking.removed_names.update(checking.linked.removed_pieces.keys() & titles.values())
+            kind.designs = [d for d in titles if titles[d] not in checking.linked.removed_pieces]
     owners = list(range(components.seats)) if kind.per_player else [-1]
     for design in kind.designs:
         start, count = len(components.pieces), design.copies * len(owners)
@@ -187,6 +202,11 @@ def _tabulate(scope: Scope, declaration: tree.Declaration, kind: PieceKind, copi
         elif column in _RESERVED_COLUMNS:
             message = f"Every piece already has its `{column}`, so a column cannot be called that."
             scope.report("bad-cell", declaration.table[0].span, message)
+        elif column == "exits":
+            kind.columns[column] = types.list_of(types.DIRECTION)
+            for design, cell in zip(kind.designs, cells, strict=True):
+                paths = tables.paths(scope, cell)
+                design.values[column], design.paths = sum(paths), paths if paths[1:] else ()
         else:
             kind.columns[column], values = tables.column(scope, column, cells)
             for design, value in zip(kind.designs, values, strict=True):

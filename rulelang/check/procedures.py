@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
 from rulelang.check import calls, coercion, names
@@ -9,9 +11,9 @@ from rulelang.check.operands import bind, condition, message
 from rulelang.check.scopes import Call, Checking, Scope, reading
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
-from rulelang.model.statements import Body, Branch, Do, If, Layer, Let, Procedure
+from rulelang.model.statements import Body, Branch, Do, If, Layer, Let, Pick, Procedure
 from rulelang.model.terms import Action, Guard, Local, Offer, Term
-from rulelang.problems import did_you_mean
+from rulelang.problems import Span, did_you_mean, listing
 from rulelang.syntax import tree
 
 
@@ -39,6 +41,28 @@ def attach_hooks(checking: Checking) -> None:
             )
 
 
+def attach_companions(checking: Checking) -> None:
+    for action in checking.linked.declared("action"):
+        scope, trait = Scope(checking, action.home), action.declaration.trait("offered with")
+        for name in trait.operands if trait else ():
+            assert isinstance(name, tree.Name)
+            if (anchor := action.home.find(name.text)) and anchor.word == "action":
+                checking.uses.mention(name.span, anchor.span)
+                checking.companions.setdefault(anchor, []).append(action)
+            elif anchor:
+                calls.wrong_use(scope, name, anchor, "an action")
+            elif not is_removed(scope, name):
+                names.not_found(scope, name, "no action", action.home.visible("action"))
+
+
+def is_removed(scope: Scope, name: tree.Name) -> bool:
+    """Whether a later file has taken it away, so that this mention of it falls silent."""
+    removal = scope.checking.linked.removed.get(name.text)
+    return bool(
+        removal and removal.source is not name.span.source and not scope.home.find(name.text)
+    )
+
+
 def _insert(scope: Scope, hooks: list[Symbol], hook: Symbol) -> None:
     ahead, position = hook.declaration.operand("ahead of"), len(hooks)
     if isinstance(ahead, tree.Name):
@@ -54,8 +78,8 @@ def _insert(scope: Scope, hooks: list[Symbol], hook: Symbol) -> None:
             scope.report("unknown-name", ahead.span, text, did_you_mean(ahead.text, rivals))
     hooks.insert(position, hook)
     limits = scope.checking.rules.limits
-    if len(hooks) > limits.nesting:
-        limits.refuse("nesting", hook.span)
+    if len(hooks) > limits.definitions:
+        limits.refuse("definitions", hook.span)
 
 
 def _timing(hook: Symbol) -> str:
@@ -65,8 +89,18 @@ def _timing(hook: Symbol) -> str:
 def instance(
     caller: Scope, symbol: Symbol, call: tree.Name, given: dict[str, Term]
 ) -> Procedure | None:
-    """The procedure for these argument types. An action picks the parameters not given."""
+    """The procedure for these argument types. An action picks the parameters not given.
+
+    What its special rules borrow from around the call is added to `given`.
+    """
     checking = caller.checking
+    own = {name.text for name in symbol.declaration.parameter_names}
+    around = checking.rules.lendable.setdefault(symbol.span, list(caller.names))
+    around[:] = [name for name in around if name in caller.names and name not in own]
+    for hook in checking.hooks.get(symbol, ()):
+        for name in hook.declaration.parameter_names:
+            if name.text not in own and (lent := names.local(caller, name)):
+                given[name.text] = lent
     key = (symbol, tuple((name, value.type) for name, value in given.items()))
     if key in checking.unfinished:
         text = f"Whether `{call.text}` is allowed depends on whether it is allowed."
@@ -90,14 +124,20 @@ def _fill(checking: Checking, symbol: Symbol, procedure: Procedure, key: Call) -
         if symbol.word == "action":
             _action(scope, symbol, procedure, key)
         else:
-            given = tuple(type for _, type in key[1])
-            procedure.parameters = calls.bind_parameters(scope, symbol.declaration, given)
+            given = tuple(type for _, type in key[1])[: len(symbol.declaration.parameters)]
+            own = calls.bind_parameters(scope, symbol.declaration, given)
+            procedure.parameters = own + _borrowed(symbol, key)
         procedure.body = _woven(scope, symbol, procedure)
         if procedure not in checking.outdated:
             return
         checking.outdated.remove(procedure)
         checking.forget_instances(instances)
         procedure.callees, procedure.size = [], 0
+
+
+def _borrowed(symbol: Symbol, key: Call) -> tuple[Local, ...]:
+    own = {name.text for name in symbol.declaration.parameter_names}
+    return tuple(Local(name, type, symbol.span) for name, type in key[1] if name not in own)
 
 
 def offer(scope: Scope, node: tree.Call) -> tuple[Offer, Procedure] | None:
@@ -127,11 +167,56 @@ def offer(scope: Scope, node: tree.Call) -> tuple[Offer, Procedure] | None:
         scope.report("missing-argument", node.span, message, advice)
         return None
     given = calls.arguments(scope, symbol, node, open_)
-    effect = None if given is None else instance(scope, symbol, node.name, given)
-    if effect is None or effect.action is None or given is None:
+    return None if given is None else _offered(scope, symbol, node.name, given, node.span)
+
+
+def _offered(
+    scope: Scope, symbol: Symbol, name: tree.Name, given: dict[str, Term], span: Span
+) -> tuple[Offer, Procedure] | None:
+    effect = instance(scope, symbol, name, given)
+    if effect is None or effect.action is None:
         return None
     fixed = {p: given[p.name] for p in effect.parameters if p.name in given}
-    return Offer(effect.action, fixed, node.span), effect
+    return Offer(effect.action, fixed, span), effect
+
+
+def offers(scope: Scope, nodes: Sequence[tree.Call]) -> list[tuple[Offer, Procedure]]:
+    """Those of one line, and then those that are `offered with` them."""
+    nodes = [node for node in nodes if not is_removed(scope, node.name)]
+    found = [pair for node in nodes if (pair := offer(scope, node))]
+    known = {p.name: term for each, _ in found for p, term in each.fixed.items()}
+    symbols = [scope.home.find(node.name.text) for node in nodes]
+    for symbol in symbols:
+        for extra in scope.checking.companions.get(symbol, ()) if symbol else ():
+            if extra not in symbols:
+                symbols.append(extra)
+                scope.checking.uses.needed.add(extra.span)
+                found += filter(None, [_companion(scope, extra, known)])
+    return [
+        pair
+        for pair in found
+        if not any(scope.checking.is_gone(types.single(p.type)) for p in pair[1].parameters)
+    ]
+
+
+def _companion(
+    scope: Scope, action: Symbol, known: dict[str, Term]
+) -> tuple[Offer, Procedure] | None:
+    """What it does not pick, it takes by name from where it is offered."""
+    given, declaration = dict[str, Term](), action.declaration
+    for name, parameter in zip(declaration.parameter_names, declaration.parameters, strict=True):
+        if parameter.source:
+            continue
+        if not (value := known.get(name.text) or names.local(scope, name)):
+            there = list(dict.fromkeys([*known, *scope.names]))
+            advice = f"To let the player pick, write `{name.text} in ...`."
+            advice += f" Known there: {listing(f'`{each}`' for each in there)}." * bool(there)
+            message = f"Nothing is called `{name.text}` where this is offered."
+            value = scope.report(
+                "unknown-parameter", name.span, message, did_you_mean(name.text, there) or advice
+            )
+        given[name.text] = value
+    return _offered(scope, action, action.name, given, action.span)
 
 
 def _action(scope: Scope, symbol: Symbol, procedure: Procedure, key: Call) -> None:
@@ -146,7 +231,7 @@ def _action(scope: Scope, symbol: Symbol, procedure: Procedure, key: Call) -> No
         else:
             local, action.domains[local] = choice(scope, binder)
             parameters.append(local)
-    procedure.action, procedure.parameters = action, tuple(parameters)
+    procedure.action, procedure.parameters = action, (*parameters, *_borrowed(symbol, key))
     guards = _guards(scope.inner(), declaration.body, procedure)
     for hook in scope.checking.hooks.get(symbol, ()):
         if _timing(hook) == "before" and _guard_count(hook.declaration.body):
@@ -189,6 +274,11 @@ def _guards(scope: Scope, body: tuple[tree.Statement, ...], action: Procedure) -
             case [Do()]:
                 text = "A step changes the game, so it cannot come before a `require`."
                 scope.report("step-in-value", line.span, text)
+            case [Pick(), *_]:
+                text = "Whether a move is allowed cannot depend on chance."
+                scope.report(
+                    "misplaced-random", line.span, text, "Put this after the `require` lines."
+                )
     return guards
 
 
@@ -213,13 +303,17 @@ def _requirement(scope: Scope, line: tree.Require, action: Procedure) -> Guard:
 
 
 def _entered(
-    scope: Scope, hook: Symbol, target: Symbol, procedure: Procedure
+    scope: Scope,
+    hook: Symbol,
+    target: Symbol,
+    procedure: Procedure,
+    picks: list[Pick] | None = None,
 ) -> tuple[Scope, Term | None]:
     inner = calls.borrowing(scope, hook, target, procedure.parameters)
-    if hook.declaration.condition is None:
-        return inner, None
-    when = condition(inner, hook.declaration.condition)
-    return coercion.narrowed(inner, when), when
+    inner.picks = picks
+    when = calls.occasion(inner, hook, procedure.parameters)
+    inner.picks = None
+    return coercion.narrowed(inner, when) if when else inner, when
 
 
 def _woven(scope: Scope, symbol: Symbol, procedure: Procedure) -> Body:
@@ -230,15 +324,18 @@ def _woven(scope: Scope, symbol: Symbol, procedure: Procedure) -> Body:
     core_work = checking.work - start
     layers: dict[str, Body] = {"before": (), "after": ()}
     for hook in scope.checking.hooks.get(symbol, ()):
-        timing = _timing(hook)
-        inner, when = _entered(scope, hook, symbol, procedure)
+        timing, picks = _timing(hook), list[Pick]()
+        inner, when = _entered(scope, hook, symbol, procedure, picks)
         if timing == "instead of":
             inner = evolve(inner, usual=core, usual_work=core_work, may_give=gives)
         start = checking.work
         layer = _layer(inner, hook, f"rule {hook.name.text}", is_action and timing == "before")
         otherwise = core if timing == "instead of" else ()
         if when:
-            layer = (If(hook.span, (Branch(when, None, layer), Branch(None, None, otherwise))),)
+            layer = (
+                *picks,
+                If(hook.span, (Branch(when, None, layer), Branch(None, None, otherwise))),
+            )
         if timing == "instead of":
             core, core_work = layer, max(core_work, checking.work - start)
         else:

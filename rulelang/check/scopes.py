@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from attrs import Factory, define, evolve
 
@@ -15,9 +15,19 @@ from rulelang.link.uses import Uses
 from rulelang.model import types
 from rulelang.model.components import Components, Tracker, ZoneFamily
 from rulelang.model.rules import OptionValue, Rules
-from rulelang.model.statements import Body, Ending, Procedure
-from rulelang.model.terms import Constant, Definition, Local, Point, Term, Variable
-from rulelang.model.types import Board, Design, PieceKind, Type, ValueKind
+from rulelang.model.statements import Body, Ending, Pick, Procedure
+from rulelang.model.terms import (
+    And,
+    Constant,
+    Definition,
+    Local,
+    Matches,
+    Not,
+    Point,
+    Term,
+    Variable,
+)
+from rulelang.model.types import Board, Design, PieceKind, Sort, Type, ValueKind
 from rulelang.problems import Problem, Span, give_up_if_many
 from rulelang.syntax import tree
 from rulelang.syntax.tree import Name
@@ -25,6 +35,12 @@ from rulelang.syntax.tree import Name
 Meaning: TypeAlias = ValueKind | PieceKind | Board | ZoneFamily | Tracker | Ending | Constant
 Call: TypeAlias = tuple[Symbol, tuple[tuple[str, Type], ...]]
 """What is called, and the type of each argument that it is given."""
+
+
+class Lender(NamedTuple):
+    rule: tree.Declaration
+    names: tuple[str, ...]
+    """Those that it could borrow."""
 
 
 class Trial:
@@ -53,6 +69,14 @@ class Checking(ABC):
     squares: dict[str, list[int]] = Factory(dict)
     values: dict[str, list[ValueKind]] = Factory(dict)
     """The kinds that have a value of each name."""
+    removed_kinds: set[PieceKind] = Factory(set)
+    removed_names: set[str] = Factory(set)
+    """Of pieces, by `plain_name`."""
+    companions: dict[Symbol, list[Symbol]] = Factory(dict)
+    """The actions that are `offered with` each."""
+    cards_met: set[Span] = Factory(set)
+    """The cards in rules' brackets that what the rule is attached to can be given."""
+    names_read: set[PieceKind] = Factory(set)
     kinds: dict[ValueKind, Symbol] = Factory(dict)
     """Direction and Column are not among them."""
     headings: dict[tuple[PieceKind | Board, str], Span] = Factory(dict)
@@ -97,6 +121,12 @@ class Checking(ABC):
             give_up_if_many(self.problems)
         return unknown(span)
 
+    def is_gone(self, what: Type) -> bool:
+        """Whether a variant has removed all such pieces, so that what is about them falls silent."""
+        if isinstance(what, Sort):
+            return self.is_gone(what.kind) if what.designs is None else not what.designs
+        return what in self.removed_kinds
+
     def spend(self, span: Span, operations: int = 1) -> None:
         """Rules are checked once for each way that they are called, so a short file can be vast."""
         self.work += operations
@@ -105,7 +135,7 @@ class Checking(ABC):
 
     def is_borrowed(self, span: Span) -> bool:
         """Whether the line is a base's or a library's, and not the game's own."""
-        return span.source.name not in (self.rules.span.source.name, self.linked.name)
+        return span.source.owner not in (self.rules.span.source.name, self.linked.name)
 
     @contextmanager
     def dressing(self, line: Span) -> Iterator[Trial]:
@@ -156,8 +186,14 @@ class Scope:
     usual: Body | None = None
     """Inside an `instead of` rule: what would have happened."""
     usual_work: int = 0
-    lender: tuple[str, tuple[str, ...]] | None = None
-    """Inside a special rule: what it is attached to, and the parameters that it could borrow."""
+    lender: Lender | None = None
+    """Inside a special rule."""
+    picks: list[Pick] | None = None
+    """The line's `random(...)`s so far, if one may stand here."""
+    guard: Term | None = None
+    """What must hold for this part of the line to be worked out at all."""
+    unreached: frozenset[Local] = frozenset()
+    """Pieces that get here only when the step is given another kind than now."""
     may_give: bool = False
     in_loop: bool = False
     at_once: bool = False
@@ -181,6 +217,16 @@ class Scope:
 
     def inner(self) -> Scope:
         return evolve(self, names=dict(self.names))
+
+    def only_if(self, test: Term, holds: bool = True) -> Scope:
+        """For a part of the line that is worked out only if the test comes out this way."""
+        unreached = self.unreached
+        match test:
+            case Matches(piece=Variable(type=PieceKind() as kind, local=local)) if not holds:
+                unreached |= {local} if test.sort.kind.covers(kind) else set()
+        test = test if holds else Not(types.YES_NO, test.span, test)
+        guard = And(types.YES_NO, test.span, self.guard, test) if self.guard else test
+        return evolve(self, names=dict(self.names), guard=guard, unreached=unreached)
 
     def bind(self, name: Name, type: Type, settable: bool = False) -> Local:
         if name.text == "player":

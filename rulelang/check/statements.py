@@ -7,7 +7,7 @@ from typing import TypeAlias, assert_never
 
 from attrs import evolve
 
-from rulelang.check import calls, coercion, names, procedures
+from rulelang.check import calls, coercion, moving, names, procedures
 from rulelang.check.coercion import fit, mismatch
 from rulelang.check.operands import bind, condition, message, players, typed
 from rulelang.check.scopes import Scope, reading, unknown
@@ -16,23 +16,31 @@ from rulelang.model import terms, types
 from rulelang.model.statements import CHOOSE, DECLINE, Body, Statement
 from rulelang.model.terms import Local, Term, TrackerOf, Variable, Whereabouts
 from rulelang.model.types import NUMBER, PLAYER, UNKNOWN, PieceKind, Type, ZoneType
+from rulelang.problems import mending
 from rulelang.syntax import tree
 
 Checked: TypeAlias = Statement | None
 
 
 def block(scope: Scope, lines: Iterable[tree.Statement]) -> Body:
-    checked = tuple(found for line in lines if (found := _statement(scope, line)))
+    checked: list[Statement] = []
+    for line in lines:
+        scope.guard, scope.picks = None, (picks := list[model.Pick]())
+        if found := _statement(scope, line):
+            checked += [*picks, found]
+        scope.picks = None
     if scope.procedure:
         scope.procedure.size += len(checked)
-    return checked
+    return tuple(checked)
 
 
 def _statement(scope: Scope, line: tree.Statement) -> Checked:
     scope.checking.spend(line.span, 1 + len(scope.names) // 64)
     match line:
         case tree.Move():
-            return _move(scope, line)
+            return moving.move(scope, line)
+        case tree.Deal():
+            return moving.deal(scope, line)
         case tree.If():
             return _if(scope, line)
         case tree.Let():
@@ -49,7 +57,7 @@ def _statement(scope: Scope, line: tree.Statement) -> Checked:
             times = typed(scope, line.times, NUMBER) if line.times else None
             return model.Repeat(line.span, times, block(_loop(scope, line), line.body))
         case tree.While():
-            inner = _loop(scope, line)
+            inner = evolve(_loop(scope, line), picks=None)
             return model.While(line.span, condition(inner, line.test), block(inner, line.body))
         case tree.Ask():
             return _ask(scope, line)
@@ -89,10 +97,11 @@ def _statement(scope: Scope, line: tree.Statement) -> Checked:
 
 
 def _if(scope: Scope, line: tree.If) -> Checked:
-    branches = []
+    branches, rest = [], scope
     for branch in line.branches:
-        test = condition(scope, branch.test) if branch.test else None
-        body = block(coercion.narrowed(scope, test) if test else scope.inner(), branch.body)
+        test = condition(rest, branch.test) if branch.test else None
+        body = block(coercion.narrowed(rest, test) if test else rest.inner(), branch.body)
+        rest = rest.only_if(test, False) if test else rest
         branches.append(model.Branch(test, scope.checking.point(branch.span, branch.word), body))
     _forget_kinds(scope, line)
     return model.If(line.span, tuple(branches))
@@ -135,7 +144,11 @@ def _for_each(scope: Scope, line: tree.ForEach) -> Checked:
         advice = f"Start with `{local.name} chooses ...` or `{local.name} takes ...`."
         scope.report("bad-at-once", first.span, text, advice)
         return None
-    assert isinstance(body[0], model.Ask)
+    if body and isinstance(body[0], model.Pick):
+        text = "What is asked `at once` cannot depend on chance."
+        scope.report("misplaced-random", body[0].span, text, "Pick it before, with `let`.")
+    if not (body and isinstance(body[0], model.Ask) and body[0].span == first.span):
+        return None
     return model.AtOnce(line.span, local, items, body[0], body[1:])
 
 
@@ -152,43 +165,11 @@ def _ask(scope: Scope, line: tree.Ask) -> Checked:
         if node.name.text in offered:
             scope.report("offered-twice", node.span, f"`{node.name.text}` is offered twice here.")
         offered.append(node.name.text)
-    found = [pair for node in line.offers if (pair := procedures.offer(scope, node))]
+    if not (found := procedures.offers(scope, line.offers)):
+        return None
     offers, effects = tuple(offer for offer, _ in found), tuple(effect for _, effect in found)
     scope.procedure.callees += effects
     return model.Ask(line.span, who, prompt, offers, effects, line.optional, line.repeatedly)
-
-
-def _move(scope: Scope, line: tree.Move) -> Checked:
-    zone = ZoneType(scope.components.any_piece)
-    what = scope.term(line.what, None if line.takes == "these" else zone)
-    if line.takes == "these" and (coercion.is_pattern(what) or what.type.is_place):
-        text, rest = what.span.text, "from supply"
-        example = f"all from {text}" if what.type.is_place else f"1 {text} {rest}"
-        advice = f"Write it like this: `move {example} to {line.where.span.text}`."
-        what = scope.report(
-            "move-how-many", what.span, "How many are moved, and from where?", advice
-        )
-    amount, pattern = None, line.pattern
-    if line.amount:
-        amount = scope.term(line.amount)
-        if coercion.is_pattern(amount):
-            advice = f"Write `move 1 {amount.span.text} ...` or `move all {amount.span.text} ...`."
-            amount = scope.report("move-how-many", amount.span, "How many are moved?", advice)
-        amount = fit(scope, amount, NUMBER)
-    if pattern:
-        what = coercion.selection(scope, scope.term(pattern), what, pattern.span.through(what.span))
-    what, where = coercion.pieces(scope, what), coercion.place(scope, scope.term(line.where, zone))
-    if isinstance(where.type, ZoneType) and what.type != UNKNOWN:
-        held, moved = where.type.holds, types.kind_of_pieces(what.type)
-        if not (held.covers(moved) or moved.covers(held)):
-            text = (
-                f"`{where.span.text}` holds only {held.name} pieces, and this is {what.type.item}."
-            )
-            scope.report("wrong-zone", line.span, text)
-    facing = typed(scope, line.facing, types.DIRECTION) if line.facing else None
-    scope.checking.rules.has_facings |= bool(facing)
-    up_to = line.takes == "up to"
-    return model.Move(line.span, what, where, line.under, facing, amount, up_to, line.at_random)
 
 
 def _let(scope: Scope, line: tree.Let) -> Checked:
@@ -243,6 +224,8 @@ def _call(scope: Scope, call: tree.Call) -> model.Do | model.Usual | None:
             return None
         scope.checking.spend(call.span, scope.usual_work)
         return model.Usual(call.span, scope.procedure, scope.usual, None)
+    if procedures.is_removed(scope, name):
+        return None
     if symbol is None:
         keywords = ["stop", "shuffle", "roll", "show", "end", "give", "usual"]
         names.not_found(
@@ -292,7 +275,29 @@ def _target(scope: Scope, node: tree.Expression) -> Term:
     )
 
 
+def _sets_a_definition(scope: Scope, line: tree.Set) -> bool:
+    name = line.target.name if isinstance(line.target, tree.Attribute) else line.target
+    if not isinstance(name, tree.Name) or name.text in scope.names:
+        return False
+    symbol = scope.home.find(name.text)
+    if not symbol or symbol.word != "define" or symbol.declaration.parameters:
+        return False
+    rule, value = scope.lender.rule if scope.lender else None, line.value.span.text
+    when = f" when {rule.condition.span.text}" if rule and rule.condition else " when ..."
+    advice = f"Let a rule give it another value:\ninstead of {name.text}{when}:\n    give {value}"
+    if rule and rule.body == (line,) and not (rule.parameters or rule.trait("card")):
+        timing = rule.traits[0]
+        assert timing.operands[0]
+        heading = timing.span.through(timing.operands[0].span), f"instead of {name.text}"
+        advice = mending(advice, heading, (line.span, f"give {value}"))
+    message = f"`{name.text}` is a definition: it is worked out when it is needed, and never set."
+    scope.report("not-settable", line.target.span, message, advice)
+    return True
+
+
 def _set(scope: Scope, line: tree.Set) -> Checked:
+    if _sets_a_definition(scope, line):
+        return None
     before = scope.inner()
     target = _target(scope, line.target)
     value = fit(scope, before.term(line.value, target.type), target.type)

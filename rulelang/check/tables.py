@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from rulelang.check import constants
 from rulelang.check.operands import typed
 from rulelang.check.scopes import Scope
 from rulelang.limits import LARGEST_NUMBER
-from rulelang.link.rows import squared
+from rulelang.link.rows import CLEARING, squared
 from rulelang.model import types
 from rulelang.model.components import NOTHING
 from rulelang.model.terms import Constant
@@ -21,6 +23,7 @@ from rulelang.syntax.tree import Name, Row
 
 _NUMBER = re.compile(r"[-+−–]?[0-9]{1,30}")
 _MOST_IN_A_MASK = 31
+_JOINT = re.compile(r"\s*[-–]\s*|\s+(?:and|to)\s+", re.IGNORECASE)
 _YES_NO = ValueKind("", ("no", "yes"))
 
 
@@ -74,11 +77,17 @@ def column(scope: Scope, name: str, cells: list[Name]) -> tuple[Type, list[int]]
         if 2 * sum(_is_number(scope, cell) for cell in filled) >= len(filled):
             return types.NUMBER, [number(scope, name, cell) for cell in cells]
         if 2 * sum(cell.text.lower() in ("yes", "no") for cell in filled) >= len(filled):
-            return types.YES_NO, [_value(scope, c.text or "no", c, _YES_NO) for c in cells]
+            said = ["no" if c.text.lower() in ("", *CLEARING) else c.text for c in cells]
+            return types.YES_NO, [_value(scope, *p, _YES_NO) for p in zip(said, cells, strict=True)]
     type = types.DIRECTION if name == "exits" else _likely_kind(scope, name, filled)
     if type is None:
-        return types.TEXT, [scope.components.text(c.text) if c.text else NOTHING for c in cells]
-    values = [[_value(scope, w, cell, type) for w in words(cell)] for cell in cells]
+        texts = [cell.text.replace("\\n", "\n") for cell in cells]
+        return types.TEXT, [scope.components.text(text) if text else NOTHING for text in texts]
+    blanks = set(CLEARING) - set(map(_spelling, type.values))
+    values = [
+        [_value(scope, word, cell, type) for word in words(cell) if word.lower() not in blanks]
+        for cell in cells
+    ]
     if name != "exits" and all(len(found) < 2 for found in values):
         return type, [found[0] if found else NOTHING for found in values]
     if len(type.values) > _MOST_IN_A_MASK:
@@ -86,6 +95,21 @@ def column(scope: Scope, name: str, cells: list[Name]) -> tuple[Type, list[int]]
         scope.report("bad-cell", filled[0].span, message)
         values = [[] for _ in cells]
     return types.list_of(type), [sum(1 << value for value in set(found)) for found in values]
+
+
+def paths(scope: Scope, cell: Name) -> tuple[int, ...]:
+    """A tile's exits, as a mask for each path: `north-south, east-west` has two."""
+    groups = [_JOINT.split(word) for word in words(cell) if word.lower() not in CLEARING]
+    masks = [sum({1 << _value(scope, w, cell, types.DIRECTION) for w in g}) for g in groups]
+    whole = reduce(or_, masks, 0)
+    # `north, east and south` is a list as one says it.
+    if not (re.search("[-–]", cell.text) or all(len(group) > 1 for group in groups)):
+        return (whole,)
+    if sum(masks) != whole:
+        message = "Two of these paths share an exit, so they are one path."
+        scope.report("bad-cell", cell.span, message, "List its exits with commas between them.")
+        return (whole,)
+    return tuple(masks)
 
 
 def _is_number(scope: Scope, cell: Name) -> bool:
@@ -101,6 +125,8 @@ def number(scope: Scope, name: str, cell: Name, blank: int = 0) -> int:
     if not cell.text:
         return blank
     if not _is_number(scope, cell):
+        if cell.text.lower() in CLEARING:
+            return 0
         message = f"The column `{name}` holds whole numbers, and `{cell.text}` is not one."
         scope.report("bad-cell", cell.span, message, "Write it in digits alone, such as 12 or -3.")
         return blank

@@ -82,7 +82,7 @@ def subjects(scope: Scope, node: tree.Expression) -> list[Subject]:
         return [(value.type, value.value)]
     if isinstance(value, Constant) and coercion.is_pattern(value):
         sort = coercion.sort_of(scope, value)
-        return [] if sort is None else [*sort.designs] if sort.designs else [sort.kind]
+        return [] if sort is None else [sort.kind] if sort.designs is None else [*sort.designs]
     coercion.mismatch(scope, value, "the name of something in the game")
     return []
 
@@ -168,7 +168,8 @@ def _pieces_named_by(checking: Checking, symbol: Symbol) -> list[Term]:
         return coercion.selection(scope, Constant(sort, span, 0), supply, span)
 
     if symbol.word == "rule":
-        nodes = (node for node, _ in tree.walk(symbol.declaration.condition or ()))
+        heading = (*filter(None, [symbol.declaration.condition]), *symbol.declaration.traits)
+        nodes = (node for node, _ in tree.walk(heading))
         quoted = (str(node.value) for node in nodes if isinstance(node, tree.Literal))
         designs = frozenset(d for name in quoted for d in checking.designs.get(name, ()))
         return [in_supply(Sort(checking.components.any_piece, designs))] if designs else []

@@ -78,6 +78,7 @@ def _piece_kind(scope: Scope, name: tree.Name, others: list[str]) -> PieceKind |
 def _zone(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> ZoneFamily:
     declaration, components, rules = symbol.declaration, scope.components, scope.checking.rules
     zone = ZoneFamily(symbol.name.text, per, holders, components.zone_count, components.any_piece)
+    zone.span = symbol.span
     if zone.zones.stop > rules.limits.zones:
         rules.limits.refuse("zones", symbol.span)
     sights = [trait for trait in declaration.traits if trait.word in (*_SIGHTS, "screened")]
@@ -106,7 +107,7 @@ def _zone(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> ZoneFami
 
 def _count_by(scope: Scope, zone: ZoneFamily, column: tree.Name) -> None:
     kind = zone.holds
-    meant = scope.home.column(kind.name, kind.columns, column.text)
+    meant = scope.home.column(kind.name, [*kind.columns, "name"], column.text)
     rivals = {f.counted_by for f in scope.components.families if f.holds is kind} - {None, meant}
     if kind.children or kind.parent is None:
         message = "`counted by` needs the zone to hold one kind of piece, with no kinds under it."
@@ -122,7 +123,8 @@ def _count_by(scope: Scope, zone: ZoneFamily, column: tree.Name) -> None:
         )
     else:
         zone.counted_by = meant
-        scope.checking.uses.add(column.span, scope.checking.headings[kind, meant])
+        if meant != "name":
+            scope.checking.uses.add(column.span, scope.checking.headings[kind, meant])
 
 
 def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Tracker | None:

@@ -18,6 +18,7 @@ _COMMANDS = {
     "games": "List the bundled games.",
     "rulebook": "Print a game's rules in plain English.",
     "describe": "Show a game's players, options, components and rules.",
+    "pieces": "Show the pieces' values, or write them as a spreadsheet.",
     "new": "Start a game, or a variant of one.",
     "check": "Report every problem in rule files.",
     "fmt": "Give rule files the one layout.",

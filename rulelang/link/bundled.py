@@ -57,7 +57,7 @@ class Bundled(Namespace):
         return symbol.home is self or (symbol.name.text in self.first and self.game.owns(symbol))
 
     def at(self, span: Span) -> Namespace:
-        return self if span.source.name == self.file else self.game
+        return self if span.source.owner == self.file else self.game
 
     def column(self, holder: str, columns: Collection[str], name: str) -> str | None:
         if name in self.given_up and f"{holder}.{name}" not in self.first:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 from collections.abc import Mapping
 from pathlib import Path
@@ -31,6 +32,15 @@ def bundled_games() -> dict[str, str]:
 
 def libraries() -> list[str]:
     return sorted(path.stem for path in _ROOTS["stdlib"].glob(f"*{SUFFIX}"))
+
+
+def library_with(name: str) -> str | None:
+    """What follows `use` for the library that declares this name."""
+    for library in libraries():
+        text = path_of(f"stdlib:{library}{SUFFIX}").read_text("utf-8")
+        if re.search(rf"^(define|to|action|kind) {re.escape(name)}\b", text, re.MULTILINE):
+            return text.partition("\nlibrary ")[2].partition("\n")[0]
+    return None
 
 
 def path_of(name: str) -> Path:
@@ -67,7 +77,7 @@ class Files:
     def __init__(
         self, limits: Limits, texts: Mapping[str, str] | None = None, only: bool = False
     ) -> None:
-        self._limits = limits
+        self.limits = limits
         self._given = texts or {}
         self._only = only
         self._room = limits.source_bytes
@@ -122,4 +132,4 @@ class Files:
     def _take(self, size: int, place: Span) -> None:
         self._room -= size
         if self._room < 0:
-            self._limits.refuse("source_bytes", place)
+            self.limits.refuse("source_bytes", place)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import functools
+from itertools import count
 
 from attrs import Factory, define, evolve
 
 from rulelang.limits import Limits, room_for_deep_rules
-from rulelang.link import rows
+from rulelang.link import dealing, rows
 from rulelang.link.arguments import link_names, match_arguments
 from rulelang.link.bundled import Bundled, first_names
 from rulelang.link.files import SUFFIX, Files, beside, bundled_games, libraries
+from rulelang.link.hints import with_names
 from rulelang.link.namespaces import WHAT, Namespace, Symbol, key_of
 from rulelang.link.uses import Uses
 from rulelang.problems import (
@@ -21,6 +23,8 @@ from rulelang.problems import (
     did_you_mean,
     give_up_if_many,
     listing,
+    mending,
+    rewriting,
 )
 from rulelang.syntax.forms import WORDS
 from rulelang.syntax.parser import OPERATIONS_IN_A_DECLARATION, parse
@@ -48,6 +52,10 @@ class Linked:
     """Those of the game and of its libraries, in file order."""
     nameless: list[tuple[Declaration, Namespace]] = Factory(list)
     removed: dict[str, Span] = Factory(dict)
+    removed_pieces: dict[str, tuple[Name, Symbol | None]] = Factory(dict)
+    """By `plain_name`: the line that removes each, and its kind unless it is made by `for each`."""
+    edits: list[Declaration] = Factory(list)
+    """The declarations of all the variants, the oldest first."""
     problems: list[Problem] = Factory(list)
     uses: Uses = Factory(Uses)
 
@@ -59,7 +67,8 @@ class Linked:
 
 
 @room_for_deep_rules
-def link(name: str, files: Files, limits: Limits) -> Linked:
+def link(name: str, files: Files, limits: Limits, most_edits: int | None = None) -> Linked:
+    """With `most_edits`, the variants' later declarations are left out."""
     text = files.read(name)
     if text is None:
         advice = did_you_mean(name.removesuffix(SUFFIX), bundled_games())
@@ -67,8 +76,15 @@ def link(name: str, files: Files, limits: Limits) -> Linked:
         message = "There is no such file, and no bundled game of that name."
         raise RulesError([Problem("no-file", Span(Source(name, "")), message, advice)])
     linked = Linked(name, files.read_so_far, limits)
-    linker = _Linker(linked, files)
+    linker = _Linker(linked, files, most_edits)
     linker.include(name, text, linked.game, ())
+    if any("to each player" in text for text in linked.texts.values()):
+        dealing.declare_zones(linked.symbols, linked.game)
+    if linked.heading == "variant":
+        linked.problems = [
+            with_names(p, linked.symbols, linked.game, linked.lines("label"))
+            for p in linked.problems
+        ]
     for value, user in linker.arguments:
         if symbol := user.find(value.text):
             linked.uses.mention(value.span, symbol.span)
@@ -83,9 +99,15 @@ def _parsed(
     return source, parse(source, problems, limits), problems
 
 
+def _replacing(line: Declaration, words: str) -> str:
+    is_alone = len(line.names) == 1
+    return mending(words, (line.span._replace(length=0), "replace ")) if is_alone else words
+
+
 class _Linker:
-    def __init__(self, linked: Linked, files: Files) -> None:
+    def __init__(self, linked: Linked, files: Files, most_edits: int | None) -> None:
         self.linked = linked
+        self.most_edits = most_edits
         self.files = files
         self.shared: dict[str, Namespace] = {}
         self.bundled: Bundled | None = None
@@ -126,10 +148,32 @@ class _Linker:
             self.bundled = Bundled(file=name, game=into, first=first_names()[name])
             self.linked.game.base = into = self.bundled
         for declaration in declarations[heading is not None :]:
+            if heading and heading.word == "variant":
+                if len(self.linked.edits) == self.most_edits:
+                    break
+                self.linked.edits.append(declaration)
+            declaration = self.with_sheet(declaration, into)
             if self.bundled and into is self.linked.game:
                 self.bundled.make_way_for(declaration)
             self.add(declaration, into, path)
         return heading
+
+    def with_sheet(self, declaration: Declaration, into: Namespace) -> Declaration:
+        if not isinstance(reference := declaration.operand("sheet"), Literal):
+            return declaration
+        from rulelang.link import sheets
+
+        try:
+            table = sheets.table(reference, self.files)
+        except RulesError as error:
+            self.linked.problems += error.problems
+            into.unreadable.add("piece")
+            into.incomplete = True
+            return Declaration("broken", declaration.names, span=declaration.span)
+        if len(table) > 1 + self.linked.limits.pieces:
+            self.linked.limits.refuse("pieces", reference.span)
+        self.spend(reference.span, len(table) * len(table[0].cells))
+        return evolve(declaration, table=table)
 
     def no_heading(self, source: Source, declarations: list[Declaration], into: Namespace) -> None:
         if declarations and declarations[0].word == "broken":
@@ -198,7 +242,7 @@ class _Linker:
             self.linked.nameless.append((declaration, into))
         elif word == "players":
             if self.linked.players and not declaration.replaces:
-                self.twice(declaration.name, self.linked.players.span)
+                self.twice(declaration, declaration.name, self.linked.players.span)
             self.linked.players = declaration
         elif word == "use":
             self.use(declaration, into, path)
@@ -211,7 +255,17 @@ class _Linker:
                 self.declare(name, declaration, into)
 
     def declare(self, name: Name, declaration: Declaration, into: Namespace) -> None:
+        if declaration.trait("nameless"):
+            numbered = (f"{name.text}_{n}" if n > 1 else name.text for n in count(1))
+            name = evolve(name, text=next(text for text in numbered if not into.holder(text)))
         key = key_of(name, declaration)
+        if (
+            (old := self.linked.game.symbols.get(key))
+            and old.is_removed
+            and into is self.linked.game
+        ):
+            del into.symbols[key]
+            self.linked.symbols.remove(old)
         holder = into.game if isinstance(into, Bundled) and key in into.first else into
         if declaration.replaces:
             if symbol := self.existing(name, key, into, "replace"):
@@ -220,7 +274,7 @@ class _Linker:
             else:
                 into.unreadable.add(name.text)
         elif key in holder.symbols:
-            self.twice(name, holder.symbols[key].span, WHAT[holder.symbols[key].word])
+            self.twice(declaration, name, holder.symbols[key].span, WHAT[holder.symbols[key].word])
             into.unreadable.add(name.text)
         else:
             if self.bundled and into is self.linked.game:
@@ -228,14 +282,17 @@ class _Linker:
             holder.symbols[key] = Symbol(name, declaration, into)
             self.linked.symbols.append(holder.symbols[key])
 
-    def twice(self, name: Name, first: Span, what: str = "declared") -> None:
+    def twice(self, line: Declaration, name: Name, first: Span, what: str = "declared") -> None:
         same_file = first.source is name.span.source
         place = (
             f"on line {first.line}" if same_file else f"in {first.source.name}, line {first.line}"
         )
         advice = "Give one of them another name."
-        if not same_file:
-            advice = "To take its place, start this line with `replace`."
+        is_replaced = (
+            line.word == "players" and self.linked.players and self.linked.players.replaces
+        )
+        if not same_file or is_replaced:
+            advice = _replacing(line, "To take its place, start this line with `replace`.")
         elif name.text in ("setup", "round", "turn", "players"):
             advice = "A game has only one: put all that belongs to it in one place."
         self.report(
@@ -244,11 +301,15 @@ class _Linker:
 
     def existing(self, name: Name, key: str, into: Namespace, verb: str) -> Symbol | None:
         if holder := into.holder(key):
-            self.linked.uses.mention(name.span, holder.symbols[key].span)
-            return holder.symbols[key]
+            symbol = holder.symbols[into.key_in(holder, key)]
+            self.linked.uses.mention(name.span, symbol.span)
+            return symbol
         if not into.excuses(name.text):
             message = f"There is no `{name.text}` to {verb}."
-            self.report("unknown-name", name.span, message, did_you_mean(name.text, into.visible()))
+            advice = did_you_mean(name.text, into.visible())
+            if verb == "remove" and name.text in rows.names_in(self.linked.declared("piece")):
+                advice = rewriting(name.span, f'"{name.text}"', "A piece's name goes in quotes.")
+            self.report("unknown-name", name.span, message, advice)
         return None
 
     def remove(self, declaration: Declaration, into: Namespace) -> None:
@@ -257,14 +318,25 @@ class _Linker:
             if not into.incomplete:
                 pieces = self.linked.declared("piece")
                 self.spend(name.span, sum(len(s.declaration.table) + 1 for s in pieces) // 4)
-                rows.remove(name, pieces, self.linked.problems)
+                self.remove_piece(name, pieces)
             return
         key = name.text if into.holder(name.text) or not into.find(name.text) else f"{name.text}:"
         symbol, holder = self.existing(name, key, into, "remove"), into.holder(key)
         if symbol and holder:
-            del holder.symbols[key]
-            self.linked.symbols.remove(symbol)
             self.linked.removed[name.text] = name.span
+            symbol.is_removed = symbol.word == "piece"
+            if not symbol.is_removed:
+                del holder.symbols[into.key_in(holder, key)]
+                self.linked.symbols.remove(symbol)
+
+    def remove_piece(self, name: Name, pieces: list[Symbol]) -> None:
+        """A name that `for each` makes is not known until the checker has made it."""
+        kind = rows.remove(name, pieces)
+        if kind or any(symbol.declaration.trait("family") for symbol in pieces):
+            self.linked.removed_pieces[rows.plain_name(name.text)] = name, kind
+        else:
+            advice = did_you_mean(name.text, rows.names_in(pieces), '"')
+            self.report("unknown-row", name.span, f'No piece is called "{name.text}".', advice)
 
     def edit_table(self, edit: Declaration, into: Namespace) -> None:
         symbol = self.existing(edit.name, edit.name.text, into, edit.word)
@@ -285,10 +357,15 @@ class _Linker:
         if found is None:
             into.incomplete = True
             return
-        name = found[0]
+        prefix = use.operand("prefix")
+        name = f"{found[0]} as {prefix.text}" if isinstance(prefix, Name) else found[0]
         if name in into.uses and not use.replaces:
             if use.arguments:
-                advice = "To give it other settings, start this line with `replace`."
+                advice = _replacing(
+                    use,
+                    "To give it other settings, start this line with `replace`.\n"
+                    "To use it a second time, end this line with a name, as in `as red`.",
+                )
                 self.report(
                     "declared-twice", use.name.span, "This library is already in use.", advice
                 )
@@ -307,12 +384,14 @@ class _Linker:
             self.libraries_read += 1
             if self.libraries_read > self.linked.limits.definitions:
                 self.linked.limits.refuse("definitions", use.span)
-            library = Namespace()
+            library = Namespace(prefix=f"{prefix.text}_" if isinstance(prefix, Name) else "")
             self.include(*found, library, path)
+            for symbol in library.symbols.values() if prefix else ():
+                symbol.name = evolve(symbol.name, text=library.prefix + symbol.name.text)
             if not declarations[0].parameters:
                 self.shared[name] = library
         into.uses[name] = library
-        if isinstance(into, Bundled) and f"use.{use.name.text}" in into.first:
+        if not prefix and isinstance(into, Bundled) and f"use.{use.name.text}" in into.first:
             into.game.uses[name] = library
         self.pass_arguments(use, declarations[0], library, into)
 

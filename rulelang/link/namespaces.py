@@ -35,6 +35,8 @@ class Symbol:
     """Where the names inside the declaration are looked up."""
     lines_before: int = 0
     """If it replaces another: how many of the game's nameless lines had been read by then."""
+    is_removed: bool = False
+    """A kind of piece that is removed keeps its name and its columns, but has no pieces."""
 
     def replaced_after(self, position: int, line: Span) -> bool:
         """Whether the nameless line at this position was written about what it has replaced."""
@@ -61,6 +63,8 @@ class Namespace:
     """A whole file is missing, so any name may have been declared."""
     base: Namespace | None = None
     """The names that a bundled base has gained since it was first released."""
+    prefix: str = ""
+    """For a library that is used `as` something: what its users put before its names."""
 
     def holder(self, name: str) -> Namespace | None:
         return self.nearby(name) or (self.base and self.base.nearby(name))
@@ -70,15 +74,19 @@ class Namespace:
         if name in self.symbols:
             return self
         for library in self.uses.values():
-            if name in library.symbols and library.symbols[name].word != "argument":
+            symbol = library.symbols.get(name.removeprefix(library.prefix))
+            if symbol and symbol.word != "argument" and name.startswith(library.prefix):
                 return library
         return None
+
+    def key_in(self, holder: Namespace, name: str) -> str:
+        return name if holder is self else name.removeprefix(holder.prefix)
 
     def find(self, name: str) -> Symbol | None:
         holder = self.holder(name)
         if holder is None:
             return self.find(f"{name}:") if name in ("score", "hint") else None
-        symbol = holder.symbols[name]
+        symbol = holder.symbols[self.key_in(holder, name)]
         value = symbol.declaration.value
         if symbol.word == "argument" and isinstance(value, Name):
             return symbol.home.find(value.text) or symbol
@@ -105,7 +113,7 @@ class Namespace:
 
     def visible(self, *words: str) -> list[str]:
         return [
-            name.removesuffix(":")
+            (namespace.prefix if namespace is not self else "") + name.removesuffix(":")
             for namespace in self._in_reach()
             for name, symbol in namespace.symbols.items()
             if not words or symbol.word in words

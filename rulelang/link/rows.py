@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve
 
 from rulelang.link.namespaces import Symbol
 from rulelang.link.uses import Uses
-from rulelang.problems import Problem, counted, did_you_mean
+from rulelang.problems import Problem, closest, counted, did_you_mean, mending
 from rulelang.syntax.parser import column_name
 from rulelang.syntax.tree import Declaration, Expression, Literal, Name, Row
+
+CLEARING = ("nothing", "-", "none")
+"""What leaves a cell without a value. In a column of words, `none` is a word like any other."""
+
+
+def plain_name(name: str) -> str:
+    """The same for two ways to write one piece's name."""
+    return re.sub('["“”„]', "'", name).casefold()
 
 
 def squared(table: tuple[Row, ...], problems: list[Problem]) -> tuple[Row, ...]:
@@ -48,23 +58,39 @@ def edited(
         evolve(edits[0], cells=edits[0].cells[:1]),
     )
     headings = {column_name(cell): cell for cell in heading.cells}
-    for cell in edits[0].cells:
+    for position, cell in enumerate(edits[0].cells):
+        if edit.trait("sheet") and column_name(cell) in map(column_name, edits[0].cells[:position]):
+            message = "Each column needs a heading of its own, in words."
+            problems.append(Problem("bad-cell", cell.span, message))
         if column_name(cell) not in headings:
             known = [column for column, heading in headings.items() if heading not in later]
             if slip := did_you_mean(column_name(cell), known):
                 message = f"`{edit.name.text}` has no column `{cell.text}`."
+                slip = mending(slip, (cell.span, closest(column_name(cell), known) or ""))
                 problems.append(Problem("unknown-column", cell.span, message, slip))
             headings[column_name(cell)] = cell
         else:
             uses.mention(cell.span, headings[column_name(cell)].span)
     entries = [(row, _by_column(heading, row)) for row in rows]
+    by_name = {plain_name(row.cells[0].text): entry for row, entry in reversed(entries)}
+    changed: set[str] = set()
     for row in edits[1:]:
         cells, name = _by_column(edits[0], row), row.cells[0]
+        if edit.trait("sheet") and plain_name(name.text) in changed:
+            problems.append(
+                Problem("declared-twice", name.span, f'Two rows are called "{name.text}".')
+            )
+        changed.add(plain_name(name.text))
         if edit.word == "add to":
             entries.append((row, cells))
-        elif found := [entry for old, entry in entries if old.cells[0].text == name.text]:
-            uses.mention(name.span, found[0].get("name", name).span)
-            found[0].update((c, cell) for c, cell in cells.items() if cell.text and c != "name")
+        elif found := by_name.get(plain_name(name.text)):
+            uses.mention(name.span, found.get("name", name).span)
+            for column, cell in cells.items():
+                if column != "name" and (cell.text or edit.trait("sheet")):
+                    is_cleared = (
+                        cell.text.lower() in CLEARING[:2] and "=" not in headings[column].text
+                    )
+                    found[column] = evolve(cell, text="") if is_cleared else cell
         else:
             message = f'The table of `{edit.name.text}` has no row "{name.text}".'
             advice = did_you_mean(name.text, [old.cells[0].text for old in rows], '"')
@@ -90,18 +116,22 @@ def listed_name(node: Expression | None) -> str | None:
     return node.text if isinstance(node, Name) else None
 
 
-def remove(name: Name, pieces: list[Symbol], problems: list[Problem]) -> None:
+def remove(name: Name, pieces: list[Symbol]) -> Symbol | None:
+    """Take a piece's row out, and give the kind that had it."""
     known: list[str] = []
     for symbol in pieces:
         old = symbol.declaration
         listed = [listed_name(t.operands[0]) if t.word == "row" else None for t in old.traits]
         known += [*filter(None, listed), *(row.cells[0].text for row in old.table[1:])]
-        if name.text in known:
-            table = (*old.table[:1], *(r for r in old.table[1:] if r.cells[0].text != name.text))
-            traits = tuple(
-                t for t, text in zip(old.traits, listed, strict=True) if text != name.text
-            )
+        if found := next((k for k in known if name.text in (k, k.replace('"', "'"))), None):
+            table = (*old.table[:1], *(r for r in old.table[1:] if r.cells[0].text != found))
+            traits = tuple(t for t, text in zip(old.traits, listed, strict=True) if text != found)
             symbol.declaration = evolve(old, table=table, traits=traits)
-            return
-    message = f'No table has a row "{name.text}" to remove.'
-    problems.append(Problem("unknown-row", name.span, message, did_you_mean(name.text, known, '"')))
+            return symbol
+    return None
+
+
+def names_in(pieces: list[Symbol]) -> list[str]:
+    rows = (row.cells[0].text for symbol in pieces for row in symbol.declaration.table[1:])
+    traits = (t for symbol in pieces for t in symbol.declaration.traits if t.word == "row")
+    return [*rows, *filter(None, (listed_name(trait.operands[0]) for trait in traits))]

@@ -39,6 +39,8 @@ def _statement(w: Writer, statement: s.Statement, env: Env, ways: Ways) -> Env:
     match statement:
         case s.Let():
             return statements.bound(w, statement.local, w.value(statement.value, env), env)
+        case s.Pick():
+            return transfers.pick(w, statement, env)
         case s.Do():
             return statements.do(w, statement, env)
         case s.Usual():
@@ -177,6 +179,10 @@ def _term(w: Writer, term: t.Term, env: Env) -> Value:
             return lists.mapped(w, term, env)
         case t.Flatten():
             return lists.flattened(w, term, env)
+        case t.Distinct():
+            return lists.distinct(w, term, env)
+        case t.RowOf():
+            return lists.row(w, term, env)
         case t.Few():
             return lists.few(w, term, env)
         case t.Count():
@@ -197,7 +203,7 @@ def _term(w: Writer, term: t.Term, env: Env) -> Value:
             return lists.item_at(w, term, env)
 
         case t.SquaresOf():
-            return squares(w, term.span, geometry.set_of(term.board.squares))
+            return geometry.squares_of(w, term, env)
         case t.SquareAt():
             return geometry.square_at(w, term, env)
         case t.Step():

@@ -5,16 +5,38 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from rulelang.lower import state_reads
-from rulelang.lower.folding import ZERO, between, both, known, op, present, read, select, some
-from rulelang.lower.items import Body, Contents, Derived, counting, small_set, squares
+from rulelang.lower.folding import (
+    ZERO,
+    between,
+    both,
+    known,
+    negate,
+    op,
+    present,
+    read,
+    select,
+    some,
+)
+from rulelang.lower.items import (
+    Body,
+    Contents,
+    Derived,
+    Listed,
+    counting,
+    exists,
+    small_set,
+    squares,
+)
 from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
+from rulelang.model import types
 from rulelang.model.components import NOTHING
 from rulelang.model.types import DIRECTIONS
 from rulelang.runtime.ir import Block, Const, Expr
 from rulelang.runtime.primitives import pieces
 
 _MOST_SQUARES_FOR_SET_TABLES = 512
+_NO_BOARD = "it has no board"
 
 
 def set_of(members: Iterable[int]) -> Const:
@@ -27,15 +49,22 @@ def set_from_table(w: Writer, sets: list[int], at: Expr) -> Expr:
     return read(w.layout.table_of_sets(sets), op("*", at, w.layout.set_bytes // 8), wide=True)
 
 
+def squares_of(w: Writer, term: t.SquaresOf, env: Env) -> Value:
+    if term.owner is None:
+        return squares(w, term.span, set_of(term.board.squares))
+    sets = [set_of(copy.squares).value for copy in term.board.copies]
+    return squares(w, term.span, set_from_table(w, sets, w.subject(term.owner, env, _NO_BOARD)))
+
+
 def square_at(w: Writer, term: t.SquareAt, env: Env) -> Value:
     board = term.board
     x, row = (w.pinned(arg, env) for arg in (term.column, term.row))
     inside = both(between(x, 0, board.width - 1), between(row, 1, board.height))
-    return select(
-        inside,
-        op("+", op("+", op("*", row, board.width), x), board.squares[0] - board.width),
-        NOTHING,
-    )
+    first: Expr = Const(board.squares[0] - board.width)
+    if term.owner:
+        owner = w.subject(term.owner, env, _NO_BOARD)
+        first = op("+", first, op("*", owner, len(board.copies[0].squares)))
+    return select(inside, op("+", op("+", op("*", row, board.width), x), first), NOTHING)
 
 
 def forwards(w: Writer, direction: Expr, steps: Expr) -> tuple[Expr, Expr]:
@@ -119,12 +148,34 @@ def edge(w: Writer, term: t.Edge, env: Env) -> Value:
 def exits(w: Writer, term: t.Exits, env: Env) -> Value:
     def add(exits: Expr, piece: Expr) -> Expr:
         state_reads.peek(w, piece, term, env)
-        return op("|", exits, w.call(pieces.exits_of, piece))
+        own = w.call(pieces.exits_of, piece)
+        return op("|", exits, own if side is None else _path(w, piece, own, side))
 
+    side = w.subject(term.side, env, "no path crosses it") if term.side else None
     here = Contents(w, term.span, 0, True, w.pinned(term.square, env))
     return small_set(
         w, term.span, here.fold(ZERO, add) if w.flag("exit_planes") else ZERO, DIRECTIONS
     )
+
+
+def _path(w: Writer, piece: Expr, exits: Expr, side: Expr) -> Expr:
+    """Those of a tile's exits that are on one path with this side."""
+    designs = [design for design in w.components.designs() if design.paths]
+    table = [
+        next((path for path in w.components.paths(design, facing) if path >> way & 1), 0)
+        for design in designs
+        for facing in range(DIRECTIONS)
+        for way in range(DIRECTIONS)
+    ]
+    rows = {design: n for n, design in enumerate(designs)}
+    numbers = [rows.get(design, NOTHING) for design in w.components.pieces]
+    row = w.pin(w.lookup(numbers, state_reads.identity(w, piece)))
+
+    def separate() -> Expr:
+        turned = op("+", op("*", row, DIRECTIONS), w.get("facing", piece))
+        return w.lookup(table, op("+", op("*", turned, DIRECTIONS), side))
+
+    return w.choose(present(row), separate, lambda: select(op("member", exits, side), exits, 0))
 
 
 def exit_plane(w: Writer, direction: Expr) -> Expr | None:
@@ -154,6 +205,8 @@ def turned(w: Writer, term: t.Turned, env: Env) -> Value:
 
 
 def spread(w: Writer, term: t.Spread, env: Env) -> Value:
+    if term.reached.type != types.SQUARES:
+        return _spread_over_edges(w, term, env)
     adding, ends = term.adding, filter(None, (term.start, term.goal))
     start, *goal = (w.copy(w.items(end, env).bits(True)) for end in ends)
     reached, rounds, after = w.var(start), w.var(0, sure=True), Block()
@@ -172,3 +225,42 @@ def spread(w: Writer, term: t.Spread, env: Env) -> Value:
     w.assign(rounds, w.flag("square_count"))
     w.enter(after)
     return rounds if goal else squares(w, term.span, reached)
+
+
+def _spread_over_edges(w: Writer, term: t.Spread, env: Env) -> Value:
+    """Each edge is looked at once: a round goes on from those that the last one added."""
+    count = max(len(w.components.squares), 1) * DIRECTIONS
+    found, latest, seen = (
+        Listed(w, term.span, count, True, w.new_list(count, term.span)) for _ in "123"
+    )
+    with w.charged(count, term.span), counting(w, Const(count)) as edge:
+        w.put("lists", 0, op("+", seen.start, edge))
+    w.assign(found.length, 0)
+
+    def add(edge: Expr) -> None:
+        with w.when(present(edge)), w.when(negate(seen.at(edge))):
+            w.put("lists", 1, op("+", seen.start, edge))
+            w.put("lists", edge, op("+", found.start, found.length))
+            w.assign(found.length, op("+", found.length, 1))
+
+    w.items(term.start, env).each(add)
+    done, rounds, after = w.var(0, sure=True), w.var(0, sure=True), Block()
+    again = w.enter()
+    with w.charged(1, term.span):
+        if term.goal:
+            goals = w.items(term.goal, env)
+            arrived = exists(
+                goals, lambda e: w.choose(present(e), lambda: seen.at(e), lambda: ZERO)
+            )
+            w.unless(negate(arrived), after)
+            w.assign(rounds, op("+", rounds, 1))
+        w.assign(latest.length, op("-", found.length, done))
+        with counting(w, latest.length) as position:
+            w.put("lists", found.at(op("+", done, position)), op("+", latest.start, position))
+        w.assign(done, found.length)
+        w.items(term.adding, env.binding(term.reached, latest)).each(add)
+        stuck = Block()
+        w.branch(op("<", done, found.length), again, stuck, stuck)
+    w.assign(rounds, w.flag("square_count"))
+    w.enter(after)
+    return rounds if term.goal else found

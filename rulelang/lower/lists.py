@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
-from rulelang.lower import geometry, setwise
+from rulelang.lower import geometry, setwise, state_reads
 from rulelang.lower.folding import ONE, ZERO, both, either, negate, op, present, select, some
 from rulelang.lower.items import (
     Bits,
@@ -15,6 +17,7 @@ from rulelang.lower.items import (
     Written,
     counting,
     exists,
+    numbers,
     small_set,
     squares,
     written,
@@ -23,7 +26,7 @@ from rulelang.lower.terms import ordered
 from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
-from rulelang.model.components import NOTHING, ZoneFamily
+from rulelang.model.components import NOTHING
 from rulelang.model.terms import Term
 from rulelang.runtime.ir import Block, Const, Expr
 from rulelang.runtime.primitives import pieces
@@ -91,20 +94,43 @@ def flattened(w: Writer, term: t.Flatten, env: Env) -> Value:
     return Derived(w, term.span, len(w.components.pieces) if distinct else 2**32, distinct, produce)
 
 
+def distinct(w: Writer, term: t.Distinct, env: Env) -> Value:
+    source = w.items(term.source, env)
+    if source.distinct:
+        return source
+    every = source.listed()
+
+    def produce(body: Body) -> None:
+        with w.charged(every.length, term.span), counting(w, every.length) as position:
+            item, earlier = w.pin(every.at(position)), numbers(w, term.span, ONE, position)
+            with w.when(negate(exists(earlier, lambda n: op("==", every.at(op("-", n, 1)), item)))):
+                body(item)
+
+    return Derived(w, term.span, every.capacity, True, produce)
+
+
+def row(w: Writer, term: t.RowOf, env: Env) -> Value:
+    type = term.row.type
+    assert isinstance(type, types.RowType)
+    which = w.subject(term.row, env, "it has no items")
+    start = w.pin(w.lookup([0, *accumulate(map(len, type.rows))], which))
+    length = w.pin(w.lookup(list(map(len, type.rows)), which))
+    items = [item for each in type.rows for item in each] or [0]
+
+    def produce(body: Body) -> None:
+        with w.charged(length, term.span), counting(w, length) as position:
+            body(w.pin(w.lookup(items, op("+", start, position))))
+
+    return Derived(w, term.span, max(map(len, type.rows)), False, produce)
+
+
 def _tallied(w: Writer, source: Term, env: Env) -> Items:
     """The items of a count or a sum, which may read the column that their zone is counted by."""
     if isinstance(source, t.Where | t.Map) and isinstance(source.source, t.Contents):
-        family = family_of(w, source.source.zone)
+        family = state_reads.family_of(w, source.source.zone)
         if family and family.counted_by:
             env = env._replace(tally=(source.item, family.counted_by))
     return w.items(source, env)
-
-
-def family_of(w: Writer, zone: Term) -> ZoneFamily | None:
-    """The declared zone that the term is sure to be."""
-    if isinstance(zone, t.Constant):
-        return next((f for f in w.components.families if zone.value in f.zones), None)
-    return zone.family if isinstance(zone, t.ZoneOf) else None
 
 
 def count(w: Writer, term: t.Count, env: Env) -> Value:
@@ -138,14 +164,15 @@ def not_empty(w: Writer, term: t.Some, env: Env) -> Value:
 
 def contains(w: Writer, term: t.Contains, env: Env) -> Value:
     item = w.pinned(term.item, env)
-    if isinstance(term.source, t.Exits) and (plane := geometry.exit_plane(w, item)):
-        return op("member", plane, w.scalar(term.source.square, env))
-    source = w.items(term.source, env)
-    if isinstance(source, Bits):
-        return op("member", source.members, item)
-    if isinstance(source, Contents):
-        return both(present(item), op("==", w.get("zone_of", item), source.zone))
-    return exists(source, lambda other: op("==", other, item))
+    source = term.source
+    if isinstance(source, t.Exits) and not source.side and (plane := geometry.exit_plane(w, item)):
+        return op("member", plane, w.scalar(source.square, env))
+    items = w.items(source, env)
+    if isinstance(items, Bits):
+        return op("member", items.members, item)
+    if isinstance(items, Contents):
+        return both(present(item), op("==", w.get("zone_of", item), items.zone))
+    return exists(items, lambda other: op("==", other, item))
 
 
 def missing(type: types.Type) -> int:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from rulelang.limits import room_for_deep_rules
+from rulelang.limits import TRAIL, room_for_deep_rules
 from rulelang.lower import candidates, continuations, game_loop, queries, statements
 from rulelang.lower.builder import straighten
 from rulelang.lower.dispatch import RuleWriter
@@ -134,7 +134,7 @@ def _size_moves_and_stack(program: Program) -> None:
     layout["moves"].size = stride * limits.moves
     layout["passed"].size = 1
     reserved = layout.fixed_state_bytes() + 4 * (
-        limits.call_depth + stride * rules.components.seats
+        min(limits.call_depth, TRAIL) + stride * rules.components.seats
     )
     if reserved + 64 > limits.state_bytes:
         limits.refuse("state_bytes", rules.span)

@@ -202,7 +202,7 @@ class _Sets:
                 of = self.fixed(test.owner, env) if test.owner else None
                 bits = state_reads.squares_holding(w, test.sort, of)
                 return bits and self.pulled(bits, test.zone, env)
-            case t.Contains(source=t.Exits(square=square)):
+            case t.Contains(source=t.Exits(square=square, side=None)):
                 bits = geometry.exit_plane(w, self.fixed(test.item, env))
                 return bits and self.pulled(bits, square, env)
             case t.Contains() if test.item.type == types.SQUARE and not self.lanes(

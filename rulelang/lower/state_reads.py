@@ -21,11 +21,18 @@ from rulelang.lower.items import (
 from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
-from rulelang.model.components import NOTHING
+from rulelang.model.components import NOTHING, ZoneFamily
 from rulelang.model.terms import Term
 from rulelang.model.types import PieceKind, Sort
 from rulelang.runtime.ir import Column, Const, Expr
 from rulelang.runtime.tabletop import UNROLLED
+
+
+def family_of(w: Writer, zone: Term) -> ZoneFamily | None:
+    """The declared zone that the term is sure to be."""
+    if isinstance(zone, t.Constant):
+        return next((f for f in w.components.families if zone.value in f.zones), None)
+    return zone.family if isinstance(zone, t.ZoneOf) else None
 
 
 def identity(w: Writer, piece: Expr) -> Expr:
@@ -41,6 +48,8 @@ def peek(w: Writer, piece: Expr, term: Term, env: Env, sort: Sort | None = None)
     if env.chooser is None or not w.flag("secrets"):
         return
     allowed = op("member", w.get("known", piece), env.chooser)
+    if sort and env.tally and env.tally[1] == "name" and _is_tallied(term, env.tally[0]):
+        return
     if sort:
         level = op(
             "+", op("*", identity(w, piece), w.flag("pool_levels")), w.get("vagueness", piece)
@@ -49,6 +58,11 @@ def peek(w: Writer, piece: Expr, term: Term, env: Env, sort: Sort | None = None)
     message = "Whether a move is allowed depends here on a piece that {0} cannot see."
     advice = "Let the move be made, and look at the piece afterwards; or `show` it first."
     w.insist(allowed, "hidden-read", term.span, message, advice, (env.chooser, types.PLAYER))
+
+
+def _is_tallied(term: Term, item: t.Local) -> bool:
+    piece = term.piece if isinstance(term, t.Matches) else None
+    return isinstance(piece, t.Variable) and piece.local is item
 
 
 def _telling_pools(w: Writer, sort: Sort) -> list[int]:
@@ -127,6 +141,8 @@ def holds(w: Writer, term: t.Holds, env: Env) -> Value:
     if term.zone.type == types.SQUARE and (bits := squares_holding(w, term.sort, of)):
         return op("member", bits, zone)
     inside = Contents(w, term.span, 0, True, zone)
+    if (family := family_of(w, term.zone)) and family.counted_by == "name":
+        env = env._replace(chooser=None)
     return exists(inside, lambda piece: matches(w, piece, of, term.sort, term, env))
 
 

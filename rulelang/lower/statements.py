@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rulelang.limits import TRAIL
 from rulelang.lower import continuations, state_reads
 from rulelang.lower.emitter import Lowering
-from rulelang.lower.folding import ZERO, negate, op, read
+from rulelang.lower.folding import ZERO, negate, op, read, select
 from rulelang.lower.items import Items, Listed, counting, squares
 from rulelang.lower.writer import Env, Value, Ways, Writer
 from rulelang.model import statements as s
@@ -55,21 +56,25 @@ def call(
         at = _pack(w, arg, parameter.type, at)
     depth = w.copy(w.get("depth"))
     w.within(op("<", depth, w.limits.call_depth), "call_depth", span)
-    w.layout["trail"].size = w.limits.call_depth
+    w.layout["trail"].size = min(w.limits.call_depth, TRAIL)
     with w.inside("", span):
         w.program.calls.append(w.chain)
-    w.put("trail", len(w.program.calls) - 1, depth)
+    w.put("trail", len(w.program.calls) - 1, _in_trail(depth))
     w.put("depth", op("+", depth, 1))
     if procedure in lowering.suspending:
         continuations.call(w, routine, span)
     else:
         run(w, routine)
     w.bump("depth", -1)
-    w.put("trail", 0, w.get("depth"))
+    w.put("trail", 0, _in_trail(w.get("depth")))
     if gives is None:
         return ZERO
     _insist_given(w, w.get("passed"), procedure, span)
     return _unpack(w, gives, 1, span)[0]
+
+
+def _in_trail(depth: Expr) -> Expr:
+    return select(op("<", depth, TRAIL), depth, TRAIL - 1)
 
 
 def run(w: Writer, routine: Routine) -> None:

@@ -1,4 +1,4 @@
-"""Statements that handle pieces: `move`, `shuffle`, `roll` and `show`."""
+"""Statements that handle pieces: `move`, `shuffle`, `roll`, `random` and `show`."""
 
 from __future__ import annotations
 
@@ -64,6 +64,8 @@ def _enough(w: Writer, statement: s.Move, test: Expr, amount: Expr, found: Expr)
     message = f"This needs {{0}} from {quoted(statement.what)}, but there are only {{1}}."
     if amount == ONE:
         message = f"There is nothing to take from {quoted(statement.what)}."
+    if " to each player" in statement.span.text:
+        message = f"Too few are left to deal {quoted(statement.what)} to everyone."
     advice = "If too few is no mistake, write `move up to ...`."
     shown = (amount, types.NUMBER), (found, types.NUMBER)
     w.insist(test, "too-few", statement.span, message, advice, *shown)
@@ -87,7 +89,7 @@ def _families(w: Writer, where: Term) -> list[ZoneFamily]:
     """The declared zones that `where` could be."""
     if where.type == types.SQUARE:
         return []
-    family = lists.family_of(w, where)
+    family = state_reads.family_of(w, where)
     return [family] if family else w.components.families
 
 
@@ -136,6 +138,17 @@ def roll(w: Writer, statement: s.Roll, env: Env) -> None:
             w.report(statement, (die, group.type.item))
 
         _each_piece(w, group, env, "it cannot be rolled").each(one)
+
+
+def pick(w: Writer, statement: s.Pick, env: Env) -> Env:
+    local = statement.local
+    picked = w.var(lists.missing(local.type))
+    with w.when(w.scalar(statement.guard, env) if statement.guard else ONE):
+        items = w.items(statement.source, env).listed()
+        with w.when(op("<", 0, items.length)):
+            w.assign(picked, w.call(chance.pick, items.start, items.length))
+            w.report(statement, (picked, local.type))
+    return env.binding(local, picked)
 
 
 def show(w: Writer, statement: s.Show, env: Env) -> None:

@@ -23,7 +23,7 @@ from rulelang.model.types import (
     Type,
     ValueKind,
 )
-from rulelang.problems import Span
+from rulelang.problems import NOWHERE, Span
 
 NOTHING = -1
 COLOURS = (
@@ -67,6 +67,7 @@ class ZoneFamily:
     counted_by: str | None = None
     room: str | None = None
     """The column of its holder that says how many places to draw it with."""
+    span: Span = NOWHERE
 
     @property
     def zones(self) -> range:
@@ -150,6 +151,10 @@ class Components:
             for name, number in (("supply", self.supply), ("box", self.box))
         ]
 
+    def declared_boards(self) -> list[Board]:
+        """One `for each player` is there once."""
+        return list(dict.fromkeys(board.original or board for board in self.boards))
+
     def designs(self) -> list[Design]:
         return [design for kind in self.any_piece.family() for design in kind.designs]
 
@@ -165,6 +170,11 @@ class Components:
     def side_mask(self, seat: int) -> int:
         """The seats that win and lose with this one."""
         return self.team_mask(self.team_of(seat)) if self.teams else 1 << seat
+
+    def paths(self, design: Design, facing: int) -> list[int]:
+        """The exits of each path on a tile that is turned this way."""
+        paths = design.paths or filter(None, [design.values.get("exits")])
+        return sorted(self.turned(path, facing) for path in paths)
 
     def turned(self, directions: int, facing: int) -> int:
         """A mask of directions, turned so that the first of `sides` points toward `facing`."""

@@ -56,6 +56,11 @@ class Rolled:
 
 
 @node
+class Picked:
+    value: Value
+
+
+@node
 class Shown:
     piece: Piece
     seats: int
@@ -99,4 +104,4 @@ class Reached:
 
 Event: TypeAlias = (
     TurnBegan | RoundBegan | Chose | Declined | Said | StandingChanged | Reached
-) | (Moved | Shuffled | Rolled | Shown | Added | ChangedHands | Rotated)
+) | (Moved | Shuffled | Rolled | Picked | Shown | Added | ChangedHands | Rotated)

@@ -51,6 +51,8 @@ class Rules:
     scenarios: list[Scenario] = Factory(list)
     procedures: list[Procedure] = Factory(list)
     points: dict[Span, Point] = Factory(dict)
+    lendable: dict[Span, list[str]] = Factory(dict)
+    """For each step and action: the other names that are known wherever it is called."""
     has_secrets: bool = False
     has_owners: bool = False
     has_facings: bool = False

@@ -90,6 +90,15 @@ class Let(_Statement):
 
 
 @node
+class Pick(_Statement):
+    """A `random(...)` of the next statement, unless the `guard` shows that it is not needed."""
+
+    local: Local
+    source: Term
+    guard: Term | None
+
+
+@node
 class Do(_Statement):
     procedure: Procedure
     arguments: tuple[Term, ...]
@@ -256,7 +265,7 @@ class End(_Statement):
 
 Statement: TypeAlias = (
     (Let | Do | Usual | Layer | If | ForEach | Repeat | While | Stop | Give | Ask | AtOnce)
-    | (Move | Shuffle | Roll | Show | Set | Alter | Add | Say)
+    | (Move | Shuffle | Roll | Pick | Show | Set | Alter | Add | Say)
     | (Standing | NextTurn | NextRound | End)
 )
 Body: TypeAlias = tuple[Statement, ...]
@@ -274,6 +283,8 @@ def nested(statement: Statement) -> Body:
         case Let() | Do() | Stop() | Give() | Ask() | Move() | Shuffle() | Roll() | Show():
             return ()
         case Set() | Alter() | Add() | Say() | Standing() | NextTurn() | NextRound() | End():
+            return ()
+        case Pick():
             return ()
     assert_never(statement)
 

@@ -27,6 +27,8 @@ class Local:
     settable: bool = False
     changes: bool = False
     uses: int = 0
+    picked_from: Term | None = None
+    """If it stands for a `random(...)`."""
 
 
 class Point(NamedTuple):
@@ -230,6 +232,18 @@ class Flatten(_Term):
 
 
 @node
+class Distinct(_Term):
+    source: Term
+
+
+@node
+class RowOf(_Term):
+    """The items of one of the lists in a list."""
+
+    row: Term
+
+
+@node
 class Few(_Term):
     """`top(deck, 3)`"""
 
@@ -325,6 +339,7 @@ class NextPlayer(_Term):
 @node
 class SquaresOf(_Term):
     board: Board
+    owner: Term | None = None
 
 
 @node
@@ -332,6 +347,7 @@ class SquareAt(_Term):
     board: Board
     column: Term
     row: Term
+    owner: Term | None = None
 
 
 @node
@@ -369,7 +385,7 @@ class Turned(_Term):
 
 @node
 class Spread(_Term):
-    """`spread`, or with a goal `distance`."""
+    """`spread`, or with a goal `distance`. Of edges, `reached` has only the last round's."""
 
     start: Term
     goal: Term | None
@@ -426,6 +442,8 @@ class Whereabouts(_Term):
 @node
 class Exits(_Term):
     square: Term
+    side: Term | None = None
+    """If given, only those of the path that crosses this side."""
 
 
 @node
@@ -474,6 +492,7 @@ Term: TypeAlias = (
     (Constant | OwnedBy | Variable | Defined | With | Marked | Arithmetic | Division | Lookup)
     | (Equal | Less | Not | And | Or | Either)
     | (ListOf | One | Range | Members | AsSet | Joined | Where | Map | Flatten | Few | Subsets)
+    | (Distinct | RowOf)
     | (Count | Sum | Some | Contains | Extreme | Best | First | Last | Item)
     | (Seat | Seats | SeatsFrom | NextPlayer)
     | (SquaresOf | SquareAt | Step | Along | Neighbours | Edge | Turned | Spread)

@@ -144,6 +144,8 @@ class Design:
     span: Span
     generated: bool = False
     pieces: range = range(0)
+    paths: tuple[int, ...] = ()
+    """The exits of each of a tile's paths, if it has several that do not meet."""
 
 
 @frozen(repr=False)
@@ -154,6 +156,8 @@ class Sort(_Type):
     kind: PieceKind
     designs: frozenset[Design] | None = None
     """None for all of the kind."""
+    names: tuple[str, ...] = ()
+    """If it is written as a list: the items, for where a list of names is meant."""
 
     def takes(self, design: Design) -> bool:
         return self.kind.covers(design.kind) if self.designs is None else design in self.designs
@@ -178,6 +182,10 @@ class Board(_Type):
     loop: bool = False
     hidden: bool = False
     columns: dict[str, Type] = Factory(dict)
+    copies: list[Board] = Factory(list)
+    """A board `for each player` stands for all of theirs, which follow each other."""
+    original: Board | None = None
+    owner: int = -1
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -204,6 +212,15 @@ class ListType(_Type):
 
 
 @frozen(repr=False)
+class RowType(_Type):
+    """A list inside a list. It is settled before play, so its value is just its position."""
+
+    word = "list"
+    of: Type
+    rows: tuple[tuple[int, ...], ...]
+
+
+@frozen(repr=False)
 class SubsetsType(_Type):
     word = "subsets"
     of: Type
@@ -213,8 +230,8 @@ class SubsetsType(_Type):
         return list_of(self.of)
 
 
-Type: TypeAlias = (
-    Plain | ValueKind | PieceKind | ZoneType | ListType | SubsetsType | Sort | Quoted | Board
+Type: TypeAlias = (Plain | ValueKind | PieceKind | ZoneType | Sort | Quoted | Board) | (
+    ListType | RowType | SubsetsType
 )
 
 NUMBER = Plain("number")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import groupby
 
+from rulelang.limits import TRAIL
 from rulelang.model.values import Viewer
 from rulelang.play.reader import Reader
 from rulelang.play.words import Words, capital
@@ -23,16 +24,23 @@ def fault(machine: Machine) -> Problem:
         words.value(reader.value(type, table.fault[n])) for n, type in enumerate(site.types, 1)
     ]
     message = site.message.format(*shown)
-    frames = [
-        frame for level in range(table.depth[0]) for frame in program.calls[table.trail[level]]
-    ]
+    levels = range(min(table.depth[0], TRAIL))
+    frames = [frame for level in levels for frame in program.calls[table.trail[level]]]
     frames += site.chain
     when = f"in turn {table.turns[0]}" if table.turns[0] else "before the first turn"
     chain = (f"This happened {when}:", *_chain(frames, site.span)) if frames else ()
     span = site.span
     if span.source.in_library:
         span = next((f.span for f in reversed(frames) if not f.span.source.in_library), span)
-    return Problem(site.code, span, capital(message), site.advice, chain)
+    advice = site.advice
+    if span.source.is_shipped and not program.rules.span.source.is_shipped:
+        span = next((f.span for f in reversed(frames) if not f.span.source.is_shipped), span)
+        rule = next((f.label for f in reversed(frames) if f.label and f.span.source.is_shipped), "")
+        advice = "The base game does not expect what this variant has changed."
+        advice += f"\nAllow for that, or put a `replace {rule}` of your own in the variant." * bool(
+            rule
+        )
+    return Problem(site.code, span, capital(message), advice, chain)
 
 
 def _chain(frames: list[Frame], at: Span) -> list[str]:

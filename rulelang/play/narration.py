@@ -191,6 +191,8 @@ class _Narrator:
                 return Line("say", self.words.message(message, values))
             case e.Rolled():
                 return Line("roll", self.rolled([each.die for each in _all(e.Rolled, run)]))
+            case e.Picked(value):
+                return Line("say", f"Picked at random: {self.words.value(value)}.")
             case e.Reached(point):
                 return Line("trace", f"{point.span.source.name}:{point.span.line}: {point.label}")
             case e.Chose() | e.Declined():
@@ -221,14 +223,21 @@ class _Narrator:
         """The sentence for a move, and whether it also tells what was `moved` next."""
         who, picked, action = self.words.seat(event.seat), event.picked, event.offer.action
         if phrase := self.glossary.told(action.span):
-            return self.as_told(event, phrase), self.is_implied(picked, moved)
+            is_plain = self.is_implied(picked, moved) and not self.taken_from(
+                moved[0].source, event.seat
+            )
+            return self.as_told(event, phrase), is_plain
         names = [spoken(parameter.name) for parameter in action.domains]
         verb, *rest = spoken(action.name).split() or [action.name]
         if verb == CHOOSE and not rest and picked:
             text = f"{who} chooses {self.words.value(picked[0])}"
             where = self.is_implied(picked, moved) and self.place(moved[0].zone)
             if where and moved[0].zone.family:
-                return f"{text}, which {'goes' if len(moved) == 1 else 'go'} to {where}.", True
+                start = self.taken_from(moved[0].source, event.seat)
+                return (
+                    f"{text}, which {'goes' if len(moved) == 1 else 'go'}{start} to {where}.",
+                    True,
+                )
             return f"{text}.", False
         if names and rest[-1:] == names[:1]:
             rest.pop()
@@ -257,7 +266,15 @@ class _Narrator:
         ways = [way for way in ways if not route or way.startswith("facing")]
         text = " ".join([who, with_s(verb), *rest, *([route] if route else objects), *ways])
         text += f", choosing {listing(details)}" if details else ""
-        return f"{text}.", bool(route) or self.is_implied(picked, moved)
+        is_plain = self.is_implied(picked, moved) and not self.taken_from(
+            moved[0].source, event.seat
+        )
+        return f"{text}.", bool(route) or is_plain
+
+    def taken_from(self, source: Zone, seat: int) -> str:
+        """That a piece comes from another seat is never left unsaid."""
+        is_rivals = source.family and source.family.per == "player" and source.holder != seat
+        return f" from {self.words.zone(source)}" if is_rivals else ""
 
     def as_told(self, event: e.Chose, phrase: Phrase) -> str:
         fixed = [parameter for parameter in event.offer.fixed if not parameter.type.is_static]

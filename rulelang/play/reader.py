@@ -107,6 +107,8 @@ class Reader:
                 return events.Shuffled(self.zone(words[0]), self.contents(words[0]))
             case s.Roll():
                 return events.Rolled(self.piece(words[0]))
+            case s.Pick():
+                return events.Picked(self.value(types[0], words[0]))
             case s.Show():
                 return events.Shown(self.piece(words[0]), words[1])
             case s.Add(target=TrackerOf(tracker=tracker)):

@@ -18,7 +18,7 @@ from attrs import asdict, evolve
 from rulelang.cache import write_whole
 from rulelang.edition import refuse_pickle
 from rulelang.limits import Limits
-from rulelang.model.events import Moved, Rolled, Shown, Shuffled
+from rulelang.model.events import Moved, Picked, Rolled, Shown, Shuffled
 from rulelang.model.values import ALL_KNOWING
 from rulelang.play import locks
 from rulelang.play.game import Recipe
@@ -260,6 +260,8 @@ def chance_in(state: State) -> list[str]:
                 outcomes.append(f"shuffled {', '.join(piece.design.name for piece in pieces)}")
             case Moved(piece, at_random=True):
                 outcomes.append(f"picked {piece.design.name}")
+            case Picked(value):
+                outcomes.append(f"picked {words.value(value)}")
     return outcomes
 
 
@@ -267,7 +269,7 @@ def discloses(before: State, after: State) -> bool:
     """Whether the move between them rolled, or let someone see what was hidden from them."""
     reader = before.game.runner.open(before.data).reader
     for event in after.events:
-        if isinstance(event, Rolled):
+        if isinstance(event, Rolled | Picked):
             return True
         if isinstance(event, Moved | Shown):
             piece, picked = event.piece, isinstance(event, Moved) and event.at_random

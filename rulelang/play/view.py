@@ -72,11 +72,12 @@ class Scene:
         }
 
     def heading(self, component: ZoneFamily | Tracker | Board) -> Data:
+        declared = component.original or component if isinstance(component, Board) else component
         return {
             "name": component.name,
             "label": capital(self.words.name(component)),
-            "help": self.glossary.help(component),
-            "look": self.look(component),
+            "help": self.glossary.help(declared),
+            "look": self.look(declared),
         }
 
     def look(self, target: Visible) -> Data:
@@ -136,7 +137,9 @@ class Scene:
                 )
             )
         counts = None
-        if column := family.counted_by:
+        if (column := family.counted_by) == "name":
+            counts = dict(sorted(Counter(piece.design.name for piece in pieces).items()))
+        elif column:
             type = family.holds.columns[column]
             tally = sorted(Counter(p.design.values[column] for p in pieces).items())
             counts = {
@@ -243,7 +246,15 @@ class Scene:
                 DIRECTION.values[f]: self.naming.words.cell(kind.columns["exits"], turned[f])
                 for f in sorted(turned)
             }
+            paths = {
+                DIRECTION.values[f]: [
+                    self.naming.words.cell(kind.columns["exits"], path)
+                    for path in self.components.paths(design, f)
+                ]
+                for f in sorted(turned)
+            }
             data |= {"exits": exits[data["facing"]], "exits_by_facing": exits}
+            data |= {"paths": paths[data["facing"]], "paths_by_facing": paths}
         if depth < _DEEPEST and key is None:
             data |= self.belongings(kind, piece.number, depth + 1)
         return data
@@ -311,5 +322,5 @@ class Scene:
                     **self.belongings("square", number),
                 }
             )
-        size = {"width": board.width, "height": board.height}
+        size = {"width": board.width, "height": board.height, "owner": board.owner + 1 or None}
         return {**self.heading(board), "shape": board.shape, **size, "squares": squares}

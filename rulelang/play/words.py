@@ -120,6 +120,8 @@ class Words:
         return self._names[seat] if self._names else seat_name(seat)
 
     def name(self, component: ZoneFamily | Tracker | Board) -> str:
+        if isinstance(component, Board) and component.original:
+            return f"{self.seat(component.owner)}'s {self.name(component.original)}"
         return self._labels.get(component) or spoken(component.name)
 
     def knows(self, piece: Piece) -> bool:
@@ -132,6 +134,8 @@ class Words:
         if isinstance(type, types.ValueKind):
             return self._labels.get((type, word)) or type.values[word].replace("_", " ")
         match type:
+            case types.RowType(of, rows):
+                return listing((self.simple(of, item) for item in rows[word]), most=40)
             case types.YES_NO:
                 return "yes" if word else "no"
             case types.PLAYER:
@@ -141,10 +145,14 @@ class Words:
             case types.TEXT:
                 return self._texts[word]
             case types.SQUARE:
-                return self.components.squares[word].name.replace("_", " ")
+                square = self.components.squares[word]
+                is_owned = self._in_story and square.board.original
+                return square.name.replace("_", " ") + (
+                    f" of {self.name(square.board)}" if is_owned else ""
+                )
             case types.EDGE:
-                square, side = divmod(word, DIRECTIONS)
-                return f"{self.components.squares[square].name} {DIRECTION.values[side]}"
+                number, side = divmod(word, DIRECTIONS)
+                return f"{self.components.squares[number].name} {DIRECTION.values[side]}"
         return str(word)
 
     def cell(self, type: Type, word: int) -> list[str]:

@@ -101,11 +101,11 @@ def _topics(entries: Entries) -> Iterator[_Topic]:
         yield topic(words.thing(value_kind), value_kind.name, _values, value_kind)
         for n, name in enumerate(value_kind.values):
             yield topic(words.value(value_kind, n), name, _value, value_kind, n)
-    holders: list[PieceKind | Board] = [*kinds, *components.boards]
+    holders: list[PieceKind | Board] = [*kinds, *components.declared_boards()]
     for holder in holders:
         for name in holder.columns:
             yield topic(words.column(holder, name), name, _column, holder, name)
-    for board in components.boards:
+    for board in components.declared_boards():
         yield topic(words.thing(board), board.name, _board, board)
     for family in components.families[2:]:
         yield topic(words.zone(family), family.name, _zone, family)
@@ -180,7 +180,7 @@ def _card(entries: Entries, design: Design) -> list[Block]:
     cells = []
     for column, type in kind.columns.items():
         value, is_text = design.values[column], column == "text"
-        cell = words.cell(type, value)
+        cell = words.printed(design, column)
         if cell not in ("", "0") and not is_text:
             help = words.glossary.help((kind, column))
             if isinstance(type, ValueKind):

@@ -78,12 +78,12 @@ def option(words: Vocabulary, option: Option) -> str:
 def contents(words: Vocabulary, explained: Collection[ValueKind]) -> list[Block]:
     components = words.components
     kinds = [kind for kind in components.any_piece.family() if kind.parent and kind.pieces]
-    items = [Item(board(words, each)) for each in components.boards]
+    items = [Item(board(words, each)) for each in components.declared_boards()]
     items += [
         Item(pieces(words, kind)) for kind in kinds if kind.designs or words.glossary.help(kind)
     ]
     blocks = listed(items)
-    for each in components.boards:
+    for each in components.declared_boards():
         if table := board_table(words, each):
             blocks += [Heading(capital(words.thing(each))), *table]
     for kind in kinds:
@@ -98,11 +98,12 @@ def contents(words: Vocabulary, explained: Collection[ValueKind]) -> list[Block]
 def size(board: Board) -> str:
     if board.sides:
         return f"{board.width} by {board.height} {board.shape}"
-    return number_of(len(board.squares), "space") + " in a loop" * board.loop
+    return number_of(len((board.copies or [board])[0].squares), "space") + " in a loop" * board.loop
 
 
 def board(words: Vocabulary, board: Board) -> str:
-    text = f"The {words.thing(board)}: a board of {size(board)}"
+    whose = "Each player's" if board.copies else "The"
+    text = f"{whose} {words.thing(board)}: a board of {size(board)}"
     text += ", with A1 at the top left" * bool(board.sides)
     return with_help(
         text + ". Pieces lie face down on it" * board.hidden, words.glossary.help(board)
@@ -152,7 +153,7 @@ def piece_table(words: Vocabulary, kind: PieceKind) -> list[Block]:
         columns["Copies"] = [str(design.copies) for design in designs]
     for column, type in kind.columns.items():
         if (column, type) != ("text", types.TEXT):
-            cells = [words.cell(type, design.values[column]) for design in designs]
+            cells = [words.printed(design, column) for design in designs]
             is_sparse = cells.count("0") * 2 > len(cells)
             columns[capital(words.column(kind, column))] = [
                 "" if is_sparse and cell == "0" else cell for cell in cells
@@ -164,7 +165,7 @@ def spaces(words: Vocabulary, board: Board) -> dict[str, dict[str, str]]:
     """The rows of a board's table, if it has one, without where they are drawn."""
     symbol = next((s for s in words.linked.declared("board") if s.name.text == board.name), None)
     table, rows = symbol.declaration.table if symbol else (), {}
-    for number in board.squares if table else ():
+    for number in (board.copies or [board])[0].squares if table else ():
         square, columns = words.components.squares[number], board.columns.items()
         cells = {
             words.column(board, column): words.cell(type, square.values[column])

@@ -136,8 +136,8 @@ class _Comparison:
             yield from saying(f"Left out: the {noun} {quoted(self.old.words.design(design))}")
 
     def _spaces(self) -> Iterator[Item]:
-        before = {board.name: board for board in self.old.words.components.boards}
-        for board in self.words.components.boards:
+        before = {board.name: board for board in self.old.words.components.declared_boards()}
+        for board in self.words.components.declared_boards():
             if (old := before.get(board.name)) is None:
                 yield Item(f"New in the box: {box.board(self.words, board)}")
                 continue
@@ -164,7 +164,11 @@ class _Comparison:
                 yield from titled(f"{start} {what}{f' {name}' * is_named}", self._told(symbol))
         for symbol in older.symbols:
             name = symbol.name.text
-            if name in linked.removed and linked.removed[name].source.name == self._file:
+            if (
+                symbol.word != "piece"
+                and name in linked.removed
+                and linked.removed[name].source.name == self._file
+            ):
                 what = _WHAT.get(symbol.word, symbol.word)
                 yield from saying(f"Left out: the {what} {self._name(self.old.words, symbol)}")
         for library, given in self._arguments(self.new).items():
@@ -242,7 +246,7 @@ class _Comparison:
 def _cells(words: Vocabulary, design: Design) -> dict[str, str]:
     kind = design.kind
     columns = (item for item in kind.columns.items() if item[0] != "text")
-    cells = {words.column(kind, c): words.cell(type, design.values[c]) for c, type in columns}
+    cells = {words.column(kind, c): words.printed(design, c) for c, _ in columns}
     if "text" in kind.columns:
         cells["text"] = quoted(words.cell(kind.columns["text"], design.values["text"]))
     return {"copies": str(design.copies), **cells}

@@ -27,6 +27,8 @@ def clause(voice: Voice, term: Term, truly: bool = True, nested: bool = False) -
             if inner := references.in_place(voice, term):
                 return inner.clause(term.definition.body, truly, nested)
             return references.named(voice, term, truly)
+        case t.With(body=t.With(body=t.And()) as inner):
+            return thing(term.value).is_(f"what {thing(inner.value).does('name')}", truly)
         case t.Equal():
             return _equal(voice, term, truly)
         case t.Less():

@@ -71,11 +71,27 @@ def group(voice: Voice, term: Term) -> Group:
         case t.SeatsFrom():
             order = f" (in turn, starting with {voice.thing(term.start)})"
             return voice.group(term.seats).narrowed(order)
+        case t.Distinct():
+            inner_group = voice.group(term.source)
+            return inner_group._replace(noun=f"different {inner_group.noun}", whole=None)
+        case t.RowOf():
+            return (
+                Group(noun)
+                if isinstance(term.row, t.Constant)
+                else among(noun, voice.thing(term.row).text)
+            )
+        case t.SquaresOf(owner=owner) if owner:
+            return Group(noun).narrowed(f" of {voice.thing(owner).own(words.thing(term.board))}")
         case t.SquaresOf():
             tail = f" of the {words.thing(term.board)}" * (len(words.components.boards) > 1)
             return Group(noun, tail, tail)
         case t.Neighbours():
             return Group(noun).narrowed(f" beside {voice.thing(term.square)}")
+        case t.Exits(side=side) if side:
+            return among(
+                noun,
+                f"the exits of the path across {voice.thing(side)} of {voice.thing(term.square)}",
+            )
         case t.Exits():
             return among(noun, f"the exits of the tile on {voice.thing(term.square)}")
         case t.Turned():
@@ -102,6 +118,9 @@ def _settled_group(voice: Voice, term: Term, noun: str) -> Group | None:
 def _flattened(voice: Voice, term: t.Flatten, noun: str) -> Group:
     inner, source = term.inner, voice.plain(term.source)
     if not term.item.name and isinstance(inner, t.Contents):
+        if isinstance(source, t.SquaresOf) and source.owner:
+            board = voice.thing(source.owner).own(voice.words.thing(source.board))
+            return Group(noun).narrowed(f" on {board}")
         if isinstance(source, t.SquaresOf):
             return Group(noun).narrowed(f" on the {voice.words.thing(source.board)}")
         return Group(noun).narrowed(f" in {voice.thing(source)}")

@@ -75,7 +75,7 @@ class Index:
         """For each kind of piece that it is given, the kind that covers those of its other uses."""
         wider: dict[Type, Type] = {}
         for other in self._instances.get(key(part), ()):
-            for one, another in zip(part.parameters, other.parameters, strict=True):
+            for one, another in zip(part.parameters, other.parameters, strict=False):
                 kind, also = _pieces_of(one.type), _pieces_of(another.type)
                 if kind and isinstance(so_far := wider.get(kind, kind), PieceKind):
                     wider[kind] = so_far.shared_with(also or kind.lineage()[0])

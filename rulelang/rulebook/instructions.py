@@ -171,7 +171,7 @@ class Instructor:
                     return saying(f"Turn {piece} to {value}")
                 owner = "nobody" if line.value.type is types.NOTHING else value
                 return saying(f"From now on {piece.does('belong')} to {owner}")
-            case s.Say():
+            case s.Say() | s.Pick():
                 return []
             case s.Standing():
                 return saying(thing(line.who).is_("out" if line.out else "back in"))

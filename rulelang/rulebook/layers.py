@@ -7,7 +7,16 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from rulelang.model import terms as t
-from rulelang.model.statements import Body, If, Layer, Procedure, Statement, Usual, statements_of
+from rulelang.model.statements import (
+    Body,
+    If,
+    Layer,
+    Pick,
+    Procedure,
+    Statement,
+    Usual,
+    statements_of,
+)
 from rulelang.rulebook.settled import Settled
 
 
@@ -41,7 +50,7 @@ def _of_procedure(settled: Settled, procedure: Procedure) -> tuple[Body | None, 
     waiting = list(reversed(procedure.body))
     while waiting:
         statement, when = waiting.pop(), None
-        if statement in seen:
+        if statement in seen or isinstance(statement, Pick):
             continue
         seen.add(statement)
         if isinstance(statement, If):

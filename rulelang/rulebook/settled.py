@@ -7,8 +7,12 @@ from rulelang.check.checker import scope_after
 from rulelang.link.linker import Linked
 from rulelang.model import terms as t
 from rulelang.model.rules import Rules
-from rulelang.model.types import PieceKind, ZoneType, single
+from rulelang.model.types import PieceKind, Sort, ZoneType, single
 from rulelang.problems import RulesError
+
+
+def _has_no_pieces(sort: Sort) -> bool:
+    return not any(sort.takes(design) for kind in sort.kind.family() for design in kind.designs)
 
 
 class Settled:
@@ -54,6 +58,10 @@ class Settled:
                     return inner
             case t.Marked():
                 return self.truth(test.value)
+            case t.Matches(sort=sort) | t.Holds(sort=sort) if _has_no_pieces(sort):
+                return False
+            case t.Some(source=t.Where(test=inner_test)) if self.truth(inner_test) is False:
+                return False
         value = self.value(test)
         return None if value is None else bool(value)
 

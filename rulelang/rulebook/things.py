@@ -39,6 +39,8 @@ def form(voice: Voice, term: Term) -> Phrase | str:
         case t.OwnedBy():
             assert isinstance(term.type, Sort)
             return a(words.sort(term.type)) + voice.owned(term.owner)
+        case t.Variable(local=t.Local(picked_from=source)) if source:
+            return f"{voice.group(source).one()}, picked at random"
         case t.Variable():
             voice.mentions.locals.add(term.local)
             return voice.names.get(term.local) or voice.fresh(term.local)
@@ -112,7 +114,7 @@ def form(voice: Voice, term: Term) -> Phrase | str:
             return voice.group(term).all()
         case t.Flatten() | t.Few() | t.Subsets() | t.Seats() | t.SeatsFrom() | t.SquaresOf():
             return voice.group(term).all()
-        case t.Neighbours() | t.Turned() | t.Contents() | t.Exits():
+        case t.Neighbours() | t.Turned() | t.Contents() | t.Exits() | t.Distinct() | t.RowOf():
             return voice.group(term).all()
     assert_never(term)
 
@@ -226,6 +228,8 @@ def _square(voice: Voice, term: t.SquareAt | t.Step | t.Along | t.Edge) -> str:
         column = term.column
         if isinstance(column, t.Arithmetic) and column.left.span == column.span:
             column = column.left
+        if term.owner:
+            noun += f" of {thing(term.owner).own(voice.words.thing(term.board))}"
         return f"the {noun} whose column is {thing(column)} and whose row is {thing(term.row)}"
     start, steps = thing(term.start), voice.words.settled.value(term.steps)
     if isinstance(term, t.Along):

@@ -174,11 +174,17 @@ class Vocabulary:
         is_blank = word == NOTHING if type.may_be_nothing else type is types.YES_NO and not word
         return "" if is_blank else self.value(type, word)
 
+    def printed(self, design: Design, column: str) -> str:
+        type = design.kind.columns[column]
+        if column == "exits" and design.paths:
+            return ", ".join(self.cell(type, path).replace(", ", "-") for path in design.paths)
+        return self.cell(type, design.values[column]).replace("\n", " ")
+
     def designs(self, sort: Sort) -> list[Design]:
         return sorted(sort.designs or (), key=lambda d: (d.pieces.start, d.name))
 
     def sort(self, sort: Sort) -> str:
-        """`dragon`, `shield or sword`"""
+        """`card`, `king or queen`"""
         if sort.designs is None:
             return self.thing(sort.kind)
         kinds = [kind for kind in sort.kind.family() if kind.designs]
@@ -188,7 +194,7 @@ class Vocabulary:
         return joined(dict.fromkeys([*map(self.thing, whole), *rest]), "or")
 
     def one_of(self, sort: Sort) -> str:
-        """`a dragon`, `the shield`, `Fire Swamp`"""
+        """`a card`, `the king`, `Old Maid`"""
         designs = self.designs(sort)
         if not 0 < len(designs) <= 3 or any(len(design.pieces) != 1 for design in designs):
             return a(self.sort(sort))

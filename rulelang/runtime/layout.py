@@ -198,7 +198,8 @@ class Layout:
         for design, owner in zip(components.pieces, components.first_owners, strict=True):
             kinds = design.kind.lineage()[1:]
             back = (kinds[0], design.values.get("back"), owner) if design.kind.told_apart else None
-            path = [back, *kinds, design.values.get(counted.get(design.kind) or "")]
+            column = counted.get(design.kind) or ""
+            path = [back, *kinds, design.name if column == "name" else design.values.get(column)]
             pools += [
                 numbers.setdefault((level, *path[: level + 1]), len(numbers))
                 for level in range(levels)

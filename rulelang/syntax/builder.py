@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -56,6 +57,12 @@ def _named(word: str) -> Rule:
     return lambda _, parts: Declaration(word, (_as_name(parts[0]),), value=parts[0])
 
 
+def _edit(word: str) -> Rule:
+    return lambda _, parts: Declaration(
+        word, (parts[0],), value=parts[0], traits=_traits(sheet=parts[1] if parts[1:] else None)
+    )
+
+
 def _plus(left: Any, right: Any) -> Operation:
     return Operation("+", (left, right), span=right.span)
 
@@ -96,7 +103,7 @@ class Builder:
     def same(self, parts: Parts) -> Any:
         return parts[0]
 
-    parameters = timing = shared = random = at_once = repeatedly = same
+    parameters = borrowed = shared = random = at_once = repeatedly = timing = same
 
     # Expressions
 
@@ -118,7 +125,8 @@ class Builder:
         return Operation("to", tuple(parts), span=_across(parts))
 
     def list(self, parts: Parts) -> Operation:
-        return Operation("list", parts[1], span=_across(parts))
+        items = parts[1] if len(parts) > 2 else ()
+        return Operation("list", items, span=parts[0].span.through(parts[-1].span))
 
     def index(self, parts: Parts) -> Operation:
         return Operation("index", (parts[0], *parts[2]), span=_across(parts))
@@ -199,6 +207,14 @@ class Builder:
         (takes, amount, listed), at_random, pattern, source, (where, under, facing) = parts
         return Move(source, where, under, facing, takes, amount, bool(at_random), pattern or listed)
 
+    def move_from_anywhere(self, parts: Parts) -> Move:
+        (takes, amount, _), at_random, pattern, (where, under, facing) = parts
+        return Move(pattern, where, under, facing, takes, amount, bool(at_random), None, True)
+
+    def deal(self, parts: Parts) -> tree.Deal:
+        (takes, amount, listed), pattern, source, zone = parts
+        return tree.Deal(takes, amount, pattern or listed, source, zone)
+
     def for_each(self, parts: Parts) -> ForEach:
         return ForEach(parts[0], bool(parts[1]))
 
@@ -263,8 +279,8 @@ class Builder:
     game = _named("game")
     scenarios_for = _named("scenarios")
     remove = _named("remove")
-    change_rows = _named("change")
-    add_rows = _named("add to")
+    change_rows = _edit("change")
+    add_rows = _edit("add to")
 
     def variant(self, parts: Parts) -> Declaration:
         return Declaration("variant", (_as_name(parts[0]),), value=parts[1])
@@ -306,7 +322,8 @@ class Builder:
 
     def use(self, parts: Parts) -> Declaration:
         arguments = parts[1][0] if parts[1] else ()
-        return Declaration("use", (_as_name(parts[0]),), value=parts[0], arguments=arguments)
+        name, traits = _as_name(parts[0]), _traits(prefix=parts[2])
+        return Declaration("use", (name,), value=parts[0], traits=traits, arguments=arguments)
 
     def option(self, parts: Parts) -> Declaration:
         traits = _traits(within=parts[2], help=parts[3])
@@ -316,10 +333,14 @@ class Builder:
         return Declaration("kind", (parts[0],), traits=(Trait("values", parts[1]),))
 
     def board(self, parts: Parts) -> Declaration:
-        return Declaration("board", (parts[0],), traits=parts[1])
+        return Declaration("board", (parts[0],), traits=(*_traits(for_each=parts[1]), *parts[2]))
 
     def piece(self, parts: Parts) -> Declaration:
         traits = (*_traits(parent=parts[1], for_each=parts[2]), *(parts[3] or ()))
+        return Declaration("piece", (parts[0],), traits=traits)
+
+    def piece_from(self, parts: Parts) -> Declaration:
+        traits = _traits(parent=parts[1], for_each=parts[2], sheet=parts[3])
         return Declaration("piece", (parts[0],), traits=traits)
 
     def die(self, parts: Parts) -> Declaration:
@@ -356,14 +377,25 @@ class Builder:
         return Declaration("to", (parts[0],), parameters=parts[1] or ())
 
     def action(self, parts: Parts) -> Declaration:
-        return Declaration("action", (parts[0],), parameters=parts[1] or ())
+        traits = (Trait("offered with", parts[2]),) if parts[2] else ()
+        return Declaration("action", (parts[0],), traits=traits, parameters=parts[1] or ())
 
     def hook(self, parts: Parts) -> Declaration:
-        name, timing, target, parameters, condition, ahead = parts
-        traits = (Trait(str(timing), (target,)), *_traits(ahead_of=ahead))
+        name, timing, target, borrowed, condition, ahead = parts
+        parameters = tuple(part for part in borrowed or () if isinstance(part, Binder))
+        cards = (Trait("card", (p,), span=p.span) for p in borrowed or () if isinstance(p, Literal))
+        traits = (Trait(str(timing), (target,), span=timing.span), *_traits(ahead_of=ahead), *cards)
         return Declaration(
-            "rule", (name,), traits=traits, parameters=parameters or (), condition=condition
+            "rule", (name,), traits=traits, parameters=parameters, condition=condition
         )
+
+    def nameless_hook(self, parts: Parts) -> Declaration:
+        """It is called after its card, or else after what it is attached to."""
+        timing, target, borrowed = parts[:3]
+        cards = [str(part.value) for part in borrowed or () if isinstance(part, Literal)]
+        name = "_".join(re.findall(r"\w+", " ".join([*cards, timing, target.text]).lower()))
+        rule = self.hook([Name(name, span=timing.span.through(target.span)), *parts])
+        return evolve(rule, traits=(*rule.traits, Trait("nameless")))
 
     def ending(self, parts: Parts) -> Declaration:
         return Declaration(

@@ -9,7 +9,7 @@ DECLARATIONS = {
     "replace": "replace define hand_size = 7",
     "remove": "remove name_of_a_rule",
     "set": "set hand_size = 7",
-    "change": "change Card:",
+    "change": 'change Card:   or   change Card from "cards.csv"',
     "add": "add to Card:",
     "waive": "waive name_of_a_requirement when card.value is 1",
     "look": 'look Pawn: "♟", red, round',
@@ -36,6 +36,9 @@ DECLARATIONS = {
     "to": "to deal(p):",
     "action": "action play(card in player.hand):",
     "rule": "rule bonus after play(card) when card.value is 1:",
+    "before": "before turn when deck is empty:",
+    "after": 'after play("Joker"):',
+    "instead": "instead of draw when deck is empty:",
     "ending": "ending rich when player.coins >= 10: player wins",
 }
 STATEMENTS = {
@@ -44,6 +47,7 @@ STATEMENTS = {
     "add": "add 2 to player.coins",
     "subtract": "subtract 2 from player.coins",
     "move": "move card to discards   or   move 2 Card from deck to player.hand",
+    "deal": "deal 1 Knight to each player   or   deal 5 from deck to each player.hand",
     "shuffle": "shuffle deck",
     "roll": "roll red_die",
     "show": "show card to player",
@@ -79,3 +83,4 @@ FORMS = {
 }
 TAKE_TABLES = ("piece", "board", "change", "add to")
 WORDS = ("about", "help", "label", "told")
+TIMINGS = ("before", "after", "instead")

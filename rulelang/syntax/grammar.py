@@ -74,7 +74,8 @@ class Grammar:
     ) -> tuple[str, int]:
         if at == len(words):
             return "$END", 0
-        for phrase, terminal in self._phrases.get(words[at].text, ()):
+        is_name = at == 0 and start == "statement" and _is_a_name(words)
+        for phrase, terminal in () if is_name else self._phrases.get(words[at].text, ()):
             written = [word.text for word in words[at : at + len(phrase)]] == phrase
             # LALR merges lookaheads, so a state's own entries may promise a keyword in vain.
             if written and _after(self._table, stack, terminal, start):
@@ -106,6 +107,13 @@ class Grammar:
             stack = _after(self._table, stack, terminal, start)
             position += length
         return stack
+
+
+def _is_a_name(words: list[Word]) -> bool:
+    """Many games have a step called `deal`, so that is a keyword only before an amount."""
+    if words[0].text != "deal":
+        return False
+    return len(words) == 1 or words[1].text in ("(", "[", ".", "takes", "may", "chooses", "is")
 
 
 def _after(table: Any, stack: list[int], terminal: str, start: str) -> list[int] | None:

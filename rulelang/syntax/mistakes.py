@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from rulelang.problems import Problem, Span, closest, listing
+from rulelang.problems import Problem, Span, closest, listing, mending
+from rulelang.syntax import english
 from rulelang.syntax.forms import DECLARATIONS, FORMS, QUESTIONS, STATEMENTS, TAKE_TABLES
 from rulelang.syntax.grammar import END, Stuck, grammar
 from rulelang.syntax.repairs import repair
@@ -19,7 +20,8 @@ _KINDS_OF_WORD = {"NAME": "a name", "NUMBER": "a number", "TEXT": "words in quot
 
 def explain(words: list[Word], stuck: Stuck, start: str) -> tuple[Problem, list[Word] | None]:
     """The problem, and the words that were meant if a small edit mends the line."""
-    if problem := _misplaced(words, start) or _other_habit(words, stuck, start):
+    problem = _misplaced(words, start) or english.recognise(words, start)
+    if problem := problem or _other_habit(words, stuck, start):
         return problem, None
     return repair(words, stuck, start) or (_unexpected(words, stuck, start), None)
 
@@ -92,12 +94,17 @@ def _other_habit(words: list[Word], stuck: Stuck, start: str) -> Problem | None:
         advice = "End this same line with the outcome, such as `: player wins` or `: tie`."
         return Problem("no-outcome", span, "Who wins when the game ends like this?", advice)
     if texts[0] == "move" and found in ("to", "under") and "from" in expected:
-        advice = "Put `from` and a zone before this. All pieces start in `supply`."
-        return Problem("syntax", span, "Where are they moved from?", advice)
+        return whence(span)
     if at and words[at - 1].kind == "text" and after(words[at - 1])[1:3] == span[1:3] and following:
         message = "The quote just before this ends the words too soon."
         return Problem("syntax", span, message, "Inside double quotes, use single ones: 'king'.")
     return None
+
+
+def whence(destination: Span) -> Problem:
+    words = "Put `from` and a zone before this. All pieces start in `supply`."
+    advice = mending(words, (destination._replace(length=0), "from supply "))
+    return Problem("syntax", destination, "Where are they moved from?", advice)
 
 
 def _everyday_words(words: list[Word], texts: list[str], start: str) -> Problem | None:
@@ -111,9 +118,6 @@ def _everyday_words(words: list[Word], texts: list[str], start: str) -> Problem 
     if " is on " in line or " is in " in line:
         advice = "The place comes first: `square has pawn`."
         return Problem("syntax", span, "To ask where a piece is, rules use `has`.", advice)
-    if start == "statement" and (texts[-1] == "again" or " another turn " in line):
-        advice = "Write `next turn is player`."
-        return Problem("syntax", span, "Rules give another turn by saying who is next.", advice)
     if texts[:2] == ["add", "to"] and ":" in texts[:-1]:
         advice = f"Write `add to {texts[2]}:`, and under it `| name |` and `| {texts[-1]} |`."
         return Problem("syntax", span, "New pieces are added as rows of a table.", advice)
@@ -195,10 +199,15 @@ def empty_body(line: Line) -> Problem:
     return Problem("empty-body", line.span, message, "Indent the lines that belong to it.")
 
 
+def bare_heading(line: Line) -> Problem:
+    message = "This line needs a colon at its end, and under it the lines that say what happens."
+    return Problem("empty-body", line.span, message, "Indent the lines that belong to it.")
+
+
 def unexpected_body(line: Line, child: Line, declares: str | None) -> Problem:
     if declares == "action":
         span = after(line.words[-1])
-        advice = f"Write it like this: {line.span.text}:"
+        advice = mending(f"Write it like this: {line.span.text}:", (line.words[-1].span.end, ":"))
         return Problem("missing-colon", span, "This line needs a colon at its end.", advice)
     if declares in TAKE_TABLES and ("|" in child.span.text or line.words[-1].text == ":"):
         advice = "Put a `|` before the first cell, between the cells, and after the last."

@@ -11,7 +11,7 @@ from attrs import evolve, fields
 from rulelang.limits import Limits
 from rulelang.problems import Problem, Source, Span, give_up_if_many
 from rulelang.syntax import mistakes
-from rulelang.syntax.forms import DECLARATIONS, TAKE_TABLES, WORDS
+from rulelang.syntax.forms import DECLARATIONS, TAKE_TABLES, TIMINGS, WORDS
 from rulelang.syntax.grammar import Stuck, grammar
 from rulelang.syntax.scanner import Line, Word, not_indented, outline, scan
 from rulelang.syntax.tree import (
@@ -35,7 +35,7 @@ from rulelang.syntax.tree import (
 )
 
 OPERATIONS_IN_A_DECLARATION = 20
-_TAKE_STATEMENTS = ("setup", "round", "turn", "to", "action", "rule", "replace")
+_TAKE_STATEMENTS = ("setup", "round", "turn", "to", "action", "rule", "replace", *TIMINGS)
 _WITH_BODIES = (Branch, ForEach, Repeat, While, Given)
 _RULING = "|:-–— \t"
 _SLOT = re.compile(r"\{([^{}]*)\}")
@@ -82,6 +82,11 @@ def column_name(heading: Name) -> str:
     return re.sub(r"[\s\-]+", "_", heading.text.partition("=")[0].strip()).lower()
 
 
+def letters(column: int) -> str:
+    """How boards and spreadsheets name a column, counted from 0."""
+    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
 class _Parser:
     def __init__(self, problems: list[Problem], limits: Limits) -> None:
         self.problems = problems
@@ -114,7 +119,7 @@ class _Parser:
             if has_body:
                 self.block(below, 1)
             return [_broken(line, *(rows if has_body else line.children))]
-        if found.word in TAKE_TABLES:
+        if found.word in TAKE_TABLES and not found.trait("sheet"):
             found = evolve(found, table=self.table(rows))
         elif rows:
             self.problems.append(mistakes.stray_row(rows[0]))
@@ -122,10 +127,17 @@ class _Parser:
         if found.word in TAKE_TABLES or line.words[-1].text != ":":
             return [found, *self.misplaced_declarations(line, found, below, depth)]
         if not below and not rows:
-            self.problems.append(mistakes.empty_body(line))
+            self.empty_body(line)
         if found.word == "scenario":
             return [evolve(found, script=self.block(below, 1, "scenario_line"))]
         return [evolve(found, body=self.block(below, 1))]
+
+    def empty_body(self, line: Line) -> None:
+        """If the colon is only supposed, then that and the lines under it are one mistake."""
+        if line.words[-1].span.text in (":", "："):
+            self.problems.append(mistakes.empty_body(line))
+        else:
+            self.problems[-1] = mistakes.bare_heading(line)
 
     def misplaced_declarations(
         self, line: Line, found: Declaration, below: list[Line], depth: int
@@ -187,7 +199,7 @@ class _Parser:
             return Broken(_names_in(line), body, span=line.span)
         if isinstance(found, _WITH_BODIES) and line.words[-1].text == ":":
             if not line.children:
-                self.problems.append(mistakes.empty_body(line))
+                self.empty_body(line)
             return evolve(found, body=self.block(line.children, depth + 1))
         return found
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulelang.problems import Problem, Source, Span, closest
+from rulelang.problems import Problem, Source, Span, closest, mending
 from rulelang.syntax.forms import FORMS
 from rulelang.syntax.grammar import Stuck, grammar
 from rulelang.syntax.scanner import Word, after, scan
@@ -45,13 +45,15 @@ _OTHER_SPELLINGS = {
     "by": "x | *",
     "for each": "per | for every",
     "from": "of",
+    "wins": "win",
+    "loses": "lose",
 }
 _SPELLINGS = sorted(
     [(["|", "|"], "or")]
     + [(w.split(), right) for right, wrong in _OTHER_SPELLINGS.items() for w in wrong.split(" | ")],
     key=lambda pair: -len(pair[0]),
 )
-_FUNCTIONS = ("count", "top", "bottom", "first", "last", "next", "previous", "seat")
+_FUNCTIONS = ("count", "top", "bottom", "first", "last", "next", "previous", "seat", "random")
 _LONGEST_LINE = 80
 
 
@@ -76,6 +78,10 @@ def repair(words: list[Word], stuck: Stuck, start: str) -> tuple[Problem, list[W
             meant = [*words[: edit.first], *new, *words[edit.last :]]
             if _good_enough(meant, start, edit):
                 advice = edit.advice or f"Write it like this: {_rewritten(words, edit)}"
+                colon = "" if grammar().takes(meant, start) else ":"
+                if words[0].span.line == words[-1].span.line:
+                    whole = words[0].span.through(words[-1].span)
+                    advice = mending(advice, (whole, _rewritten(words, edit, cut=False) + colon))
                 return Problem(edit.code, span, edit.message, advice), meant
     return None
 
@@ -91,13 +97,15 @@ def _gap(words: list[Word], at: int) -> Span:
     return words[at].span if at < len(words) else after(words[-1])
 
 
-def _rewritten(words: list[Word], edit: _Edit) -> str:
+def _rewritten(words: list[Word], edit: _Edit, cut: bool = True) -> str:
     before, behind = _text(words[: edit.first]), _text(words[edit.last :])
-    before = before if len(before) < _LONGEST_LINE else f"...{before[-_LONGEST_LINE // 2 :]}"
-    behind = behind if len(behind) < _LONGEST_LINE else f"{behind[: _LONGEST_LINE // 2]}..."
+    if cut:
+        before = before if len(before) < _LONGEST_LINE else f"...{before[-_LONGEST_LINE // 2 :]}"
+        behind = behind if len(behind) < _LONGEST_LINE else f"{behind[: _LONGEST_LINE // 2]}..."
     line = before
     for part in filter(None, (edit.text, behind)):
-        line += part if not line or part[0] in ".,:()" or line[-1] in ".(" else f" {part}"
+        hugs = part[0] in ".,:)" or (part[0] == "(" and part is edit.text)
+        line += part if not line or hugs or line[-1] in ".(" else f" {part}"
     return line
 
 
@@ -159,7 +167,12 @@ def _left_out(words: list[Word], stuck: Stuck, start: str) -> Iterator[_Edit]:
         message = "A `require` has a name of your choice, by which a variant can waive it."
         yield _Edit(0, 1, "require allowed:", "syntax", message)
     if texts[0] == "rule" and texts[1:2] in (["before"], ["after"], ["instead"]):
-        yield _Edit(0, 1, "rule my_rule", "syntax", "A special rule has a name of your choice.")
+        yield _Edit(0, 1, "", "syntax", "A special rule with no name starts without `rule`.")
+    if texts[0] == "rule" and texts[2:3] == ["when"]:
+        message = "When is this tested? A rule comes `before`, `after` or `instead of` something."
+        yield _Edit(2, 2, "after turn", "syntax", message)
+    if texts[0] == "ending" and texts[1:2] == ["when"]:
+        yield _Edit(0, 1, "ending my_ending", "syntax", "An ending has a name of your choice.")
     if texts == ["for", "each", "player", ":"]:
         message = "`for each` gives each one a name, and says where they are found."
         yield _Edit(2, 3, "p in players", "syntax", message)

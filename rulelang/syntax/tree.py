@@ -141,6 +141,19 @@ class Move(Node):
     amount: Expression | None = None
     at_random: bool = False
     pattern: Expression | None = None
+    from_anywhere: bool = False
+    """With no `from`, `what` is the pattern."""
+
+
+@frozen(eq=False, repr=False, slots=False)
+class Deal(Node):
+    """`deal amount pattern from source to each player.zone`"""
+
+    takes: typing.Literal["exactly", "up to", "all"]
+    amount: Expression | None
+    pattern: Expression | None
+    source: Expression | None
+    zone: Name | None
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -257,7 +270,7 @@ class Broken(Node):
 
 Statement: TypeAlias = (
     Let | Set | Add | Move | Shuffle | Roll | Show | Say | Standing | NextTurn | NextRound | End
-) | (If | ForEach | Repeat | While | Stop | Give | Require | Ask | Call | Broken)
+) | (If | ForEach | Repeat | While | Stop | Give | Require | Ask | Call | Deal | Broken)
 
 
 # The lines of a scenario

@@ -40,27 +40,40 @@ def draw_board(
     return drawing.canvas.block(looks.screen.width) + drawing.notes()
 
 
-def draw_tile(looks: Looks, tile: Data, exits: Collection[str]) -> Block:
-    """One tile by itself, with its paths leaving by these sides."""
+def draw_tile(looks: Looks, tile: Data, facing: str) -> Block:
+    """One tile by itself."""
+    paths = tile["paths_by_facing"][facing]
     screen, ink, canvas = looks.screen, f"bold {looks.ink(tile['look'])}", Canvas()
     for y, line in enumerate(boxed(screen, [Text()], 5), -1):
         for x, letter in enumerate(line.plain, -3):
             canvas.put(x, y, Text(letter if screen.unicode or letter == " " else ".", "dim"))
-    for x, letter in enumerate(_paths(looks, exits, 2), -2):
+    for x, letter in enumerate(_paths(looks, paths, 2), -2):
         canvas.put(x, 0, Text(letter, ink))
-    for side in exits:
+    for side in tile["exits_by_facing"][facing]:
         dx, dy = _STEPS[side]
         stroke = "\\" if dx == dy else "/" if dx and dy else _stroke(looks, bool(dx), True, True)
         canvas.put(dx * (2 if dy else 3), dy, Text(stroke, ink))
     return canvas.block(screen.width)
 
 
-def _paths(looks: Looks, exits: Collection[str], arm: int) -> str:
+def _paths(looks: Looks, paths: list[list[str]], arm: int) -> str:
     """The row through the middle of a tile."""
+    exits = [side for path in paths for side in path]
     index = sum(1 << bit for bit, side in enumerate(list(_STEPS)[:4]) if side in exits)
     junction = looks.screen.either(_JUNCTIONS, _PLAIN_JUNCTIONS)[index]
     west, east = (looks.screen.either("━", "=") if s in exits else " " for s in ("west", "east"))
-    return west * arm + junction + east * arm
+    if len(paths) < 2:
+        return west * arm + junction + east * arm
+    if ["north", "east"] in paths or ["south", "west"] in paths:
+        middle = looks.screen.either("┓╲┗", ".\\'")
+    elif ["north", "west"] in paths or ["east", "south"] in paths:
+        middle = looks.screen.either("┛╱┏", "'/.")
+    else:
+        middle = looks.screen.either("╸┃╺", ")|(")
+    left, right = (
+        letter if way.strip() else " " for letter, way in ((middle[0], west), (middle[2], east))
+    )
+    return west * (arm - 1) + left + middle[1] + right + east * (arm - 1)
 
 
 def _stroke(looks: Looks, level: bool, first: bool, second: bool) -> str:
@@ -201,7 +214,7 @@ class _Squares(_Drawing):
             things = [self.sign(m, "", True) for m in marks if self.looks.declared(m["look"])]
         if tile:
             ink = f"bold {self.looks.ink(tile['look'], bool(ground))}"
-            for dx, letter in enumerate(_paths(self.looks, tile["exits"], self.arm), -self.arm):
+            for dx, letter in enumerate(_paths(self.looks, tile["paths"], self.arm), -self.arm):
                 self.canvas.put(x + dx, y, Text(letter, ink))
         if things:
             text = self.fitted(square, things, room)
@@ -293,7 +306,7 @@ class _Hexes(_Drawing):
     def notes(self) -> Block:
         """Paths cannot be drawn between hexes this small, so they are listed."""
         notes = [
-            self.screen.text(f"{square['name']}: {', '.join(tile['exits'])}.")
+            self.screen.text(f"{square['name']}: {'; '.join(map(', '.join, tile['paths']))}.")
             for square in self.squares
             if (tile := _tile_on(square))
         ]

@@ -121,7 +121,8 @@ def facts(looks: Looks, piece: Data, spelt_out: bool = True) -> list[Text]:
 
 
 def card_text(looks: Looks, piece: Data) -> list[Text]:
-    return [looks.screen.text(piece["text"], "italic")] if is_wordy(piece) and piece["text"] else []
+    lines = piece["text"].split("\n") if is_wordy(piece) and piece["text"] else []
+    return [looks.screen.text(line, "italic") for line in lines]
 
 
 def places(looks: Looks, zone: Data) -> Text:

@@ -6,11 +6,15 @@ from collections.abc import Sequence
 
 from rulelang.problems import listing
 from rulelang.shell import setting
-from rulelang.terminal.layout import beside, padded
+from rulelang.terminal.layout import beside, padded, phrases
 from rulelang.terminal.screen import Screen
 from rulelang.tools.description import Data
 
 _WIDEST_NAME = 24
+_ATTACHING = {
+    "Where a rule can attach, with the names that it may borrow": 3,
+    "Definitions, to use, to `replace`, or to `give` another value `instead of`": 1,
+}
 
 
 def _players(game: Data) -> str:
@@ -50,11 +54,21 @@ def show_description(screen: Screen, game: Data) -> None:
             label = padded(screen.text(f"  {name}"), width + 2)
             rest = screen.wrapped(screen.text(text), width=screen.width - label.cell_len - 2)
             screen.show(beside([[label], rest], 2))
-    for key in ("steps", "definitions"):
-        if game[key]:
+    lists = {
+        title: [_form(place) for place in game["attach"] if len(place["timings"]) == timings]
+        for title, timings in _ATTACHING.items()
+    }
+    for title, forms in (lists | {"Requirements, to `waive`": game["requirements"]}).items():
+        if forms:
             screen.say()
-            screen.say(key.capitalize(), "bold")
-            screen.show(screen.wrapped(screen.text(", ".join(r["name"] for r in game[key])), 2))
+            screen.say(title, "bold")
+            lines = phrases(screen, [screen.text(form) for form in forms], screen.width - 2, 2)
+            screen.show(screen.text("  ") + line for line in lines)
+
+
+def _form(place: Data) -> str:
+    names = ", ".join([*place["parameters"], *place["nearby"]])
+    return f"{place['name']}({names})" if names else str(place["name"])
 
 
 def _option_text(option: Data) -> str:

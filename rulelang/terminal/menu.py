@@ -116,7 +116,7 @@ def _explained(looks: Looks, items: list[Text], notes: list[Text], help: Help) -
 def _facings(looks: Looks, tile: Data, step: Step) -> Block:
     pictures = [
         [
-            *draw_tile(looks, tile, tile["exits_by_facing"][option.text]),
+            *draw_tile(looks, tile, option.text),
             Text.assemble((f"{number}) ", CHOICE), option.text),
         ]
         for number, option in enumerate(step.options, 1)

@@ -65,7 +65,7 @@ class Screen:
 
     def text(self, words: str, style: str = "") -> Text:
         """Words from a rule file or a player, which can steer neither rich nor the terminal."""
-        words = printable(words)
+        words = printable(words.replace("\n", " "))
         # Terminals disagree on the width of a narrow character that is asked to be an emoji.
         # Without the request all give it one column, and a space leaves it room to spill into.
         words = _AS_EMOJI.sub(lambda m: m[1] + " " * (self.unicode and cell_len(m[1]) < 2), words)

@@ -31,7 +31,7 @@ class Passage(NamedTuple):
 def story(looks: Looks, lines: Iterable[Line]) -> list[Passage]:
     """Bookkeeping is dim. A short screen has no rows to spare for saying whose turn it is."""
     passages = []
-    for kind, words in lines:
+    for kind, words in ((kind, part) for kind, text in lines for part in text.split("\n")):
         if kind != "turn" or looks.fit is Fit.FULL:
             text = looks.with_names(words, "dim" if kind in _BOOKKEEPING else _STYLES.get(kind, ""))
             leads = kind in _HEADINGS or (kind == "move" and looks.fit is not Fit.FULL)

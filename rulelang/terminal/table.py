@@ -29,10 +29,15 @@ def draw_table(
     width, offers = looks.screen.width, (view["question"] or {}).get("offers", [])
     given = [g for offer in offers for g in offer["given"] if g["kind"] == "square"]
     threatened = {key for square in given for key in square["keys"]}
-    boards = []
-    for board in view["boards"]:
-        boards += [looks.screen.text(board["label"], "dim")] * (len(view["boards"]) > 1)
-        boards += draw_board(looks, board, marked, threatened, lit)
+    is_titled = len(view["boards"]) > 1
+    drawings = [
+        [looks.screen.text(board["label"], "dim")] * is_titled
+        + draw_board(looks, board, marked, threatened, lit)
+        for board in view["boards"]
+    ]
+    boards = (
+        flow(drawings, width, _GAP) if is_titled else [row for each in drawings for row in each]
+    )
     spare = width - width_of(boards) - _GAP
     if boards and spare >= _NARROWEST_PANEL:
         panel = _Panel(looks, view, spare)
@@ -120,7 +125,7 @@ class _Panel:
         lines = phrases(self.screen, items, self.width, _GAP)
         for zone in tiles:
             tile = zone["pieces"][0]
-            picture = draw_tile(looks, tile, tile["exits"])
+            picture = draw_tile(looks, tile, tile["facing"])
             lines += [Text(), *beside([[Text(), zones.summary(looks, zone)], picture], 2)]
         return lines
 

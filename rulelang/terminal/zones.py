@@ -251,7 +251,7 @@ def _framed(looks: Looks, piles: list[list[Data]], width: int, owned: bool) -> l
     drawn = []
     for pile, face, title, foot in zip(piles, faces, titles, feet, strict=True):
         if pile and pile[0]["exits"] and pile[0]["face_up"]:
-            drawn.append(beside([draw_tile(looks, pile[0], pile[0]["exits"]), [foot]], 0))
+            drawn.append(beside([draw_tile(looks, pile[0], pile[0]["facing"]), [foot]], 0))
             continue
         ink = "dim"
         if pile:

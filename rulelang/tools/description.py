@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from rulelang.check.checker import check
 from rulelang.limits import Limits
 from rulelang.link.files import Files, bundled_games, path_of
-from rulelang.link.linker import link
+from rulelang.link.linker import Linked, link
 from rulelang.link.namespaces import Symbol
 from rulelang.model.components import Holder
 from rulelang.model.rules import Option, Rules
 from rulelang.model.types import PieceKind
 from rulelang.play.game import Game
+from rulelang.syntax.tree import Require
 
 Data = dict[str, Any]
 _NAMED = {
@@ -73,6 +75,12 @@ def description(game: Game) -> Data:
             key: [_named(s) for s in linked.declared(word) if _is_shown(s)]
             for key, word in _NAMED.items()
         },
+        "requirements": list(dict.fromkeys(_requirements(linked))),
+        "attach": [
+            _attachment(symbol, rules)
+            for symbol in linked.declared("phase", "action", "to", "define")
+            if _is_shown(symbol)
+        ],
     }
 
 
@@ -102,3 +110,18 @@ def _named(symbol: Symbol) -> Data:
         "line": span.line,
         "text": span.line_text[span.column - 1 + span.length :].strip().removesuffix(":"),
     }
+
+
+def _attachment(symbol: Symbol, rules: Rules) -> Data:
+    """Where a special rule can attach, and the names that it may borrow there."""
+    return {
+        "name": symbol.name.text,
+        "timings": ["instead of"] if symbol.word == "define" else ["before", "after", "instead of"],
+        "parameters": [name.text for name in symbol.declaration.parameter_names],
+        "nearby": rules.lendable.get(symbol.span, []),
+    }
+
+
+def _requirements(linked: Linked) -> Iterator[str]:
+    for symbol in linked.declared("action", "rule"):
+        yield from (line.name.text for line in symbol.declaration.body if isinstance(line, Require))

@@ -11,6 +11,7 @@ from rulelang.link.linker import Linked, link
 from rulelang.lower.routines import lower
 from rulelang.model.rules import OptionValue
 from rulelang.problems import Problem, RulesError
+from rulelang.tools import setups
 
 
 def problems_in(
@@ -48,6 +49,7 @@ def _checked(
             from rulelang.play.glossary import Glossary
 
             problems += Glossary(program).problems
+        problems += [] if rules.span.source.is_shipped else setups.warnings(linked, rules, options)
     except RulesError as error:
         problems = list(error.problems)
     if linked.lines("scenario") and not any(p.code.startswith("limit-") for p in problems):

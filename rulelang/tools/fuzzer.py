@@ -13,6 +13,7 @@ from rulelang.play.state import State
 from rulelang.problems import Problem, RulesError
 from rulelang.runtime.ir import FAULT, WAITING
 from rulelang.tools import shrinker
+from rulelang.tools.clashes import first_clash
 from rulelang.tools.settings import Setting
 
 _ENOUGH_BAD_GAMES = 200
@@ -42,10 +43,11 @@ class _Lead(NamedTuple):
     game: Game | None = None
     seed: int = 0
     moves: int = 0
+    record: Record | None = None
 
     def followed(self, engine: str | None) -> Finding:
         if self.game is None:
-            return Finding(self.problem, self.setting, None)
+            return Finding(self.problem, self.setting, self.record)
         if self.problem.code == shrinker.STUCK:
             problem, record = shrinker.stuck_game(self.game, self.seed, engine)
         else:
@@ -102,6 +104,8 @@ class Hunt:
         """Random play never lists all moves, draws the table or asks for a hint. This does."""
         if failure := shrinker.random_game(game, seed, _INSPECTED_MOVES, inspecting=True):
             self._keep(_Lead(failure.problem, setting, game, seed, len(failure.moves)))
+        elif clash := first_clash(game, seed):
+            self._keep(_Lead(clash.problem, setting, record=clash.record))
 
     def _keep(self, lead: _Lead) -> None:
         known = self._leads.setdefault(shrinker.kind(lead.problem), lead)

@@ -41,7 +41,7 @@ def entries(library):
     return [
         (heading(declaration), comment_above(declaration))
         for declaration in parse(source, [])
-        if declaration.word not in ("look", "use")
+        if declaration.word not in ("look", "label", "use")
     ]
 
 

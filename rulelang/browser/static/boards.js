@@ -219,7 +219,7 @@ function squareOf(board, square, within, scene, standIn) {
       svg(
         "g",
         { class: "preview" },
-        figure({ ...aim.tile, exits: aim.tile.exits_by_facing[aim.facing] }, board.shape),
+        figure({ ...aim.tile, paths: aim.tile.paths_by_facing[aim.facing] }, board.shape),
       ),
     scene.changed.has(square.key) && !lit && outline(board, "changed", 3),
     winning && outline(board, "glory", 3),
@@ -328,7 +328,7 @@ export function boardOf(whole, scene) {
         board.shape,
         board.look.shape,
         chequered && "chequered",
-        tint(board.look, "wood"),
+        tint(board.owner ? scene.view.seats[board.owner - 1].look : board.look, "wood"),
       ],
       viewBox: [left, top, width, height].join(" "),
       role: "group",
@@ -351,11 +351,16 @@ export function boardOf(whole, scene) {
   );
   return html(
     "div",
-    { class: "mat", "--aspect": width / height, "--span": Math.max(board.width, board.height) },
+    {
+      class: ["mat", board.owner && "owned"],
+      "--aspect": width / height,
+      "--span": Math.max(board.width, board.height),
+    },
+    board.owner && html("h3", {}, board.label),
     withTip(picture, () => ({
       title: board.label,
       lines: [[null, board.help]],
-      words: board.name,
+      words: board.owner ? board.name.replace(/_\d+$/, "") : board.name,
     })),
     all.some(isRemembered) && peekOf(board.name, true, scene),
   );

@@ -186,7 +186,8 @@ async function hint() {
   const move = await attempt(() => ask("hint", { body: { moment } }));
   if (!move || moment !== snapshot.game.moment) return;
   pointing.picking.show(move.text);
-  tell("hint", `How about: ${move.text.replaceAll("_", " ")}?`);
+  const offer = snapshot.game.view.question.offers.find(({ action }) => action === move.action);
+  tell("hint", `How about: ${offer.label}${move.text.slice(move.action.length)}?`);
 }
 
 async function undo() {

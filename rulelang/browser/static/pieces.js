@@ -21,7 +21,8 @@ export function label(text, size, attributes = {}) {
 export function describe(piece, view) {
   const name = piece.known || piece.look.shape === "die" ? piece.name : `face-down ${piece.name}`;
   const owner = piece.owner && `of ${view.seats[piece.owner - 1].name}`;
-  const exits = piece.exits && `with exits ${piece.exits.join(", ")}`;
+  const exits =
+    piece.exits && `with exits ${piece.paths.map((path) => path.join(", ")).join("; and apart, ")}`;
   return [name, piece.face && `showing ${piece.face}`, owner, exits].filter(Boolean).join(" ");
 }
 
@@ -40,18 +41,24 @@ const slab = (shape, inset, attributes) =>
 function paths(piece, shape) {
   const onHexes = shape === "hexes" || (!shape && !piece.exits_by_facing.north);
   const grid = onHexes ? "hexes" : "squares";
-  const ends = piece.exits.map((exit) => toward(angleOf(exit, grid), 50));
+  // Each path lies over the one before, so one that crosses another is a bridge.
+  return [
+    slab(grid, 1, { class: "meadow" }),
+    piece.paths.map((exits) => road(exits.map((exit) => toward(angleOf(exit, grid), 50)))),
+    piece.look.symbol && label(piece.look.symbol, 34),
+  ];
+}
+
+function road(ends) {
   const d =
     ends.length === 2 ? `M${ends[0]}Q0,0 ${ends[1]}` : ends.map((end) => `M${end}L0,0`).join("");
   const hub = ends.length === 1 ? 22 : ends.length === 2 ? 0 : 12;
   return [
-    slab(grid, 1, { class: "meadow" }),
     svg("circle", { class: "verge-end", r: hub && hub + 4 }),
     svg("path", { class: "verge", d }),
     svg("path", { class: "road", d }),
     svg("circle", { class: "road-end", r: hub }),
     svg("path", { class: "road-line", d }),
-    piece.look.symbol && label(piece.look.symbol, 34),
   ];
 }
 

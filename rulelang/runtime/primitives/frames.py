@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulelang.limits import TRAIL
 from rulelang.runtime.tabletop import Tabletop
 
 
@@ -36,6 +37,6 @@ def unstack_answer(t: Tabletop) -> None:
 
 def clear_up(t: Tabletop) -> None:
     """The game is over, so nothing is paused any longer."""
-    for level in range(t.depth[0]):
+    for level in range(min(t.depth[0], TRAIL)):
         t.trail[level] = 0
     t.height[0], t.depth[0], t.asked[0], t.question[0] = 0, 0, -1, -1

@@ -1,0 +1,115 @@
+"""Lines that are written as one would say them, and how rules say the same."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from rulelang.problems import Problem, Source, mending
+from rulelang.syntax.grammar import grammar
+from rulelang.syntax.scanner import Word, scan
+
+_LONGEST = 200
+_WHO = r"(?P<who>[\w.()]+)"
+_AMOUNT = r"(?:(?P<amount>\d+|all)|an?|one)"
+
+
+class _Habit(NamedTuple):
+    start: str
+    pattern: str
+    meant: str
+    """With the pattern's groups in braces. A missing `amount` is 1."""
+    message: str
+
+
+_HABITS = (
+    _Habit(
+        "statement",
+        rf"{_WHO} (?:(?:takes?|gets?|has|have) (?:another|an extra|one more) (?:turn|go)|\w+ again)",
+        "next turn is {who}",
+        "Rules give another turn by saying who is next.",
+    ),
+    _Habit(
+        "statement",
+        r"(?:(?:takes?|gets?|has|have) (?:another|an extra) (?:turn|go)|(?:go|play) again)",
+        "next turn is player",
+        "Rules give another turn by saying who is next.",
+    ),
+    _Habit(
+        "statement",
+        r"(?P<whole>.*) (?:an? )?random (?P<kind>player|team)(?P<rest>\W.*|)",
+        "{whole} random({kind}s){rest}",
+        "`random` picks from a list, which goes in brackets.",
+    ),
+    _Habit(
+        "statement",
+        rf"{_WHO} (?:chooses|picks) (?:another player|an opponent|a rival)",
+        "{who} chooses other in players - [{who}]",
+        "`chooses` gives what is chosen a name, here `other`, and says where it is found.",
+    ),
+    _Habit(
+        "statement",
+        r"(?P<whole>.*) (?:that|the other|the chosen) player(?P<rest>\W.*|)",
+        "{whole} other{rest}",
+        "Another player goes by the name that `chooses` or `for each` gave, such as `other`.",
+    ),
+    _Habit(
+        "statement",
+        rf"(?:remove|discard|return|take) {_AMOUNT} (?P<what>\w+|\".*\") (?:from|off) (?P<where>\S+)",
+        "move {amount} {what} from {where} to supply",
+        "Pieces are taken away by moving them: to `supply`, or out of the game to `box`.",
+    ),
+    _Habit(
+        "statement",
+        rf"(?:put|place) {_AMOUNT} (?P<what>\w+) (?:on|in|at|into|onto) an? random (?P<where>\w+)",
+        "move {amount} {what} from supply to random({where})",
+        "Pieces get anywhere with `move`, and `random` picks from a zone or a list.",
+    ),
+    _Habit(
+        "statement",
+        rf"(?:put|place) {_AMOUNT} (?P<what>\w+) (?:on|in|at|into|onto) (?:the )?(?P<where>\S+)",
+        "move {amount} {what} from supply to {where}",
+        "Pieces get anywhere with `move`. All of them start in `supply`.",
+    ),
+    _Habit(
+        "statement",
+        rf"{_WHO} (?:gains?|gets?|earns?|receives?) {_AMOUNT} (?P<what>\w+)",
+        "add {amount} to {who}.{what}",
+        "What a player keeps count of goes up with `add`.",
+    ),
+    _Habit(
+        "statement",
+        rf"{_WHO} (?:loses?|pays?|spends?) {_AMOUNT} (?P<what>\w+)",
+        "subtract {amount} from {who}.{what}",
+        "What a player keeps count of goes down with `subtract`.",
+    ),
+    _Habit(
+        "statement",
+        r"(?P<whole>(?:add|subtract|move|set|say|show|next|end|roll) .*?) if (?P<test>(?!.* then ).+)",
+        "if {test}:\n    {whole}",
+        "`if` comes first, on a line of its own.",
+    ),
+    _Habit(
+        "declaration",
+        r"ending when (?P<test>[^:]+): *(?P<who>\w+) (?P<result>win|lose)s?",
+        "ending my_ending when {test}: {who} {result}s",
+        "An ending has a name of your choice.",
+    ),
+)
+
+
+def recognise(words: list[Word], start: str) -> Problem | None:
+    span = words[0].span.through(words[-1].span)
+    if words[0].span.line != words[-1].span.line or span.length > _LONGEST:
+        return None
+    for habit in _HABITS:
+        if habit.start == start and (found := re.fullmatch(habit.pattern, span.text)):
+            meant = habit.meant.format_map(
+                {k: "1" if v is None else v for k, v in found.groupdict().items()}
+            )
+            lines = meant.split("\n")
+            advice = "Write it like this:" + (f" {meant}" if len(lines) == 1 else f"\n{meant}")
+            is_sound = all(grammar().takes(scan(Source("", line), 1), start) for line in lines)
+            edits = [(span, meant)] if is_sound else []
+            return Problem("syntax", span, habit.message, mending(advice, *edits))
+    return None
