@@ -10,7 +10,7 @@ from contextlib import ContextDecorator, contextmanager
 from functools import partial
 from typing import Any, NoReturn
 
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from rulelang.edition import refuse_pickle
 from rulelang.problems import Problem, RulesError, Span
@@ -37,7 +37,7 @@ class Limits:
     scenario_settings: int = 64
     steps: int = 40_000_000
     game_steps: int = 4_000_000_000
-    call_depth: int = 500
+    call_depth: int = 64
     list_length: int = 4096
     subset_source: int = 64
     candidates: int = 1_000_000
@@ -45,6 +45,11 @@ class Limits:
     turns: int = 10_000
     decisions: int = 100_000
     messages: int = 1000
+
+    @property
+    def in_play(self) -> Limits:
+        """Effects that set each other off go deeper than any rules are written."""
+        return evolve(self, call_depth=8 * self.call_depth)
 
     def problem(self, name: str, span: Span) -> Problem:
         what, advice = _WORDING[name]

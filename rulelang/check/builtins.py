@@ -203,7 +203,7 @@ def _facings(scope: Scope, name: str, given: Given, span: Span) -> Term:
 
 def _spread(scope: Scope, name: str, given: Given, span: Span) -> Term:
     ends = [scope.term(given[end], SQUARES) for end in ("from", "to") if end in given]
-    type = ends[0].type if ends[0].type.item == types.EDGE else SQUARES
+    type = ends[0].type if ends[0].type == UNKNOWN or ends[0].type.item == types.EDGE else SQUARES
     ends, inner = [fit(scope, end, type) for end in ends], scope.inner()
     inner.picks = None
     reached = inner.bind(tree.Name("reached", span=span), type)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from attrs import evolve
+
 from rulelang.check import coercion, names, operators, options
 from rulelang.check.builtins import BUILTINS
 from rulelang.check.operands import condition
@@ -91,8 +93,25 @@ def arguments(
     given = match_arguments(node.name, wanted, node.arguments, scope.checking.problems, optional)
     link_names(node.arguments, symbol.declaration, scope.checking.uses)
     if given is None:
+        problems = scope.checking.problems
+        if problems[-1].code == "missing-argument" and (example := _example(scope, symbol, node)):
+            advice = f"{problems[-1].suggestion}\nThe game itself has this line: {example}"
+            problems[-1] = evolve(problems[-1], suggestion=advice)
         return None
     return {name: passable(scope, scope.term(value)) for name, value in given.items()}
+
+
+def _example(scope: Scope, symbol: Symbol, call: tree.Call) -> str | None:
+    """The last line of another file that calls it."""
+    bodies = tuple(
+        each.declaration
+        for each in scope.checking.linked.symbols
+        if each.span.source is symbol.span.source
+    )
+    calls = (node for node, _ in tree.walk(bodies) if isinstance(node, tree.Call))
+    found = next((node for node in calls if node.name == call.name and node.arguments), None)
+    is_elsewhere = found and found.span.source is not call.span.source
+    return found.span.line_text.strip() if found and is_elsewhere else None
 
 
 def passable(scope: Scope, value: Term) -> Term:

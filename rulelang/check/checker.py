@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from attrs import evolve
+
 from rulelang.check import (
     boards,
     calls,
@@ -91,6 +93,12 @@ def examine(
     # What a badly written line means is only a guess, so nothing more is said about it.
     guessed = {(problem.file, problem.line) for problem in linked.problems}
     further = [p for p in checking.problems if (p.file, p.line) not in guessed or p.line == 1]
+    further = [
+        evolve(p, suggestion=str(p.suggestion))
+        if guessed & {(p.file, n) for n, _ in p.mends}
+        else p
+        for p in further
+    ]
     rules.warnings = _tidy(rules.warnings)[:MOST_PROBLEMS]
     return Checked(rules, _tidy([*linked.problems, *further]), checking.uses)
 

@@ -44,7 +44,7 @@ def fill_all(checking: Checking) -> None:
 
 
 def _is_no_player(scope: Scope, name: tree.Name) -> bool:
-    """As in `goblins wins`."""
+    """As in `wolves wins`."""
     kinds = {kind.name.lower() for kind in scope.components.any_piece.family()}
     symbol = scope.home.find(name.text)
     return name.text.lower().removesuffix("s") in kinds and (not symbol or symbol.word == "piece")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from rulelang.check import attributes, coercion
 from rulelang.check.coercion import fit
 from rulelang.check.operands import typed
@@ -11,13 +13,18 @@ from rulelang.model import terms, types
 from rulelang.model.components import Tracker
 from rulelang.model.terms import Constant, Local, Term
 from rulelang.model.types import NUMBER, PLAYER, UNKNOWN, PieceKind, ZoneType
-from rulelang.problems import Span, mending, rewriting
+from rulelang.problems import Span, listing, mending, rewriting
 from rulelang.syntax import tree
 
 
 def move(scope: Scope, line: tree.Move) -> model.Statement | None:
-    if _moves_a_number(scope, line):
+    if _has_an_article(scope, line) or _moves_a_number(scope, line):
         return None
+    match line.what:
+        case tree.Call(tree.Name("random"), (argument,)) if line.takes == "these":
+            if not scope.home.find("random"):
+                one = tree.Literal(1, span=line.what.span)
+                line = evolve(line, what=argument.value, takes="up to", amount=one, at_random=True)
     if line.from_anywhere:
         return _from_anywhere(scope, line)
     zone = ZoneType(scope.components.any_piece)
@@ -69,7 +76,14 @@ def _destination(scope: Scope, what: Term, where: Term, line: Span) -> Term:
         held = where.type.holds
         if not coercion.overlap(held, moved):
             text = f"`{where.span.text}` holds only {held.name} pieces, and this is {moved}."
-            scope.report("wrong-zone", line, text)
+            kinds = [
+                f"`piece {moved.name} is {k.name}`"
+                for k in held.family()
+                if k.children or k is held
+            ]
+            advice = f"To make it one, declare it as {listing(kinds, 'or')}."
+            is_new = not scope.checking.is_borrowed(moved.span)
+            scope.report("wrong-zone", line, text, advice if is_new else "Move it to another zone.")
     return where
 
 
@@ -77,6 +91,26 @@ def _is_gone(scope: Scope, what: Term) -> bool:
     test = what.test if isinstance(what, terms.Where) else None
     is_named = isinstance(test, terms.Matches) and scope.checking.is_gone(test.sort)
     return is_named or scope.checking.is_gone(what.type.item)
+
+
+def _has_an_article(scope: Scope, line: tree.Move) -> bool:
+    """Report `move that Card to ...` and `move a Card from ...`."""
+    word, noun = line.amount, line.what if line.from_anywhere else line.pattern
+    if not (isinstance(word, tree.Name) and noun) or word.text not in (
+        "a",
+        "an",
+        "the",
+        "that",
+        "this",
+    ):
+        return False
+    if word.text in scope.names or scope.home.find(word.text):
+        return False
+    is_named = line.from_anywhere and word.text not in ("a", "an") and isinstance(noun, tree.Name)
+    meant = noun.span.text.lower() if is_named else f"1 {noun.span.text}"
+    advice = rewriting(word.span.through(noun.span), meant)
+    scope.report("syntax", word.span, f"Rules leave out `{word.text}`.", advice)
+    return True
 
 
 def _moves_a_number(scope: Scope, line: tree.Move) -> bool:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from attrs import evolve
 
 from rulelang.check import calls, coercion, names
 from rulelang.check.operands import bind, condition, message
-from rulelang.check.scopes import Call, Checking, Scope, reading
+from rulelang.check.scopes import Call, Checking, Scope, reading, unknown
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
 from rulelang.model.statements import Body, Branch, Do, If, Layer, Let, Pick, Procedure
 from rulelang.model.terms import Action, Guard, Local, Offer, Term
-from rulelang.problems import Span, did_you_mean, listing
+from rulelang.problems import Span, did_you_mean, listing, rewriting
 from rulelang.syntax import tree
 
 
@@ -248,7 +249,18 @@ def choice(scope: Scope, binder: tree.Binder) -> tuple[Local, Term]:
     local, domain = bind(scope, binder, choice=True)
     if not local.name and domain.type != types.UNKNOWN:
         text = f"`{binder.target.span.text}` is a kind of piece: name what is picked otherwise."
-        scope.report("declared-twice", binder.target.span, text)
+        assert binder.source
+        name, among = (
+            re.sub(r"\W+", "_", binder.target.span.text).strip("_").lower(),
+            binder.target.span.through(binder.source.span),
+        )
+        scope.report(
+            "declared-twice",
+            binder.target.span,
+            text,
+            rewriting(among, f"{name} in ({among.text})"),
+        )
+        scope.names[name] = unknown(binder.span)
     return local, domain
 
 

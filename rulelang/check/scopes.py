@@ -122,7 +122,7 @@ class Checking(ABC):
         return unknown(span)
 
     def is_gone(self, what: Type) -> bool:
-        """Whether a variant has removed all such pieces, so that what is about them falls silent."""
+        """Whether a variant has removed all such pieces: what is about them falls silent."""
         if isinstance(what, Sort):
             return self.is_gone(what.kind) if what.designs is None else not what.designs
         return what in self.removed_kinds

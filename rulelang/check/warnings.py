@@ -17,7 +17,8 @@ _COPIES = ("qty", "quantity", "count", "number", "amount", "num", "no", "how_man
 
 def give_all(checking: Checking) -> None:
     _unused(checking)
-    for kind in checking.components.any_piece.family() if not checking.problems else ():
+    is_own = not checking.problems and checking.linked.heading != "scenarios"
+    for kind in checking.components.any_piece.family() if is_own else ():
         found = [*_unread_columns(checking, kind), *_impossible_exits(checking, kind)]
         checking.rules.warnings += found or _idle_cards(checking, kind)
 
@@ -117,13 +118,14 @@ def _impossible_exits(checking: Checking, kind: PieceKind) -> Iterator[Problem]:
         ]
         if wrong and not checking.is_borrowed(design.span):
             names, own = ([DIRECTION.values[d] for d in sorted(ways)] for ways in (wrong, sides))
-            message = f'"{design.name}" has an exit to the {listing(names)}, where {boards[0].shape} have no side.'
+            message = f'"{design.name}" has an exit to the {listing(names)}'
+            message += f", where {boards[0].shape} have no side."
             advice = f"Their sides are {listing(own)}. A bend is two of them: `{own[0]}, {own[1]}`."
             yield _warning("impossible-exit", design.span, message, advice)
 
 
 def _idle_cards(checking: Checking, kind: PieceKind) -> Iterator[Problem]:
-    """A variant's new card that no rule names, though its words promise more than its numbers do."""
+    """A variant's new card that no rule names, and whose numbers do not do what it promises."""
     read = [column for column in kind.columns if _is_read(checking, kind, column)]
     unread = [c for c, type in kind.columns.items() if type == types.TEXT and c not in read]
     numbers = [column for column in read if kind.columns[column] == types.NUMBER]

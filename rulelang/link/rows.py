@@ -64,7 +64,7 @@ def edited(
             problems.append(Problem("bad-cell", cell.span, message))
         if column_name(cell) not in headings:
             known = [column for column, heading in headings.items() if heading not in later]
-            if slip := did_you_mean(column_name(cell), known):
+            if column_name(cell) != "copies" and (slip := did_you_mean(column_name(cell), known)):
                 message = f"`{edit.name.text}` has no column `{cell.text}`."
                 slip = mending(slip, (cell.span, closest(column_name(cell), known) or ""))
                 problems.append(Problem("unknown-column", cell.span, message, slip))

@@ -133,9 +133,7 @@ def _size_moves_and_stack(program: Program) -> None:
     layout.constants["stride"] = layout["answer"].size = stride
     layout["moves"].size = stride * limits.moves
     layout["passed"].size = 1
-    reserved = layout.fixed_state_bytes() + 4 * (
-        min(limits.call_depth, TRAIL) + stride * rules.components.seats
-    )
+    reserved = layout.fixed_state_bytes() + 4 * (TRAIL + stride * rules.components.seats)
     if reserved + 64 > limits.state_bytes:
         limits.refuse("state_bytes", rules.span)
     layout["stack"].size = (limits.state_bytes - reserved) // 4

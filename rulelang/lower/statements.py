@@ -55,8 +55,16 @@ def call(
     for parameter, arg in zip(procedure.parameters, args, strict=True):
         at = _pack(w, arg, parameter.type, at)
     depth = w.copy(w.get("depth"))
-    w.within(op("<", depth, w.limits.call_depth), "call_depth", span)
-    w.layout["trail"].size = min(w.limits.call_depth, TRAIL)
+    limits = w.limits.in_play
+    too_deep = limits.problem("call_depth", span)
+    w.insist(
+        op("<", depth, limits.call_depth),
+        too_deep.code,
+        span,
+        too_deep.message,
+        too_deep.suggestion,
+    )
+    w.layout["trail"].size = TRAIL
     with w.inside("", span):
         w.program.calls.append(w.chain)
     w.put("trail", len(w.program.calls) - 1, _in_trail(depth))

@@ -161,6 +161,7 @@ class _Comparison:
                 start = "Changed" if symbol.declaration.replaces else "New"
                 what, name = _WHAT.get(symbol.word, symbol.word), self._name(self.words, symbol)
                 is_named = symbol.word not in ("zone", "track", "option", "define")
+                is_named &= not self.words.is_nameless(symbol.span)
                 yield from titled(f"{start} {what}{f' {name}' * is_named}", self._told(symbol))
         for symbol in older.symbols:
             name = symbol.name.text

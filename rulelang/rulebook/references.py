@@ -76,6 +76,8 @@ def reference(
     """A definition by its name or label, with what it is about."""
     span, is_test = definition.span, definition.body.type is types.YES_NO
     if label := voice.words.phrase(span, is_sentence=is_test and not given):
+        if prefix := definition.name.removesuffix(span.text).strip("_"):
+            label = (*label, f" ({prefix})")
         text = filled(label, definition.parameters, given)
         if truly:
             return text

@@ -40,7 +40,7 @@ def form(voice: Voice, term: Term) -> Phrase | str:
             assert isinstance(term.type, Sort)
             return a(words.sort(term.type)) + voice.owned(term.owner)
         case t.Variable(local=t.Local(picked_from=source)) if source:
-            return f"{voice.group(source).one()}, picked at random"
+            return voice.group(source).one("a random")
         case t.Variable():
             voice.mentions.locals.add(term.local)
             return voice.names.get(term.local) or voice.fresh(term.local)

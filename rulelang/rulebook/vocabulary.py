@@ -61,6 +61,10 @@ class Vocabulary:
     def symbol(self, span: Span) -> Symbol | None:
         return self._symbols.get(place(span))
 
+    def is_nameless(self, span: Span) -> bool:
+        symbol = self.symbol(span)
+        return bool(symbol and symbol.declaration.trait("nameless"))
+
     def called(self, span: Span, name: str) -> str:
         """An action, step, definition, rule, ending or option."""
         return self.glossary.label(span) or said(name)

@@ -12,6 +12,7 @@ from rulelang.syntax.scanner import Word, scan
 _LONGEST = 200
 _WHO = r"(?P<who>[\w.()]+)"
 _AMOUNT = r"(?:(?P<amount>\d+|all)|an?|one)"
+_ANOTHER_TURN = "(?:takes?|gets?|has|have) (?:another|an extra|one more) (?:turn|go)"
 
 
 class _Habit(NamedTuple):
@@ -25,19 +26,19 @@ class _Habit(NamedTuple):
 _HABITS = (
     _Habit(
         "statement",
-        rf"{_WHO} (?:(?:takes?|gets?|has|have) (?:another|an extra|one more) (?:turn|go)|\w+ again)",
+        rf"{_WHO} (?:{_ANOTHER_TURN}|\w+ again)",
         "next turn is {who}",
         "Rules give another turn by saying who is next.",
     ),
     _Habit(
         "statement",
-        r"(?:(?:takes?|gets?|has|have) (?:another|an extra) (?:turn|go)|(?:go|play) again)",
+        rf"{_ANOTHER_TURN}|(?:go|play) again",
         "next turn is player",
         "Rules give another turn by saying who is next.",
     ),
     _Habit(
         "statement",
-        r"(?P<whole>.*) (?:an? )?random (?P<kind>player|team)(?P<rest>\W.*|)",
+        r"(?P<whole>.*?) (?:an? )?random (?P<kind>player|team)(?P<rest>\W.*|)",
         "{whole} random({kind}s){rest}",
         "`random` picks from a list, which goes in brackets.",
     ),
@@ -49,26 +50,34 @@ _HABITS = (
     ),
     _Habit(
         "statement",
+        rf"{_WHO} (?:chooses|picks) (?:an?|one) (?P<what>\w+) "
+        r"(?:in|on|from) (?:the )?(?P<where>\S+)",
+        "{who} chooses {what} in {where}",
+        "`chooses` gives what is chosen a name, and says where it is found.",
+    ),
+    _Habit(
+        "statement",
         r"(?P<whole>.*) (?:that|the other|the chosen) player(?P<rest>\W.*|)",
         "{whole} other{rest}",
         "Another player goes by the name that `chooses` or `for each` gave, such as `other`.",
     ),
     _Habit(
         "statement",
-        rf"(?:remove|discard|return|take) {_AMOUNT} (?P<what>\w+|\".*\") (?:from|off) (?P<where>\S+)",
-        "move {amount} {what} from {where} to supply",
+        rf"(?:remove|discard|return|take) {_AMOUNT} (?P<what>\w+|\".*\") "
+        r"(?:from|off) (?P<where>\S+)",
+        "move up to {amount} {what} from {where} to supply",
         "Pieces are taken away by moving them: to `supply`, or out of the game to `box`.",
     ),
     _Habit(
         "statement",
         rf"(?:put|place) {_AMOUNT} (?P<what>\w+) (?:on|in|at|into|onto) an? random (?P<where>\w+)",
-        "move {amount} {what} from supply to random({where})",
+        "move up to {amount} {what} from supply to random({where})",
         "Pieces get anywhere with `move`, and `random` picks from a zone or a list.",
     ),
     _Habit(
         "statement",
         rf"(?:put|place) {_AMOUNT} (?P<what>\w+) (?:on|in|at|into|onto) (?:the )?(?P<where>\S+)",
-        "move {amount} {what} from supply to {where}",
+        "move up to {amount} {what} from supply to {where}",
         "Pieces get anywhere with `move`. All of them start in `supply`.",
     ),
     _Habit(
@@ -85,7 +94,8 @@ _HABITS = (
     ),
     _Habit(
         "statement",
-        r"(?P<whole>(?:add|subtract|move|set|say|show|next|end|roll) .*?) if (?P<test>(?!.* then ).+)",
+        r"(?P<whole>(?:add|subtract|move|set|say|show|next|end|roll) .*?) "
+        r"if (?P<test>(?!.* then ).+)",
         "if {test}:\n    {whole}",
         "`if` comes first, on a line of its own.",
     ),
@@ -107,6 +117,7 @@ def recognise(words: list[Word], start: str) -> Problem | None:
             meant = habit.meant.format_map(
                 {k: "1" if v is None else v for k, v in found.groupdict().items()}
             )
+            meant = meant.replace("up to all", "all")
             lines = meant.split("\n")
             advice = "Write it like this:" + (f" {meant}" if len(lines) == 1 else f"\n{meant}")
             is_sound = all(grammar().takes(scan(Source("", line), 1), start) for line in lines)

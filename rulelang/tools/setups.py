@@ -14,7 +14,6 @@ from rulelang.model import terms as t
 from rulelang.model.rules import OptionValue, Rules
 from rulelang.problems import Problem, RulesError, counted
 
-_SHORTAGES = ("too-few", "zone-full", "no-seat", "no-legal-move", "nothing")
 _SEEDS = (1, 2, 3)
 _MOST_STEPS = 300_000
 
@@ -39,8 +38,10 @@ def _warning(
     linked: Linked, players: int, options: Mapping[str, OptionValue] | None, fault: Problem
 ) -> Problem:
     span = blamed(linked, [fault], lambda part: _shortage(part, players, options))[0].span
-    message = f"With {counted(players, 'player')}, setting up cannot be done. {fault.message}"
+    message = f"With {counted(players, 'player')}, setting up can fail. {fault.message}"
     advice = "Add pieces, hand out fewer, or change how many can play."
+    if fault.code != "too-few":
+        advice = "`rulelang fuzz` finds a game in which it does."
     advice += f"\nIt fails in {fault.span}: {fault.span.line_text.strip()}" * (span != fault.span)
     return Problem("setup-fails", span, message, advice, warning=True)
 
@@ -61,14 +62,14 @@ def _depends_on_seats(rules: Rules) -> bool:
 def _shortage(
     linked: Linked, players: int, options: Mapping[str, OptionValue] | None
 ) -> list[Problem]:
-    """The fault that every try runs into before the first turn, if there is one."""
+    """A fault that one of a few tries runs into before the first turn."""
     from rulelang.play.game import Game
     from rulelang.play.playouts import play_out
 
     try:
         rules = check(linked, players, options)
         rules.limits = evolve(rules.limits, turns=0, steps=_MOST_STEPS, decisions=200)
-        game, faults = Game(linked.name, linked.texts, rules), []
+        game = Game(linked.name, linked.texts, rules)
     except RulesError:
         return []
     for seed in _SEEDS:
@@ -76,7 +77,6 @@ def _shortage(
             state = game.start(seed)
             if not state.over:
                 play_out(state, seed, "interpreter")
-            return []
         except RulesError as error:
-            faults.append(error.problems[0])
-    return faults[:1] if all(fault.code in _SHORTAGES for fault in faults) else []
+            return [fault for fault in error.problems if not fault.code.startswith("limit-")]
+    return []

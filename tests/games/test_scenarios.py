@@ -38,6 +38,8 @@ def test_every_scenario_passes_and_every_rule_and_branch_is_reached(game):
     assert not [f"{title}\n{problem}" for title, problem in problems.items() if problem]
     own = {p for p in points if (ROOT / "games" / f"{game}.rules").samefile(file_of(p))}
     assert len(own) > 15
+    # Only a variant's card gets there, as in the scenarios of `cards_from_a_sheet.rules`.
+    own = {point for point in own if "where is_novel" not in point.span.line_text}
     assert not sorted(f"{point.span}: {point.label}" for point in own - reached)
 
 

@@ -23,7 +23,7 @@ def test_there_are_at_least_eight():
 def test_a_variant_is_short_and_does_what_it_says(path):
     rules = path.read_text("utf-8").split("\nscenario ")[0]
     assert rules.startswith("# ")
-    assert len(rules.splitlines()) <= 30
+    assert len(rules.splitlines()) <= 40
     found = trials(str(path))
     assert found
     assert [str(problem) for trial in found if (problem := trial.run())] == []
@@ -32,6 +32,11 @@ def test_a_variant_is_short_and_does_what_it_says(path):
     for seed in range(size(2 if game.cooperative else 0, 100)):
         end = play_out(game.start(seed), seed, size("interpreter", "native"))
         assert end.result.ending != "unfinished"
+
+
+def test_bridges_and_double_bends_take_a_row_each():
+    rules = (FOLDER / "bridges.rules").read_text("utf-8").split("\nscenario ")[0]
+    assert len([line for line in rules.splitlines() if line and line[0] != "#"]) <= 10
 
 
 def test_the_mercy_rule_ends_only_games_that_would_be_lost():

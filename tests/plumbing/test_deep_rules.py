@@ -39,6 +39,12 @@ DEEP = {
         f"{TURN}    dig({d})\n    set n to {nested(90)}\n"
         f"to dig(k):\n    if k > 0:\n        dig(k - 1)\n    add 0 * ({nested(90)}) to n\n"
     ),
+    "steps": lambda d: (
+        f"{TURN}    if n < 0:\n"
+        + "".join(f"        s{i}\n" for i in range(0, d, 50))
+        + f"    s{d}\n    add 1 to n\nto s0:\n    add 0 to n\n"
+        + "".join(f"to s{i + 1}:\n    s{i}\n    if n < 0:\n        s{i}\n" for i in range(d))
+    ),
     "rules": lambda d: (
         f"{TURN}    add 1 to n\n"
         + "".join(f"rule r{i} instead of turn:\n    usual\n" for i in range(d))
@@ -55,7 +61,7 @@ def deepest(write):
             return False
         return True
 
-    low, high = 10, 300
+    low, high = 10, 1100
     assert allowed(low) and not allowed(high)
     while high - low > 1:
         middle = (low + high) // 2

@@ -1,0 +1,53 @@
+"""A mended line takes its problem away, and can be read."""
+
+import random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rulelang.problems import Source
+from rulelang.syntax.parser import parse
+from tests.house_rules.mending import mended, problems_of
+from tests.profile import ROOT
+from tests.properties.mutating import mutated
+from tests.properties.reducing import examples
+
+MISTAKES = [*ROOT.glob("tests/errors/*/*.rules"), *ROOT.glob("tests/house_rules/*/*.rules")]
+SOUND = sorted([*ROOT.glob("games/classics/*.rules"), *ROOT.glob("examples/variants/*.rules")])
+
+
+def unreadable(text):
+    problems = []
+    parse(Source("any", text), problems)
+    return {problem.line for problem in problems if problem.code != "empty-body"}
+
+
+def check_mends(path, text):
+    """Gives how many there were."""
+    name = str(path)
+    found = [p for p in problems_of(text, name) if p.mends and p.file == name]
+    for problem in found[:4]:
+        after = mended(text, problem)
+        grown = after.count("\n") - text.count("\n")
+        told = f"{problem}\n{problem.mends}"
+        lines = range(problem.line, problem.line + grown + 1)
+        same = [
+            p
+            for p in problems_of(after, name)
+            if p.line in lines and (p.column, p.message) == (problem.column, problem.message)
+        ]
+        assert same == [], told
+        first = problem.mends[0].line
+        assert first not in unreadable(after), told
+        assert len(unreadable(after)) <= len(unreadable(text)), told
+    return len(found)
+
+
+def test_the_mends_of_known_mistakes():
+    assert sum(check_mends(path, path.read_text("utf-8")) for path in sorted(MISTAKES)) > 60
+
+
+@examples(60, 4000)
+@given(st.sampled_from(SOUND), st.integers(0, 2**32).map(random.Random))
+def test_the_mends_of_a_spoilt_file(path, chance):
+    check_mends(path, mutated(chance, path.read_text("utf-8")))
