@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rulelang.check import attributes, calls, names
-from rulelang.check.coercion import fit
+from rulelang.check.coercion import mismatch
 from rulelang.check.operands import condition, message, players, typed
 from rulelang.check.scopes import Checking, Scope, reading
 from rulelang.link.namespaces import Symbol
@@ -91,8 +91,11 @@ def _measure(scope: Scope, name: tree.Name, symbol: Symbol | None) -> Measure:
         scope.checking.uses.needed.add(symbol.span)
         args = (reading(who),) * len(symbol.declaration.parameters)
         value = calls.applied(scope, symbol, name, args, name.span)
+    if value.type != types.NUMBER:
+        advice = "Players are ranked by a tracker or a definition that gives a number."
+        value = mismatch(scope, value, types.NUMBER, advice)
     subject = value.tracker if isinstance(value, TrackerOf) else symbol.span if symbol else None
-    return Measure(name.text, who, fit(scope, value, types.NUMBER), subject=subject)
+    return Measure(name.text, who, value, subject=subject)
 
 
 def _part(scope: Scope, score: Symbol, part: tree.Trait) -> Measure:

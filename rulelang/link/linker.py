@@ -117,6 +117,8 @@ class _Linker:
         self.work = 0
 
     def report(self, code: str, span: Span, message: str, advice: str | None = None) -> None:
+        is_a_guess = any(problem.span[:2] == span[:2] for problem in self.linked.problems)
+        advice = str(advice) if advice and is_a_guess else advice
         self.linked.problems.append(Problem(code, span, message, advice))
         give_up_if_many(self.linked.problems)
 

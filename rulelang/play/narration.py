@@ -192,7 +192,8 @@ class _Narrator:
             case e.Rolled():
                 return Line("roll", self.rolled([each.die for each in _all(e.Rolled, run)]))
             case e.Picked(value):
-                return Line("say", f"Picked at random: {self.words.value(value)}.")
+                kind = "table" if value.type == types.NUMBER else "say"
+                return Line(kind, f"Picked at random: {self.words.value(value)}.")
             case e.Reached(point):
                 return Line("trace", f"{point.span.source.name}:{point.span.line}: {point.label}")
             case e.Chose() | e.Declined():

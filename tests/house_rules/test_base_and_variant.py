@@ -3,9 +3,10 @@
 import pytest
 
 from rulelang import RulesError, load
-from rulelang.play.playouts import FAULTED, random_games
+from rulelang.bots import choose
 from rulelang.rulebook import sections
 from rulelang.tools.diagnosis import problems_in
+from tests.profile import ROOT
 
 
 def removable(name):
@@ -102,10 +103,14 @@ def test_a_random_card_of_an_empty_hand_is_none(game):
     assert not [line for line in state.story(1) if "random" in line.text]
 
 
-def test_bots_finish_the_race():
-    race = load("examples/variants/dragon_race.rules")
-    endings = [e for batch in random_games(race, range(20), "interpreter") for e in batch.endings]
-    assert FAULTED not in endings and len(race.endings) - 1 not in endings
+def test_bots_finish_the_race_with_a_path():
+    race, endings = load(ROOT / "examples/variants/dragon_race.rules"), []
+    for seed in range(20):
+        state = race.start(seed)
+        while not state.over:
+            state.play(choose(state, "greedy", seed))
+        endings.append(state.result.ending)
+    assert endings.count("path_complete") >= 10
 
 
 def test_a_rule_for_each_of_five_hundred_cards(folder):

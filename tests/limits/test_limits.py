@@ -28,7 +28,7 @@ CASES = {
     "operations": (TURN + "    add 1 to n\n" * 100, 300),
     "steps": (TURN + "    repeat 500 times:\n        add 1 to n\n", 400),
     "game_steps": (TURN + "    repeat 500 times:\n        add 1 to n\n", 1000),
-    "call_depth": (TURN + "    dig(9)\nto dig(k):\n    if k > 0:\n        dig(k - 1)\n", 5),
+    "call_depth": (TURN + "    dig(50)\nto dig(k):\n    if k > 0:\n        dig(k - 1)\n", 5),
     "list_length": (
         TURN + "    let xs = k * 2 for each k in 1 to n + 30\n    add xs[1] to n\n",
         20,
