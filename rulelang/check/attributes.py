@@ -14,6 +14,7 @@ from rulelang.problems import Span, did_you_mean, listing, mending, rewriting
 from rulelang.syntax.tree import Name
 
 _CORNERS = ("top_left", "top_right", "bottom_left", "bottom_right")
+_CALLED = ("neighbours", "count", "top", "bottom", "next", "previous", "opposite", "facings")
 _BUILT_IN = {
     "piece": ("name", "owner", "zone", "square", "facing", "face"),
     "square": ("number", "row", "column", "exits", "owner"),
@@ -247,7 +248,7 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
         if shared.per == "game":
             words = "There is only one `{}` in the game: write it without the dot."
             advice = rewriting(base.span.through(name.span), name.text, words)
-    elif symbol and symbol.word == "define":
+    elif (symbol and symbol.word == "define") or name.text in _CALLED:
         call = f"{name.text}({base.span.text})"
         advice = rewriting(base.span.through(name.span), call, "Perhaps you mean `{}`.")
     elif symbol and symbol.word in ("piece", "die") and type == types.PLAYER:

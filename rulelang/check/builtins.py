@@ -56,10 +56,18 @@ def _sum(scope: Scope, name: str, given: Given, span: Span) -> Term:
 
 
 def _any(scope: Scope, name: str, given: Given, span: Span) -> Term:
-    items = _items(scope, given)
+    items, node = _items(scope, given), given["items"]
     if items.type.item != YES_NO:
         if name == "any":
             return operators.not_empty(items, span)
+        if (
+            isinstance(node, tree.Each)
+            and node.binders[0].condition
+            and isinstance(items, terms.Where)
+        ):
+            failing = operators.negation(items.test, span)
+            others = terms.Where(items.source.type, span, items.source, items.item, failing)
+            return operators.negation(operators.not_empty(others, span), span)
         advice = "Say what must hold, as in `all(card.value > 2 for each card in hand)`."
         return mismatch(scope, items, "a test for each item", advice)
     if isinstance(items, terms.Map):

@@ -24,7 +24,7 @@ _OTHER_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.sp
 }
 BUILT_IN_NAMES = (
     *("yes", "no", "nothing", "player", "players", "everyone"),
-    *("round_number", "teams", "supply", "box", "separate_paths"),
+    *("turn_number", "round_number", "teams", "supply", "box", "separate_paths"),
 )
 
 
@@ -89,6 +89,8 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
         "action": f"Offer it with `player takes {name}`, or test it with `player can {name}`.",
         "ending": f"To end the game, write `end {name}`.",
     }.get(symbol.word)
+    if name in ("turn", "round"):
+        advice = rewriting(span, f"{name}_number", "Its number, from 1, is `{}`.")
     return scope.report(
         "not-a-value", span, f"`{name}` is {WHAT[symbol.word]}, not a value.", advice
     )
@@ -121,7 +123,7 @@ def built_in(scope: Scope, name: Name) -> Term | None:
             return terms.Seats(_PLAYERS, span, text)
         case "player":
             return terms.Progress(types.PLAYER, span, text)
-        case "round_number":
+        case "turn_number" | "round_number":
             return terms.Progress(types.NUMBER, span, text)
         case "deciding" if scope.in_scenario:
             return terms.Progress(types.PLAYER, span, text)

@@ -71,6 +71,8 @@ def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
         advice = None
         if coercion.is_die(left):
             advice = f"For what the die shows, write `{left.span.text}.face`."
+        elif column := _column_of(left.type, right):
+            advice = rewriting(left.span, f"{left.span.text}.{column}", "Say what of it: `{}`.")
         elif isinstance(left.type, ValueKind) and right.type == NUMBER:
             advice = f"Write one of its names: {listing(left.type.values, 'or', most=14)}."
         elif left.type == SQUARE and right.type == NUMBER:
@@ -79,6 +81,13 @@ def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
             advice = f"For the player in that seat, write `seat({right.span.text})`."
         return scope.report("wrong-type", span, message, advice)
     return terms.Equal(YES_NO, span, left, right)
+
+
+def _column_of(kind: types.Type, value: Term) -> str | None:
+    """The one column of such pieces that could hold this value."""
+    family = kind.family() if isinstance(kind, PieceKind) else ()
+    found = {column for k in family for column, type in k.columns.items() if type == value.type}
+    return found.pop() if len(found) == 1 else None
 
 
 def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
@@ -101,7 +110,12 @@ def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
     )
     part = coercion.simple(scope, part)
     if items.type.item != types.NOTHING and types.join(items.type.item, part.type) is None:
-        return mismatch(scope, part, items.type.item)
+        column, advice = _column_of(items.type.item, part), None
+        if column:
+            test = f"any(one in {whole.span.text} where one.{column} is {part.span.text})"
+            is_denied = span.text.removeprefix(whole.span.text).split()[1:2] == ["no"]
+            advice = rewriting(span, "not " * is_denied + test)
+        return mismatch(scope, part, items.type.item, advice)
     return terms.Contains(YES_NO, span, items, part)
 
 

@@ -20,9 +20,9 @@ def command(
 ) -> None:
     """Report every problem in each FILE, with its line and a likely fix.
 
-    FILE is a game, a variant, a file of scenarios or a library. Nothing is played: `rulelang test`
-    runs the scenarios, and `rulelang fuzz` hunts for what goes wrong only during play. Of a
-    library, only the way it is written is checked; check a game that uses it for the rest.
+    FILE is a game, a variant, a file of scenarios or a library. A variant is tried for a few moves,
+    but it is `rulelang test` that runs the scenarios, and `rulelang fuzz` that hunts for what goes
+    wrong in play. Of a library, only the way it is written is checked; check a game that uses it.
 
     A warning, such as for something that is never used, does not fail the check.
     """

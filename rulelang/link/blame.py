@@ -47,6 +47,7 @@ def blamed(
         for p in problems
         if linked.edits
         and p.span.source.owner not in own
+        and p not in linked.problems
         and p.code != "bad-setting"
         and not p.code.startswith(("limit-", "too-many"))
     ]

@@ -91,6 +91,8 @@ def edited(
                         cell.text.lower() in CLEARING[:2] and "=" not in headings[column].text
                     )
                     found[column] = evolve(cell, text="") if is_cleared else cell
+        elif not name.text:
+            problems.append(Problem("bad-cell", name.span, "This row needs a name."))
         else:
             message = f'The table of `{edit.name.text}` has no row "{name.text}".'
             advice = did_you_mean(name.text, [old.cells[0].text for old in rows], '"')

@@ -83,6 +83,9 @@ def table(reference: Literal, files: Files) -> tuple[Row, ...]:
         for n in range(first, len(sheet.records) + 1)
         if any(sheet.records[n - 1])
     ]
+    if len(rows) < 2:
+        message = f"`{wanted}` has headings, but no rows under them."
+        raise _refusal("bad-row", span, message, "See that the right sheet was exported.")
     columns = [list(cells) for cells in zip(*rows, strict=True) if any(c.text for c in cells)]
     columns.sort(key=lambda cells: column_name(cells[0]) != "name")
     columns[1:] = map(_as_rules_write_it, columns[1:])

@@ -230,7 +230,8 @@ def zone_of(w: Writer, term: t.ZoneOf, env: Env) -> Value:
 def progress(w: Writer, term: t.Progress) -> Value:
     if term.what == "winners":
         return small_set(w, term.span, w.get("winners"), w.components.seats)
-    return w.get({"player": "player", "round_number": "rounds", "deciding": "asked"}[term.what])
+    columns = {"turn_number": "turns", "round_number": "rounds", "deciding": "asked"}
+    return w.get(columns.get(term.what, term.what))
 
 
 def playing(w: Writer) -> Expr:

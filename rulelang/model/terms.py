@@ -464,7 +464,7 @@ class ZoneOf(_Term):
 class Progress(_Term):
     """Where play has come to."""
 
-    what: Literal["player", "round_number", "deciding", "winners"]
+    what: Literal["player", "turn_number", "round_number", "deciding", "winners"]
 
 
 @node

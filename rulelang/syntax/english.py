@@ -57,6 +57,13 @@ _HABITS = (
     ),
     _Habit(
         "statement",
+        rf"{_WHO} (?:chooses|picks) (?P<amount>\d+|\d+ to \d+) (?P<what>\w+) "
+        r"(?:in|on|from) (?P<where>\S+)(?P<rest> \".*|)",
+        "{who} chooses {what} in subsets({where}, {amount}){rest}",
+        "Several are chosen at once from `subsets`.",
+    ),
+    _Habit(
+        "statement",
         r"(?P<whole>.*) (?:that|the other|the chosen) player(?P<rest>\W.*|)",
         "{whole} other{rest}",
         "Another player goes by the name that `chooses` or `for each` gave, such as `other`.",

@@ -115,6 +115,9 @@ def _everyday_words(words: list[Word], texts: list[str], start: str) -> Problem 
     if texts[0] == "zone" and texts[-1] in ("hidden", "secret", "private"):
         advice = "Write `face down` if nobody sees it, or `seen by owner`."
         return Problem("syntax", words[-1].span, "Hidden from whom?", advice)
+    if re.search(" (next to|beside|adjacent|touching) ", line):
+        advice = "For example: `any(other in neighbours(square) where other has Rock)`."
+        return Problem("syntax", span, "The squares beside one are its `neighbours`.", advice)
     if " is on " in line or " is in " in line:
         advice = "The place comes first: `square has pawn`."
         return Problem("syntax", span, "To ask where a piece is, rules use `has`.", advice)

@@ -1,4 +1,4 @@
-"""Every problem of a file, without playing it."""
+"""Every problem of a file that shows at once, or in a short trial."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from rulelang.limits import Limits, collector_paused
 from rulelang.link.files import Files, locate
 from rulelang.link.linker import Linked, link
 from rulelang.lower.routines import lower
-from rulelang.model.rules import OptionValue
+from rulelang.model.rules import OptionValue, Rules
 from rulelang.problems import Problem, RulesError
 from rulelang.tools import setups
 
@@ -49,7 +49,7 @@ def _checked(
             from rulelang.play.glossary import Glossary
 
             problems += Glossary(program).problems
-        problems += [] if rules.span.source.is_shipped else setups.warnings(linked, rules, options)
+        problems += _tried(linked, rules, players, options)
     except RulesError as error:
         problems = list(error.problems)
     if linked.lines("scenario") and not any(p.code.startswith("limit-") for p in problems):
@@ -61,3 +61,16 @@ def _checked(
             places = {(problem.file, problem.line, problem.column) for problem in problems}
             problems += [p for p in error.problems if (p.file, p.line, p.column) not in places]
     return problems
+
+
+def _tried(
+    linked: Linked, rules: Rules, players: int | None, options: Mapping[str, OptionValue] | None
+) -> list[Problem]:
+    if rules.span.source.is_shipped:
+        return []
+    found = setups.warnings(linked, rules, options)
+    if found or linked.heading != "variant":
+        return found
+    from rulelang.tools import trial
+
+    return trial.warnings(linked, players, options)

@@ -83,6 +83,8 @@ def test_a_sheet_reads_alike_however_it_was_saved(sheet, saved):
         ("name,cost,rare\na,1,no\n,2,no", "row 3, column A", "needs a name"),
         ("name,cost,rare,\na,1,no,note", "row 1, column D", "needs a heading"),
         ('name,cost,rare\na,1,no\n"b,2,no\nc,1,no', "row 3, column A", "never closed"),
+        ("name,cost,rare\n", "game.rules:3", "no rows"),
+        ("name,cost,rare\na\x1b[1m,1,no", "cards.csv:2:2", "control character"),
         ("card,cost\na,1", "game.rules:3", "heading `name`"),
         (b"PK\x03\x04\x14\x00", "game.rules:3", "Export it as CSV"),
     ],

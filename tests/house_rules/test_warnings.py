@@ -86,6 +86,33 @@ def test_a_card_that_the_setup_cannot_handle_is_warned_of_at_its_line(problems):
     assert [(problem.code, problem.line) for problem in found] == [("setup-fails", 2)]
 
 
+SWAP = "action swap(tile), offered with lay:\n    move tile under pile\n    draw_tile"
+
+
+@pytest.mark.parametrize(
+    ("base", "lines", "zone"),
+    [
+        ("dash", SWAP, "drawn"),
+        ("dash", 'instead of dragon_attacks:\n    say "It sleeps."', "drawn"),
+        ("realm", "instead of fail:\n    add 1 to player.coins", "played"),
+    ],
+)
+def test_a_piece_left_where_the_base_leaves_none(problems, base, lines, zone):
+    (warning,) = problems(lines, of=base)
+    assert (warning.code, warning.line) == ("left-lying", 2) and f"`{zone}`" in warning.message
+
+
+@pytest.mark.parametrize("more", ["    play_tile", "replace zone drawn: face up"])
+def test_it_is_no_longer_warned_of_once_it_is_played_or_meant_to_stay(problems, more):
+    assert problems(f"{SWAP}\n{more}", of="dash") == []
+
+
+def test_a_fault_in_the_first_moves_is_put_at_the_line_that_leads_to_it(problems):
+    lines = "set dragons = 9\npiece Cart: 9 copies\nbefore setup:\n    move all Cart to pile"
+    (warning,) = problems(lines, of="dash")
+    assert (warning.code, warning.line) == ("trial-fails", 4)
+
+
 def test_a_piece_that_two_pick_at_once_is_told_as_taken_and_fuzz_reports_it(folder):
     (folder / "clash.rules").write_text(CLASH)
     state = load("clash.rules").start(1)
