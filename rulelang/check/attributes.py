@@ -105,7 +105,8 @@ def _of_piece(scope: Scope, piece: Term, name: str, span: Span) -> Term | None:
     components = scope.components
     match name:
         case "name":
-            scope.checking.names_read.update(types.kind_of_pieces(piece.type).family())
+            if not span.source.is_shipped:
+                scope.checking.names_read.update(types.kind_of_pieces(piece.type).family())
             titles = [components.text(design.name) for design in components.pieces]
             return on_piece(piece, name, titles, types.TEXT, span)
         case "face":

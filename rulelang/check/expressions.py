@@ -81,6 +81,11 @@ def _attribute(scope: Scope, node: tree.Attribute) -> Term:
     if symbol and is_define and whose.type == types.PLAYER and node.name.text != "team":
         scope.find(node.name)
         return calls.applied(scope, symbol, node.name, (), node.span, whose)
+    is_shared = (
+        symbol and symbol.word in ("option", "track") and not symbol.declaration.trait("for each")
+    )
+    if symbol and is_shared and symbol.declaration.replaces and whose.type == types.PLAYER:
+        return calls.named(scope, node.name, None)  # It has taken the place of a definition.
     return attributes.attribute(scope, whose, node.name, node.span)
 
 

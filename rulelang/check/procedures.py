@@ -66,7 +66,7 @@ def is_removed(scope: Scope, name: tree.Name) -> bool:
 
 def _insert(scope: Scope, hooks: list[Symbol], hook: Symbol) -> None:
     ahead, position = hook.declaration.operand("ahead of"), len(hooks)
-    if isinstance(ahead, tree.Name):
+    if isinstance(ahead, tree.Name) and not is_removed(scope, ahead):
         rivals = {h.name.text: i for i, h in enumerate(hooks) if _timing(h) == _timing(hook)}
         other = scope.home.find(ahead.text)
         index = rivals.get(other.name.text if other else ahead.text)

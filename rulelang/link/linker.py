@@ -305,7 +305,8 @@ class _Linker:
         if holder := into.holder(key):
             symbol = holder.symbols[into.key_in(holder, key)]
             self.linked.uses.mention(name.span, symbol.span)
-            return symbol
+            if not symbol.is_removed:
+                return symbol
         if not into.excuses(name.text):
             message = f"There is no `{name.text}` to {verb}."
             advice = did_you_mean(name.text, into.visible())

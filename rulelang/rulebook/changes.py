@@ -214,14 +214,14 @@ class _Comparison:
                 kinds = (kind for kind in components.value_kinds if kind.name == name)
                 return [i for k in kinds for i in saying(words.values(k, [*range(len(k.values))]))]
             case "rule":
-                return new.rule(new.index.rules[at]) if at in new.index.rules else []
+                return new.spelt_out(new.index.rules[at]) if at in new.index.rules else []
             case "ending":
                 found = (each for each in new.index.endings if place(each.point.span) == at)
                 return [item for each in found for item in endings.ending(new, each)]
         parts = [part for part in new.index.parts if place(part.span) == at]
         if parts and parts[0] is endings.score_definition(new):
             return endings.score(new)
-        return [item for part in parts for item in new.part(part)]
+        return [item for part in parts for item in new.spelt_out(part)]
 
     def _waivers(self) -> Iterator[Item]:
         index, told = self.new.index, set()

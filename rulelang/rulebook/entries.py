@@ -28,6 +28,17 @@ class Entries:
         self.voice = Speaker(self.words)
         self.mentions = self.voice.mentions
         self._instructor = Instructor(index, needless)
+        self._unhelped: Thing | None = None
+
+    def spelt_out(self, thing: SpecialRule | Part) -> list[Item]:
+        """The author's words and then the lines themselves, so that they can be compared."""
+        told = self.rule(thing) if isinstance(thing, SpecialRule) else self.part(thing)
+        if not (helps := self.helps(thing)) or isinstance(thing, t.Definition):
+            return told
+        self._unhelped = thing
+        lines = self.rule(thing) if isinstance(thing, SpecialRule) else self.part(thing)
+        self._unhelped = None
+        return [*helps, Item("In full:", lines)]
 
     def inside(self, part: Part) -> Voice:
         voice = evolve(self.voice, wider=self.index.wider(part))
@@ -61,7 +72,7 @@ class Entries:
     def helps(self, thing: Thing) -> list[Item]:
         """The author's words, and what a variant has changed under them since they were written."""
         help, words = self.words.glossary.help(span_of(thing)), self.words
-        if help is None or not self._has_own_rule(thing):
+        if help is None or thing is self._unhelped or not self._has_own_rule(thing):
             return []
 
         def is_covered(part: Part) -> bool:

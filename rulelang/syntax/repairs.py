@@ -178,7 +178,7 @@ def _left_out(words: list[Word], stuck: Stuck, start: str) -> Iterator[_Edit]:
         yield _Edit(2, 3, "p in players", "syntax", message)
     if at == end:
         return
-    if start == "declaration":
+    if start == "declaration" and texts[:at].count("(") == texts[:at].count(")"):
         yield _Edit(at, at, ":", "missing-colon", f"A colon is missing before `{texts[at]}`.")
     if "times" in stuck.expected:
         yield _Edit(at, at, "times", "syntax", "`times` is missing here.")
@@ -199,6 +199,16 @@ def _left_out(words: list[Word], stuck: Stuck, start: str) -> Iterator[_Edit]:
 
 def _from_english(words: list[Word], stuck: Stuck, start: str) -> Iterator[_Edit]:
     texts, at = [word.text for word in words], stuck.position
+    if (
+        texts[at - 1 : at] == ["different"]
+        and texts[at + 1 : at + 2] == ["in"]
+        and ")" in texts[at:]
+    ):
+        last = texts.index(")", at)
+        text = f"distinct(one.{texts[at]} for each one in {_text(words[at + 2 : last])})"
+        yield _Edit(
+            at - 1, last, text, "syntax", "The different ones of a list are its `distinct`."
+        )
     if at > 1 and texts[at - 1] in ("the", "a", "an"):
         message = f"Rules leave out `{texts[at - 1]}`."
         yield _Edit(at - 1, at, "", "syntax", message)

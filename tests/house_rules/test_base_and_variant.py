@@ -57,6 +57,25 @@ def test_a_variant_that_mentions_what_it_has_removed_is_told_so(problems):
     assert (problem.line, problem.suggestion) == (3, "It is removed on line 2.")
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "replace option hand_limit = 7 in 5 to 12",
+        "replace track hand_limit: 7",
+        "remove wings_of_speed\nreplace action roll_again\nreplace piece Enhancement:\n"
+        "| name | copies | level | use | sneak | search | storm | dice | coins | stones |\n"
+        "| Rope | 12 | 1 | lasting | 1 | | | | | |",
+    ],
+)
+def test_a_definition_or_a_whole_table_of_the_base_can_be_replaced(problems, lines):
+    assert problems(lines) == []
+
+
+def test_what_is_removed_cannot_be_changed(problems):
+    (problem,) = problems("remove Gear\nadd to Gear:\n| name |\n| lance |", of="dash")
+    assert problem.message == "There is no `Gear` to add to."
+
+
 def test_what_is_removed_can_be_declared_anew(game):
     loaded = game("remove Gear\npiece Gear: lance", of="dash")
     assert "lance" in [design.name for design in loaded.rules.components.pieces]

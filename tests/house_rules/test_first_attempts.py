@@ -72,6 +72,11 @@ def test_a_first_attempt_gets_there(path):
             "after rest:\n    player chooses 2 cards from player.hand",
             "after rest:\n    player chooses cards in subsets(player.hand, 2)",
         ),
+        (
+            "realm",
+            "after rest when count(different back in player.won) > 2:\n    stop",
+            "after rest when count(distinct(one.back for each one in player.won)) > 2:\n    stop",
+        ),
         ("dash", "remove fork", 'remove "fork"'),
         ("dash", "after lay:\n    go again", "after lay:\n    next turn is player"),
         (

@@ -134,6 +134,12 @@ def test_a_variant_opens_with_what_it_changes(write, lines, change):
     assert first == ("What this variant changes from Egg Hunt", [change])
 
 
+def test_a_variants_new_rule_is_told_in_its_words_and_in_full(write):
+    game = write('action hum, offered with dig_in:\n    roll luck\nhelp hum: "La."')
+    first = next(iter(told(sections(game)).values()))
+    assert first == ["New choice “hum”:", "La.", "In full:", "Roll the luck."]
+
+
 def test_words_that_a_variant_has_outdated_say_so(write):
     game = write("rule keep_it instead of let_land:\n    shuffle pile", of="dash")
     assert "keep it" in whole(explain(game, "let it land")).lower()
