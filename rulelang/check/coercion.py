@@ -120,8 +120,13 @@ def pieces(scope: Scope, term: Term) -> Term:
     if isinstance(term.type, PieceKind):
         return terms.One(types.list_of(term.type), term.span, term)
     if not (term.type.is_many or term.type.is_place or isinstance(term.type, Board)):
-        advice = f"Say where they are, as in `{term.span.text} in supply`."
-        return mismatch(scope, term, "a piece or a zone", advice if term.type.is_static else None)
+        text, grids = term.span.text, [b for b in scope.components.declared_boards() if b.sides]
+        advice = f"Say where they are, as in `{text} in supply`." if term.type.is_static else None
+        if grids and term.type in (scope.components.column_kind, types.NUMBER):
+            line = "row" if term.type == types.NUMBER else "column"
+            squares = f"(one in {grids[0].name} where one.{line} is {text})"
+            advice = rewriting(term.span, squares, f"The squares of that {line} are `{{}}`.")
+        return mismatch(scope, term, "a piece or a zone", advice)
     term = many(scope, term)
     if term.type.item.is_place:
         place = Local("", term.type.item, term.span)

@@ -130,6 +130,7 @@ def _idle_cards(checking: Checking, kind: PieceKind) -> Iterator[Problem]:
     unread = [c for c, type in kind.columns.items() if type == types.TEXT and c not in read]
     numbers = [column for column in read if kind.columns[column] == types.NUMBER]
     bonuses = [c for c in numbers if any(not design.values[c] for design in kind.designs)]
+    bonuses = bonuses if len(kind.designs) > 1 else []
 
     def facts(design: Design) -> tuple[int, ...]:
         return (*(design.values[column] for column in read), *design.paths)

@@ -27,6 +27,9 @@ _WHAT = {"to": "step", "define": "meaning", "rule": "special rule", "action": "c
 }
 
 
+_LAST_ENDING = "This is tested after a turn, and only if none of the usual endings has come first"
+
+
 def sections(index: Index, needless: frozenset[Tracker]) -> list[Section]:
     found: list[Section] = []
     while index.words.linked.heading in ("variant", "scenarios"):
@@ -217,7 +220,9 @@ class _Comparison:
                 return new.spelt_out(new.index.rules[at]) if at in new.index.rules else []
             case "ending":
                 found = (each for each in new.index.endings if place(each.point.span) == at)
-                return [item for each in found for item in endings.ending(new, each)]
+                told = [item for each in found for item in endings.ending(new, each)]
+                is_last = symbol.declaration.condition and not symbol.declaration.replaces
+                return told + saying(_LAST_ENDING if told and is_last else "")
         parts = [part for part in new.index.parts if place(part.span) == at]
         if parts and parts[0] is endings.score_definition(new):
             return endings.score(new)

@@ -148,6 +148,8 @@ def _spelling(words: list[Word], stuck: Stuck, start: str) -> Iterator[_Edit]:
     for wrong, right in _SPELLINGS:
         for first in range(max(0, at - len(wrong)), at + 1):
             last = first + len(wrong)
+            if wrong == ["of"] and texts[0] not in ("move", "deal", "subtract"):
+                continue
             if texts[first:last] == wrong and (last > at or len(wrong) > 1 or wrong == ["is"]):
                 message = f"Rules say `{right}` here, not `{_text(words[first:last])}`."
                 yield _Edit(first, last, right, "wrong-operator", message)
@@ -212,6 +214,9 @@ def _from_english(words: list[Word], stuck: Stuck, start: str) -> Iterator[_Edit
     if at > 1 and texts[at - 1] in ("the", "a", "an"):
         message = f"Rules leave out `{texts[at - 1]}`."
         yield _Edit(at - 1, at, "", "syntax", message)
+    if texts[at : at + 1] == ["of"] and 0 < at < len(words) - 1:
+        message = "Rules say whose it is first, and then a dot."
+        yield _Edit(at - 1, at + 2, f"{texts[at + 1]}.{texts[at - 1]}", "syntax", message)
     if texts[at : at + 2] == ["'", "s"]:
         yield _Edit(at, at + 2, ".", "syntax", "Rules say whose it is with a dot, not with `'s`.")
     if start == "declaration" and at == 2 and words[1].kind == "name":

@@ -77,6 +77,12 @@ def test_a_first_attempt_gets_there(path):
             "after rest when count(different back in player.won) > 2:\n    stop",
             "after rest when count(distinct(one.back for each one in player.won)) > 2:\n    stop",
         ),
+        (
+            "dash",
+            "ending burnt when any(c in columns of kingdom where count(Dragon in c) > 2): tie",
+            "ending burnt when any(c in kingdom.columns where"
+            " count(Dragon in (one in kingdom where one.column is c)) > 2): tie",
+        ),
         ("dash", "remove fork", 'remove "fork"'),
         ("dash", "after lay:\n    go again", "after lay:\n    next turn is player"),
         (
