@@ -10,7 +10,7 @@ from contextlib import ContextDecorator, contextmanager
 from functools import partial
 from typing import Any, NoReturn
 
-from attrs import asdict, evolve, frozen
+from attrs import asdict, frozen
 
 from rulelang.edition import refuse_pickle
 from rulelang.problems import Problem, RulesError, Span
@@ -46,14 +46,10 @@ class Limits:
     decisions: int = 100_000
     messages: int = 1000
 
-    @property
-    def in_play(self) -> Limits:
-        """Effects that set each other off go deeper than any rules are written."""
-        return evolve(self, call_depth=8 * self.call_depth)
-
-    def problem(self, name: str, span: Span) -> Problem:
+    def problem(self, name: str, span: Span, times: int = 1) -> Problem:
         what, advice = _WORDING[name]
-        message = f"{what.format(f'{getattr(self, name):,}')} (the `{name}` limit)."
+        most, which = times * getattr(self, name), f"{times} times the" if times > 1 else "the"
+        message = f"{what.format(f'{most:,}')} ({which} `{name}` limit)."
         return Problem(f"limit-{name.replace('_', '-')}", span, message, advice)
 
     def refuse(self, name: str, span: Span) -> NoReturn:

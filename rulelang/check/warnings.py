@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from rulelang.check.scopes import Checking
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import types
 from rulelang.model.types import DIRECTION, Design, PieceKind, ValueKind
-from rulelang.problems import Problem, Span, closest, listing, rewriting
+from rulelang.problems import MOST_PROBLEMS, Problem, Span, closest, listing, rewriting
 
 _WITH_A_MEANING = ("back", "exits", "text")
 _COPIES = ("qty", "quantity", "count", "number", "amount", "num", "no", "how_many", "copy")
@@ -21,6 +22,8 @@ def give_all(checking: Checking) -> None:
     for kind in checking.components.any_piece.family() if is_own else ():
         found = [*_unread_columns(checking, kind), *_impossible_exits(checking, kind)]
         checking.rules.warnings += found or _idle_cards(checking, kind)
+        if len(checking.rules.warnings) > MOST_PROBLEMS:
+            break
 
 
 def _warning(code: str, span: Span, message: str, advice: str) -> Problem:
@@ -67,9 +70,8 @@ def _is_read(checking: Checking, kind: PieceKind, column: str) -> bool:
 def _unread_columns(checking: Checking, kind: PieceKind) -> Iterator[Problem]:
     """Words are for people to read, and so is a column that has a look or words of its own."""
     uses = checking.uses.declarations.items()
-    for column, type in (
-        kind.columns.items() if kind.designs and not kind.designs[0].generated else ()
-    ):
+    is_a_table = kind.designs and not kind.designs[0].generated
+    for column, type in islice(kind.columns.items(), MOST_PROBLEMS if is_a_table else 0):
         heading = checking.headings[kind, column]
         if (
             checking.is_borrowed(heading)

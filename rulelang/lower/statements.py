@@ -18,6 +18,9 @@ from rulelang.model.terms import Local
 from rulelang.problems import Span
 from rulelang.runtime.ir import OK, Block, Const, Expr, Routine, Var
 
+_DEEPER_IN_PLAY = 8
+"""Effects that set each other off go deeper than any rules are written."""
+
 
 def bound(w: Writer, local: Local, found: Value, env: Env) -> Env:
     if local.changes and not isinstance(found, Items):
@@ -55,10 +58,10 @@ def call(
     for parameter, arg in zip(procedure.parameters, args, strict=True):
         at = _pack(w, arg, parameter.type, at)
     depth = w.copy(w.get("depth"))
-    limits = w.limits.in_play
-    too_deep = limits.problem("call_depth", span)
+    too_deep = w.limits.problem("call_depth", span, _DEEPER_IN_PLAY)
+    fits = op("<", depth, _DEEPER_IN_PLAY * w.limits.call_depth)
     w.insist(
-        op("<", depth, limits.call_depth),
+        fits,
         too_deep.code,
         span,
         too_deep.message,

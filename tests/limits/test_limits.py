@@ -68,7 +68,8 @@ def test_a_limit_is_refused_by_name(name):
     text, lowered = CASES[name]
     assert not play(text).over
     [problem] = problems(text, Limits(**{name: lowered}))
-    assert f"{lowered:,}" in problem.message and f"the `{name}` limit" in problem.message
+    most = lowered * (8 if name == "call_depth" else 1)
+    assert f"{most:,}" in problem.message and f"the `{name}` limit" in problem.message
     assert problem.file == "test.rules"
 
 
