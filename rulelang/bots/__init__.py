@@ -27,5 +27,5 @@ def choose(state: State, bot: str, seed: int, engine: str | None = None) -> Move
         return only
     machine = bot_machine(state.game, engine)
     machine.load(state.data)
-    decide(machine, bot, seed)
+    decide(machine, bot, seed, state.past_for(state.seat))
     return state.move_for(read_code(state.game.runner, machine.table.answer, 0))

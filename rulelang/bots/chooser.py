@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import functools
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rulelang.bots import memory, race
 from rulelang.bots.names import read_bot
 from rulelang.bots.playouts import TO_THE_END
+from rulelang.model.statements import Scored
 from rulelang.play.engines import check_status, machine_for
 from rulelang.play.loaded_rules import LoadedRules
 from rulelang.runtime.ir import DRAW, WAITING
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives.chance import WORD, bot_seed_for
 from rulelang.runtime.program import Extension
+from rulelang.runtime.recollection import Needs, Past
 
 _STEPS_AT_A_TIME = 50_000_000
 """Few enough for Ctrl-C to be heard at once."""
@@ -35,6 +37,14 @@ _GREEDY = Style(0, horizon=1, allowance=race.UNLIMITED)
 """It looks to the end of the turn, as a move may pay only after further decisions."""
 
 
+class _Traits(NamedTuple):
+    rivals: tuple[int, ...]
+    is_scored: tuple[int, ...]
+    has_sides: bool
+    lowest_wins: bool
+    most_steps: int
+
+
 def search_style(machine: Machine) -> Style:
     rules, seats = machine.program.rules, machine.table.seats
     if not rules.hint:
@@ -52,31 +62,47 @@ def bot_machine(game: LoadedRules, engine: str | None = None) -> Machine:
     rules, seats = game.rules, range(game.players)
     teams = [rules.components.team_mask(team) for team in range(rules.components.teams)]
     everyone = (1 << game.players) - 1
-    sides = [everyone] if rules.components.cooperative else teams
+    is_scored = tuple(int(isinstance(ending.outcome, Scored)) for ending in rules.endings)
+    together = rules.components.cooperative or (is_scored and all(is_scored))
+    sides = [everyone] if together else teams
     rivals = tuple(
         everyone & ~next((side for side in sides if side >> seat & 1), 1 << seat) for seat in seats
     )
     measure = rules.hint or rules.score
     lowest_wins = bool(measure and measure.lowest_wins)
-    return machine_for(game, _extension(rivals, lowest_wins, rules.limits.steps), engine)
+    traits = _Traits(rivals, (*is_scored, 0), bool(rules.side), lowest_wins, rules.limits.steps)
+    return machine_for(game, _extension(traits, Needs.of(game.program)), engine)
 
 
 @functools.cache
-def _extension(rivals: tuple[int, ...], lowest_wins: bool, most_steps: int) -> Extension:
-    constants = {"hint_sign": -1 if lowest_wins else 1, "most_steps": most_steps}
-    return Extension((race.begin, race.think), memory.columns(rivals), constants, len(memory.SLOTS))
+def _extension(game: _Traits, needs: Needs | None) -> Extension:
+    constants = {
+        "hint_sign": -1 if game.lowest_wins else 1,
+        "most_steps": game.most_steps,
+        "has_sides": int(game.has_sides),
+        **(needs.constants if needs else {}),
+    }
+    columns = memory.columns(game.rivals, game.is_scored) + (needs.columns if needs else ())
+    slots = memory.WORLDS + (memory.MOST_WORLDS if needs else 0)
+    return Extension((race.begin, race.think), columns, constants, slots)
 
 
-def decide(machine: Machine, bot: str, seed: int) -> None:
-    """Leave the bot's move in the `answer` column of a `bot_machine`, and the state as it is."""
+def decide(machine: Machine, bot: str, seed: int, past: Past | None = None) -> bool:
+    """Leave the bot's move in the `answer` column of a `bot_machine`, and the state as it is.
+
+    Gives False if the bot had to guess, having found no sample that fits all that it has seen.
+    """
     name, iterations = read_bot(bot)
     machine.table.bot_seed[0] = bot_seed_for(seed & WORD)
     if name == "random":
         check_status(machine, machine.table.run(DRAW))
-        return
+        return True
+    if machine.table.replays:
+        (past or Past(machine.state(), machine.table.turns[0])).lend_to(machine)
     style = _GREEDY if name == "greedy" else search_style(machine)
     if iterations:
         style = style._replace(iterations=iterations, allowance=race.UNLIMITED)
     status = machine.call(race.begin, *style)
     while check_status(machine, status) == WAITING:
         status = machine.call(race.think, _STEPS_AT_A_TIME)
+    return not cast(memory.Mind, machine.table).lost[0]

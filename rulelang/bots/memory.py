@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import isqrt, log
 
 from rulelang.runtime.ir import Column
+from rulelang.runtime.primitives import replay
 from rulelang.runtime.tabletop import Cells, Tabletop
 
 ONE = 4096
@@ -19,7 +20,9 @@ TRIALS = 16
 HABITS = 4096
 PICKS = 4
 """Moves that a seat in a playout tries."""
-TRUTH, SAMPLE, FORK, GUESS = SLOTS = range(4)
+MOST_WORLDS = 256
+TRUTH, KNOWN, SAMPLE, FORK, GUESS, WORLDS = range(len(replay.SLOTS), len(replay.SLOTS) + 6)
+"""Slots. KNOWN is the truth as `tidy` leaves it, and WORLDS is the first of many."""
 
 _MOST_NODES = 1 << 21
 """Twice the largest budget, and more."""
@@ -33,7 +36,10 @@ class Mind(Tabletop):
     most_steps: int
     """Between two decisions."""
     rivals: Sequence[int]
-    """For each seat, the seats that do not win with it."""
+    """For each seat, the seats that do not win with it, unless sides are dealt."""
+    has_sides: int
+    is_scored: Sequence[int]
+    """For each ending, whether it gives only a score."""
     # Fixed tables, in units of 1 / ONE
     inverse_root: Sequence[int]
     root_of_log: Sequence[int]
@@ -62,8 +68,19 @@ class Mind(Tabletop):
     """The effort at which this round is cut short."""
     stuck: Cells
     """Whether a sample has run into the step limit."""
+    # The worlds that the thinker may be in, where the past is played again
+    world_count: Cells
+    world_weight: Cells
+    """Added up."""
+    lost: Cells
+    """Whether none was found that fits all that it has seen."""
+
     # The moves to choose from. The first `running` of `ranking` are still in the race.
     candidates: Cells
+    candidate_key: Cells
+    candidate_found: Cells
+    imagined: Cells
+    """The same moves in an imagined world."""
     candidate_total: Cells
     ranking: Cells
     running: Cells
@@ -91,26 +108,31 @@ class Mind(Tabletop):
     walked_node: Cells
     walked_seat: Cells
     worth: Cells
+    side: Cells
 
 
 _SIZES = {
     **{name: 1 for name, kind in Mind.__annotations__.items() if kind == "Cells"},
-    **dict.fromkeys(("usual_lead", "lead_spread", "worth"), _MOST_SEATS),
-    **dict.fromkeys(("candidate_total", "ranking"), MOST_CANDIDATES),
+    **dict.fromkeys(("usual_lead", "lead_spread", "worth", "side"), _MOST_SEATS),
+    **dict.fromkeys(
+        ("candidate_total", "candidate_key", "candidate_found", "ranking"), MOST_CANDIDATES
+    ),
     **{name: _MOST_NODES for name in Mind.__annotations__ if name.startswith("node_")},
     **dict.fromkeys(("walked_node", "walked_seat"), DEEPEST),
     **dict.fromkeys(("habit_tries", "habit_gain", "habit_listing"), HABITS),
     **dict.fromkeys(("pick", "pick_value"), PICKS + 1),
     "trial_leads": TRIALS * _MOST_SEATS,
-    "candidates": CANDIDATE_WORDS,
+    **dict.fromkeys(("candidates", "imagined"), CANDIDATE_WORDS),
+    "world_weight": MOST_WORLDS,
 }
 """One cell, unless more are named."""
 
 
-def columns(rivals: tuple[int, ...]) -> tuple[Column, ...]:
+def columns(rivals: tuple[int, ...], is_scored: tuple[int, ...]) -> tuple[Column, ...]:
     counts = [max(1, count) for count in range(TABLE_LENGTH)]
     fixed = {
         "rivals": rivals,
+        "is_scored": is_scored,
         "inverse_root": tuple(isqrt(ONE * ONE // count) for count in counts),
         "root_of_log": tuple(isqrt(int(ONE * ONE * log(count))) for count in counts),
     }

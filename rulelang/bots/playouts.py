@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rulelang.bots import habits, steps, worth
-from rulelang.bots.memory import TRIALS, TRUTH, Mind
+from rulelang.bots import beliefs, habits, steps, worth
+from rulelang.bots.memory import KNOWN, TRIALS, Mind
 from rulelang.runtime.ir import FAULT, WAITING
 from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
 
@@ -14,8 +14,12 @@ _LONGEST_PLAYOUT = 400
 
 def imagine(t: Mind, number: int) -> None:
     """Replace the state by this decision's sample of that number."""
-    t.restore(TRUTH)
-    steps.resample(t, t.thinker[0], mix((t.luck[0] + (2 * number + 1) * GAMMA) & WORD))
+    seed = mix((t.luck[0] + (2 * number + 1) * GAMMA) & WORD)
+    if t.replays and t.world_count[0]:
+        beliefs.enter_world(t, number, seed)
+    else:
+        t.restore(KNOWN)
+        steps.resample(t, t.thinker[0], seed)
     t.bot_seed[0] = mix((t.luck[0] + (2 * number + 2) * GAMMA) & WORD)
 
 
@@ -48,7 +52,7 @@ def calibrate(t: Mind) -> None:
     count = 0
     for trial in range(TRIALS):
         imagine(t, trial)
-        if play_on(t, steps.play_at_random(t, 1)) == WAITING and steps.ask_hint(t):
+        if worth.measure(t, play_on(t, steps.play_at_random(t, 1))):
             for seat in range(t.seats):
                 t.trial_leads[seat * TRIALS + count] = worth.lead(t, seat)
             count += 1

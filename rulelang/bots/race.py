@@ -7,17 +7,29 @@ picks the moves that race; `greedy` stops there. The true state gives only the l
 
 from __future__ import annotations
 
-from rulelang.bots import habits, playouts, steps, tree, worth
-from rulelang.bots.memory import CANDIDATE_WORDS, MOST_CANDIDATES, SAMPLE, TRIALS, TRUTH, Mind
+from rulelang.bots import beliefs, habits, playouts, steps, tree, worth
+from rulelang.bots.memory import (
+    CANDIDATE_WORDS,
+    KNOWN,
+    MOST_CANDIDATES,
+    MOST_WORLDS,
+    SAMPLE,
+    TRIALS,
+    TRUTH,
+    Mind,
+)
 from rulelang.runtime.ir import FAULT, OK, PLAY, WAITING
 from rulelang.runtime.primitives.chance import WORD, bot_below, mix, wake_bot
 from rulelang.runtime.primitives.choices import load_move
+from rulelang.runtime.primitives.tidying import tidy
+from rulelang.runtime.primitives.witness import outline
 
 UNLIMITED = 1 << 60
 _SCREENING = -1
 """In `per_round`, during the look at every move that comes before a race with a hint."""
 _GREEDY_SAMPLES = 8
 _MOST_SCREENING_SAMPLES = 32
+_FEWEST_WORLDS, _ITERATIONS_A_WORLD, _STEPS_A_WORLD = 16, 4, 10_000_000
 _SHORTLIST = 6
 _ITERATIONS_A_PLACE = 40
 """A large budget lengthens the shortlist, since a hint may say little after one move."""
@@ -28,6 +40,7 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
 
     Gives OK with the move in `answer`, WAITING if there is thinking to do, or FAULT.
     """
+    t.lost[0] = t.world_count[0] = 0
     if steps.list_moves(t) == FAULT:
         return FAULT
     if t.move_count[0] == 1:
@@ -41,7 +54,18 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
     t.luck[0] = mix((t.bot_generator[0] + 1) & WORD) >> 1
     t.cursor[0] = t.passes[0] = t.guided[0] = t.effort[0] = t.stuck[0] = 0
     screened = horizon != playouts.TO_THE_END
-    enter_moves(t, MOST_CANDIDATES if screened else max(2, iterations))
+    most = MOST_CANDIDATES if screened else max(2, iterations)
+    if t.secrets:
+        enter_moves_by_key(t, most)
+        tidy(t, t.thinker[0])
+    else:
+        enter_moves(t, most)
+    t.save(KNOWN)
+    if t.replays:
+        worlds = min(MOST_WORLDS, max(_FEWEST_WORLDS, iterations // _ITERATIONS_A_WORLD))
+        beliefs.gather(t, worlds, _STEPS_A_WORLD * worlds, iterations > 0)
+        if t.lost[0] and not t.world_count[0]:
+            return finish(t)
     # Each move has a node, and a try in every round even if that overruns a small budget.
     tree.clear(t, iterations + 4 * t.running[0])
     playouts.calibrate(t)
@@ -83,6 +107,28 @@ def enter_moves(t: Mind, most: int) -> None:
     t.running[0] = entered
 
 
+def enter_moves_by_key(t: Mind, most: int) -> None:
+    """The same, but by what each move is: the order in which they are listed may be a secret."""
+    wanted, entered = min(most, MOST_CANDIDATES, CANDIDATE_WORDS // t.stride), 0
+    for index in range(t.move_count[0]):
+        key = outline(t, index, t.thinker[0])
+        lot, place = mix(key ^ t.luck[0]) >> 1, entered
+        while place > 0 and t.candidate_total[t.ranking[place - 1]] > lot:
+            place -= 1
+        if place < wanted:
+            candidate = entered if entered < wanted else t.ranking[wanted - 1]
+            entered = min(entered + 1, wanted)
+            for later in range(entered - 1, place, -1):
+                t.ranking[later] = t.ranking[later - 1]
+            t.ranking[place] = candidate
+            t.candidate_total[candidate], t.candidate_key[candidate] = lot, key
+            for word in range(t.stride):
+                t.candidates[candidate * t.stride + word] = t.moves[index * t.stride + word]
+    for candidate in range(entered):
+        t.candidate_total[candidate] = 0
+    t.running[0] = entered
+
+
 def think(t: Mind, work: int) -> int:
     """Take about this many steps. OK means that `answer` is ready and the state is as it was."""
     pause = t.effort[0] + work
@@ -90,13 +136,17 @@ def think(t: Mind, work: int) -> int:
         if not t.cursor[0]:
             playouts.imagine(t, TRIALS + t.passes[0])
             t.save(SAMPLE)
+            if t.replays and t.world_count[0]:
+                beliefs.translate(t)
         iterate(t, t.ranking[t.cursor[0]])
         if t.stuck[0]:
             t.rounds_left[0] = 0
         else:
             advance(t)
-    if t.rounds_left[0]:
-        return WAITING
+    return WAITING if t.rounds_left[0] else finish(t)
+
+
+def finish(t: Mind) -> int:
     t.restore(TRUTH)
     load_candidate(t, t.ranking[0])
     return OK
@@ -110,8 +160,14 @@ def load_candidate(t: Mind, candidate: int) -> None:
 def iterate(t: Mind, candidate: int) -> None:
     t.restore(SAMPLE)
     load_candidate(t, candidate)
+    if t.replays and t.world_count[0]:
+        if not t.candidate_found[candidate]:
+            return
+        for word in range(t.stride):
+            t.answer[word] = t.imagined[candidate * t.stride + word]
     generator, t.walked[0] = t.generator[0], 0
-    node, status = tree.claim(t, tree.extended(0, candidate)), steps.run(t, PLAY)
+    key = t.candidate_key[candidate] if t.secrets else candidate
+    node, status = tree.claim(t, tree.extended(0, key)), steps.run(t, PLAY)
     if t.per_round[0] != _SCREENING:
         status = tree.descend(t, node, status, generator)
     worth.judge(t, playouts.play_on(t, status))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulelang.bots import steps
 from rulelang.bots.memory import ONE, TRIALS, Mind
-from rulelang.runtime.ir import OVER, WAITING
+from rulelang.runtime.ir import FAULT, OVER, WAITING
 
 _FINE = 16
 """Leads are counted in sixteenths, so that their averages are fine enough."""
@@ -13,11 +13,24 @@ _SPREADS = 4
 _MOST_HASTE = 64
 
 
+def measure(t: Mind, status: int) -> int:
+    """Ask the hint, unless the game has been won or lost. Gives whether it has answered."""
+    if status != WAITING and not (status == OVER and t.is_scored[t.ending[0]]):
+        return 0
+    if t.has_sides:
+        if t.measure_sides() == FAULT:
+            return 0
+        for seat in range(t.seats):
+            t.side[seat] = t.measures[seat]
+    return steps.ask_hint(t)
+
+
 def lead(t: Mind, seat: int) -> int:
     """How far the seat's hint is ahead of its best rival's."""
     best, found = 0, 0
     for other in range(t.seats):
-        if t.rivals[seat] >> other & 1 and (not found or t.hint_sign * t.measures[other] > best):
+        is_rival = t.side[other] != t.side[seat] if t.has_sides else t.rivals[seat] >> other & 1
+        if is_rival and (not found or t.hint_sign * t.measures[other] > best):
             best, found = t.hint_sign * t.measures[other], 1
     return _FINE * (t.hint_sign * t.measures[seat] - best)
 
@@ -36,7 +49,7 @@ def set_scale(t: Mind, count: int) -> None:
 
 def judge(t: Mind, status: int) -> None:
     """Fill `worth`. A fault in a sample says nothing about the real game, so it counts as a tie."""
-    measured = status == WAITING and steps.ask_hint(t)
+    measured = measure(t, status)
     # A win is worth a little more soon, and a loss a little more late.
     haste = min(_MOST_HASTE, t.decisions[0] - t.first_decision[0])
     for seat in range(t.seats):

@@ -17,6 +17,7 @@ from rulelang.check import (
     options,
     pieces,
     scenarios,
+    showing,
     statements,
     warnings,
     words,
@@ -25,6 +26,7 @@ from rulelang.check import (
 from rulelang.check.operands import condition
 from rulelang.check.procedures import attach_companions, attach_hooks, instance
 from rulelang.check.scopes import Checking, Scope, unknown
+from rulelang.check.secrets import flow
 from rulelang.limits import room_for_deep_rules
 from rulelang.link.blame import blamed
 from rulelang.link.linker import Linked
@@ -172,6 +174,7 @@ def _play(checking: Checking, with_scenarios: Sequence[tree.Declaration]) -> Non
     words.check_all(checking)
     warnings.give_all(checking)
     rules.scenarios = [scenarios.check(checking, scenario) for scenario in with_scenarios]
+    _check_secrets(checking)
     _check_unreached(checking)
     _check_cards(checking)
     for waiver, _ in linked.lines("waive"):
@@ -181,6 +184,15 @@ def _play(checking: Checking, with_scenarios: Sequence[tree.Declaration]) -> Non
             advice = did_you_mean(waiver.name.text, checking.requirements)
             message = f"No `require` is called `{waiver.name.text}`."
             checking.report("unknown-name", waiver.name.span, message, advice)
+
+
+def _check_secrets(checking: Checking) -> None:
+    rules = checking.rules
+    if checking.asks_who_knows:
+        showing.keep_knowing_out_of_play(checking)
+    if rules.has_secrets and not checking.problems:
+        rules.secrecy = flow.trace(rules)
+        rules.warnings += rules.secrecy.untold.values()
 
 
 def _check_unreached(checking: Checking) -> None:

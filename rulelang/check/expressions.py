@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulelang.check import attributes, calls, coercion, names, operators, procedures
+from rulelang.check import attributes, calls, coercion, names, operators, procedures, showing
 from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.operands import bind, condition, listed, typed
 from rulelang.check.scopes import Scope, reading, unknown
@@ -132,11 +132,7 @@ def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
             test = operators.has(scope, whole, scope.term(operands[1], whole.type.item), span)
             return test if operator == "has" else operators.negation(test, span)
         case "knows":
-            if not scope.in_scenario:
-                return scope.report("scenario-only", span, "Only a scenario can ask who `knows`.")
-            who = typed(scope, operands[0], types.PLAYER)
-            pieces = coercion.pieces(scope, scope.term(operands[1]))
-            return terms.Knows(types.YES_NO, span, who, pieces)
+            return showing.knows(scope, operands[0], operands[1], span)
         case "-" if len(operands) == 1:
             amount = typed(scope, operands[0], types.NUMBER)
             return terms.Arithmetic(

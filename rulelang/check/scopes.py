@@ -90,6 +90,7 @@ class Checking(ABC):
     """Steps whose result was used, by way of recursion, before all their `give`s were seen."""
     outdated: set[Procedure] = Factory(set)
     """Those in which a type has turned out wider than earlier lines took it to be."""
+    asks_who_knows: bool = False
     work: int = 0
 
     @abstractmethod
@@ -197,6 +198,7 @@ class Scope:
     may_give: bool = False
     in_loop: bool = False
     at_once: bool = False
+    secretly: bool = False
     in_scenario: bool = False
 
     @property

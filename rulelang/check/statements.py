@@ -7,9 +7,9 @@ from typing import TypeAlias, assert_never
 
 from attrs import evolve
 
-from rulelang.check import calls, coercion, moving, names, procedures
+from rulelang.check import calls, coercion, moving, names, procedures, showing
 from rulelang.check.coercion import fit, mismatch
-from rulelang.check.operands import bind, condition, message, players, typed
+from rulelang.check.operands import bind, condition, message, typed
 from rulelang.check.scopes import Scope, reading, unknown
 from rulelang.model import statements as model
 from rulelang.model import terms, types
@@ -27,7 +27,7 @@ def block(scope: Scope, lines: Iterable[tree.Statement]) -> Body:
     for line in lines:
         scope.guard, scope.picks = None, (picks := list[model.Pick]())
         if found := _statement(scope, line):
-            checked += [*picks, found]
+            checked += showing.untold(scope, picks, found)
         scope.picks = None
     if scope.procedure:
         scope.procedure.size += len(checked)
@@ -68,14 +68,11 @@ def _statement(scope: Scope, line: tree.Statement) -> Checked:
         case tree.Roll():
             return model.Roll(line.span, tuple(_dice(scope, node) for node in line.dice))
         case tree.Show():
-            scope.checking.rules.has_shows = True
-            shown = coercion.pieces(scope, scope.term(line.pieces))
-            return model.Show(
-                line.span, shown, players(scope, line.audience) if line.audience else None
-            )
+            return showing.show(scope, line)
         case tree.Say():
-            words = message(scope, line.words)
-            return model.Say(line.span, words) if words else None
+            return showing.say(scope, line)
+        case tree.Secretly():
+            return _secretly(scope, line)
         case tree.Stop():
             return _stop(scope, line)
         case tree.Give():
@@ -134,7 +131,7 @@ def _for_each(scope: Scope, line: tree.ForEach) -> Checked:
     local, items = bind(inner, line.binder)
     body = block(inner, line.body)
     if not line.at_once:
-        return model.ForEach(line.span, local, items, body)
+        return showing.as_one_clue(model.ForEach(line.span, local, items, body))
     items = fit(scope, items, types.list_of(PLAYER))
     first = line.body[0] if line.body else None
     if first is None or isinstance(first, tree.Broken):
@@ -152,6 +149,14 @@ def _for_each(scope: Scope, line: tree.ForEach) -> Checked:
     return model.AtOnce(line.span, local, items, body[0], body[1:])
 
 
+def _secretly(scope: Scope, line: tree.Secretly) -> Checked:
+    showing.needs_secrecy(scope)
+    inner = evolve(scope.inner(), in_loop=False, secretly=True)
+    body = block(inner, line.body)
+    _forget_kinds(scope, line)
+    return model.Secretly(line.span, body)
+
+
 def _ask(scope: Scope, line: tree.Ask) -> Checked:
     who, prompt = typed(scope, line.who, PLAYER), message(scope, line.prompt)
     assert scope.procedure
@@ -159,7 +164,9 @@ def _ask(scope: Scope, line: tree.Ask) -> Checked:
     if line.choice:
         local, domain = procedures.choice(scope, line.choice)
         choice = terms.Offer(terms.Action(CHOOSE, line.span, {local: domain}), {}, line.span)
-        return model.Ask(line.span, who, prompt, (choice,))
+        if line.secret:
+            showing.needs_secrecy(scope)
+        return model.Ask(line.span, who, prompt, (choice,), secret=line.secret)
     offered = [DECLINE] if line.optional else []
     for node in line.offers:
         if node.name.text in offered:
@@ -327,12 +334,23 @@ def _dice(scope: Scope, node: tree.Expression) -> Term:
 def _stop(scope: Scope, line: tree.Stop) -> Checked:
     if scope.at_once and not scope.in_loop:
         scope.report("bad-at-once", line.span, "What is done `at once` cannot `stop` halfway.")
+    elif scope.secretly and not scope.in_loop:
+        _cannot_leave(scope, line, "stop")
     return model.Stop(line.span)
+
+
+def _cannot_leave(scope: Scope, line: tree.Statement, word: str) -> None:
+    advice = "Put `secretly:` around the line that calls this step instead."
+    scope.report(
+        "bad-secretly", line.span, f"`{word}` cannot leave what is done `secretly`.", advice
+    )
 
 
 def _give(scope: Scope, line: tree.Give) -> Checked:
     step = scope.procedure
     assert step
+    if scope.secretly:
+        _cannot_leave(scope, line, "give")
     if not scope.may_give or scope.at_once:
         text = "`give` hands back the result of a step, and this is not directly inside one."
         scope.report("misplaced-give", line.span, text, "To hand over pieces, use `move`.")

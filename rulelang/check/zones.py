@@ -11,7 +11,7 @@ from rulelang.link.namespaces import Symbol
 from rulelang.model import types
 from rulelang.model.components import Holder, Sight, Tracker, ZoneFamily
 from rulelang.model.types import PieceKind, Type, ValueKind
-from rulelang.problems import did_you_mean
+from rulelang.problems import did_you_mean, listing
 from rulelang.syntax import tree
 
 _SIGHTS: tuple[Sight, ...] = get_args(Sight)
@@ -82,8 +82,15 @@ def _zone(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> ZoneFami
     if zone.zones.stop > rules.limits.zones:
         rules.limits.refuse("zones", symbol.span)
     sights = [trait for trait in declaration.traits if trait.word in (*_SIGHTS, "screened")]
-    if len(sights) != 1:
-        advice = "Say one of `face up`, `face down`, `seen by owner`, `seen by team` or `screened`."
+    if mixed := declaration.trait("mixed"):
+        zone.mixed, zone.sight = True, "face down"
+        if declaration.trait("places") or any(sight.word != "face down" for sight in sights):
+            text = "A `mixed` zone is a bag: it has no places, and nobody sees into it."
+            scope.report("bad-zone", mixed.span, text)
+    elif len(sights) != 1:
+        advice = (
+            f"Say one of {listing((f'`{s}`' for s in (*_SIGHTS, 'mixed', 'screened')), 'or', 7)}."
+        )
         scope.report("bad-zone", declaration.span, "Who can see what is in this zone?", advice)
     for sight in sights[:1]:
         zone.screened = sight.word == "screened"
@@ -147,8 +154,23 @@ def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Track
         symbol.name.text, per, holders, type, constants.number(scope, start), symbol.span
     )
     tracker.screened, tracker.quiet = bool(screened), bool(declaration.trait("quiet"))
+    tracker.sight = _tracker_sight(scope, declaration, per)
+    scope.checking.rules.has_secrets |= tracker.sight != "face up"
     scope.components.trackers.append(tracker)
     return tracker
+
+
+def _tracker_sight(scope: Scope, declaration: tree.Declaration, per: Holder) -> Sight:
+    sights = [t for t in declaration.traits if t.word in (*_SIGHTS, "hidden", "screened")]
+    if len({sight.word for sight in sights}) > 1:
+        advice = f"Keep either `{sights[0].word}` or `{sights[-1].word}`."
+        scope.report("bad-tracker", sights[-1].span, "Who can see this tracker?", advice)
+    if not sights or sights[0].word == "screened":
+        return "face up"
+    if sights[0].word != "hidden" and per not in ("player", "team"):
+        advice = "Declare it `for each player`, or as `hidden`, which nobody sees."
+        scope.report("bad-tracker", sights[0].span, "This tracker has no owner.", advice)
+    return next((each for each in _SIGHTS if each == sights[0].word), "face down")
 
 
 def _named_type(scope: Scope, name: tree.Name) -> Type:

@@ -85,7 +85,7 @@ class Namespace:
     def find(self, name: str) -> Symbol | None:
         holder = self.holder(name)
         if holder is None:
-            return self.find(f"{name}:") if name in ("score", "hint") else None
+            return self.find(f"{name}:") if name in ("score", "hint", "side") else None
         symbol = holder.symbols[self.key_in(holder, name)]
         value = symbol.declaration.value
         if symbol.word == "argument" and isinstance(value, Name):
@@ -127,5 +127,5 @@ class Namespace:
 
 
 def key_of(name: Name, declaration: Declaration) -> str:
-    """`score:` and `hint:` lines leave those words free for a tracker or a definition."""
+    """`score:`, `hint:` and `side:` lines leave those words free for a tracker or a definition."""
     return f"{name.text}:" if declaration.trait("measure") else name.text

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulelang.lower import continuations, statements
+from rulelang.lower import continuations, deductions, secrets, statements
 from rulelang.lower.candidates import Search, capacity
 from rulelang.lower.folding import negate, op, select, some
 from rulelang.lower.items import Bits, Items, Listed, counting
@@ -19,7 +19,7 @@ from rulelang.problems import Problem, RulesError
 from rulelang.runtime import notes
 from rulelang.runtime.ir import DRAW, EXPLAIN, LIST, PLAY, WAITING, Block, Const, Expr, Op, Var
 from rulelang.runtime.notes import OfferInfo, Slot
-from rulelang.runtime.primitives import chance, choices, frames
+from rulelang.runtime.primitives import chance, choices, frames, witness
 from rulelang.runtime.program import QuestionInfo
 
 _MOST_OFFERS = 31
@@ -41,6 +41,7 @@ def ask(w: Writer, statement: s.Ask, env: Env) -> Env:
 
 def at_once(w: Writer, statement: s.AtOnce, env: Env, ways: Ways) -> None:
     info, collected = _register(w, statement.question, True), Block()
+    secrets.suspect(w, statement.question)
     group = Bits(
         w,
         statement.span,
@@ -133,13 +134,18 @@ def _perform(
         picked = [(bound.values[slot.parameter], slot.parameter.type) for slot in offer.slots]
         if offer.offer and ("told", offer.offer.action.span) in w.rules.words:
             picked += [(bound.values[p], p.type) for p in offer.offer.fixed if not p.type.is_static]
-        w.report(offer, (seat, types.PLAYER), *picked)
+        with secrets.hushed(w, info.question.secret):
+            w.report(offer, (seat, types.PLAYER), *picked)
+        if w.rules.secrecy.replays:
+            w.call(witness.hear_move, seat)
+        secrets.relies(w, info.question)
         if offer.offer is None:
             w.jump(done)
         elif info.question.is_choice:
             env = bound
         else:
             action = info.question.effects[index]
+            deductions.deduce(w, offer.offer.action, bound)
             statements.call(
                 w, action, [bound.values[p] for p in action.parameters], offer.offer.span
             )
@@ -182,6 +188,7 @@ class _Decision:
         w.put("fuel", w.limits.steps)
         answered = Block()
         with w.when(negate(w.get("autoplay"))):
+            self.overhear_prompt()
             continuations.pause(w, WAITING, span)
             w.unless(op("!=", w.get("request"), PLAY), answered)
             with w.when(Op("observed", ())), w.when(op("==", w.get("request"), EXPLAIN)):
@@ -195,6 +202,13 @@ class _Decision:
         w.put("fuel", w.limits.steps)
         w.put("said", 0)
         w.bump("decisions")
+
+    def overhear_prompt(self) -> None:
+        w, prompt = self.w, self.info.question.prompt
+        if prompt and w.rules.secrecy.replays:
+            with w.when(w.call(witness.is_on)), deductions.passing_over(w):
+                values = secrets.spoken(w, prompt, self.envs[-1]._replace(chooser=None))
+                secrets.hear(w, op("single", self.seat), prompt, values)
 
     def searching(self, offer: Offer, env: Env) -> Search:
         return Search(self.w, offer, env, inherits=self.info.question.is_choice)

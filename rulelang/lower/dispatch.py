@@ -10,6 +10,7 @@ from rulelang.lower import (
     decisions,
     geometry,
     lists,
+    secrets,
     state_reads,
     statements,
     terms,
@@ -22,15 +23,20 @@ from rulelang.model import statements as s
 from rulelang.model import terms as t
 from rulelang.runtime.ir import Const
 
+_TAKEN_BLINDLY = t.Variable | t.First | t.Last | t.Item | t.Few
+
 
 class RuleWriter(Writer):
     def block(self, body: Sequence[s.Statement], env: Env, ways: Ways) -> None:
         for statement in body:
             self.count_term(statement.span)
+            secrets.suspect(self, statement)
             env = _statement(self, statement, env, ways)
 
     def value(self, term: t.Term, env: Env) -> Value:
         self.count_term(term.span)
+        if isinstance(term, _TAKEN_BLINDLY) and not env.chooser:
+            secrets.relies(self, term)
         return _term(self, term, env)
 
 
@@ -69,6 +75,11 @@ def _statement(w: Writer, statement: s.Statement, env: Env, ways: Ways) -> Env:
             transfers.roll(w, statement, env)
         case s.Show():
             transfers.show(w, statement, env)
+        case s.Clue():
+            transfers.clue(w, statement, env)
+        case s.Secretly():
+            with secrets.hushed(w):
+                w.block(statement.body, env, ways)
         case s.Alter():
             transfers.alter(w, statement, env)
         case s.Set():

@@ -62,6 +62,8 @@ class Emitter(Builder):
         self.terms = 0
         self.in_loops = 0
         """Operations already charged for by inner loops."""
+        self.excuse: Block | None = None
+        """Where to go on instead of a fault, in code that only draws conclusions."""
 
     def flag(self, name: str) -> int:
         return self.layout.constants[name]
@@ -93,7 +95,7 @@ class Emitter(Builder):
             self.chain = outer
 
     def reach(self, point: Point | None) -> None:
-        if point and self.program.traced:
+        if point and self.program.traced and not self.excuse:
             self.tell(Note(point))
             number = self.program.points.setdefault(point, len(self.program.points))
             self.layout["visits"].size = len(self.program.points)
@@ -109,6 +111,9 @@ class Emitter(Builder):
         *shown: tuple[Expr, Type],
     ) -> Block:
         """A block that ends play with this fault."""
+        if self.excuse:
+            self.failures += 1
+            return self.excuse
         sites = self.program.sites
         sites.append(
             Site(code, span, message, advice, tuple(type for _, type in shown), self.chain)

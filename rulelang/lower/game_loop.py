@@ -9,9 +9,10 @@ from rulelang.lower.writer import Env, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import NOTHING
-from rulelang.model.statements import Ending, Measure, Named
+from rulelang.model.secrecy import Reach
+from rulelang.model.statements import Ending, Measure, Named, Ranking, Scored
 from rulelang.runtime.ir import HALTED, LIST, OK, OVER, Block, Const, Expr
-from rulelang.runtime.primitives import frames
+from rulelang.runtime.primitives import frames, witness
 
 SKIP_SETUP = -1
 """In the `script` column at the start. At a halt, n there asks for the n-th `given` to be run."""
@@ -26,6 +27,10 @@ def write_game(w: Writer) -> None:
         _phase(w, "setup")
     again = w.enter()
     with w.charged(1, rules.phases["turn"].span):
+        if rules.secrecy.reach == Reach.TURN:
+            with w.when(w.call(witness.is_on)):
+                w.put("asked", NOTHING)
+                continuations.pause(w, HALTED, rules.span)
         if "round" in rules.phases:
             with w.when(w.get("round_due")):
                 w.put("round_due", 0)
@@ -100,6 +105,9 @@ def write_ending(w: Writer, ending: Ending | None) -> None:
 def _sides(w: Writer, seats: Expr) -> Expr:
     """These seats and all who win with them."""
     components = w.components
+    if side := w.rules.side:
+        write_measure(w, side, fuelled=False)
+        return w.call(frames.with_their_sides, seats)
     if components.cooperative:
         return select(some(seats), w.flag("everyone"), 0)
     for team in range(components.teams):
@@ -115,7 +123,7 @@ def _decide(w: Writer, ending: Ending) -> None:
         w.put("winners", named if outcome.wins else op("^", named, w.flag("everyone")))
     elif outcome == "tie":
         w.put("tied", 1)
-    else:
+    elif isinstance(outcome, Ranking):
         leaders = w.pin(state_reads.playing(w))
         for measure in outcome.measures:
             leaders = _leaders(w, leaders, measure)
@@ -139,9 +147,20 @@ def _leaders(w: Writer, among: Expr, measure: Measure) -> Expr:
     return leaders
 
 
-def write_measure(w: Writer, measure: Measure | None) -> None:
+def write_scores(w: Writer) -> None:
+    for number, ending in enumerate(w.rules.endings):
+        if isinstance(ending.outcome, Scored):
+            with w.when(op("==", w.get("ending"), number)):
+                points = ending.outcome.points
+                write_measure(w, Measure("points", t.Local("p", types.PLAYER, points.span), points))
+                w.give(OK)
+    write_measure(w, w.rules.score)
+
+
+def write_measure(w: Writer, measure: Measure | None, fuelled: bool = True) -> None:
     """Put each seat's number in the `measures` column; without a measure, 1 for a winner."""
-    w.put("fuel", w.limits.steps)
+    if fuelled:
+        w.put("fuel", w.limits.steps)
     if measure and isinstance(measure.value, t.Defined) and not measure.value.arguments:
         shared = w.pinned(measure.value, Env({}))
         for everyone in range(w.components.seats):

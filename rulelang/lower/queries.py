@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from rulelang.lower.game_loop import write_measure
+from rulelang.lower import secrets
+from rulelang.lower.game_loop import write_measure, write_scores
 from rulelang.lower.writer import Env, Writer
 from rulelang.model import scenarios, types
 from rulelang.model import terms as t
@@ -21,8 +22,16 @@ Query: TypeAlias = tuple[str, Callable[[Writer], object]]
 
 def queries(rules: Rules) -> Iterator[Query]:
     """Each with the name by which `play` asks for it."""
-    yield "measure_scores", partial(write_measure, measure=rules.score)
-    yield "measure_hints", partial(write_measure, measure=rules.hint or rules.score)
+    yield "measure_scores", write_scores
+    yield "measure_sides", partial(write_measure, measure=rules.side)
+    if rules.has_secrets:
+        yield "repoint_trackers", secrets.write_repointing
+    if rules.secrecy.replays:
+        yield "glance_at_trackers", secrets.write_glance
+    yield (
+        "measure_hints",
+        partial(write_measure, measure=rules.hint) if rules.hint else write_scores,
+    )
     for index, text in enumerate(rules.words.values()):
         if text.terms:
             yield f"words {index}", partial(answer, terms=text.terms)

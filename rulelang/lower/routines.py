@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rulelang.limits import TRAIL, room_for_deep_rules
-from rulelang.lower import candidates, continuations, game_loop, queries, statements
+from rulelang.lower import candidates, continuations, game_loop, queries, secrets, statements
 from rulelang.lower.builder import straighten
 from rulelang.lower.dispatch import RuleWriter
 from rulelang.lower.emitter import Lowering
@@ -15,7 +15,7 @@ from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.rules import Rules
-from rulelang.model.statements import Ask, Ending, Procedure, statements_of
+from rulelang.model.statements import Ask, Ending, Procedure, reachable, statements_of
 from rulelang.model.terms import Term
 from rulelang.runtime.ir import Routine
 from rulelang.runtime.layout import Layout
@@ -94,7 +94,7 @@ def _rearrange(w: Writer, given: Procedure) -> None:
 def _plan_calls(lowering: Lowering) -> None:
     procedures = lowering.program.rules.procedures
     callers = Counter(callee for procedure in procedures for callee in procedure.callees)
-    reached = {procedure: _reachable(procedure) for procedure in procedures}
+    reached = {procedure: reachable([procedure]) for procedure in procedures}
     recursive = {procedure for procedure in procedures if procedure in reached[procedure]}
     sizes: dict[Procedure, int] = {}
     for procedure in sorted(procedures, key=lambda p: len(reached[p] | {p})):
@@ -107,16 +107,6 @@ def _plan_calls(lowering: Lowering) -> None:
         )
         if procedure not in recursive and sizes[procedure] <= most and procedure.name != "given":
             lowering.inlined.add(procedure)
-
-
-def _reachable(procedure: Procedure) -> set[Procedure]:
-    found: set[Procedure] = set()
-    waiting = [procedure]
-    while waiting:
-        fresh = set(waiting.pop().callees) - found
-        found |= fresh
-        waiting += fresh
-    return found
 
 
 def _size_moves_and_stack(program: Program) -> None:
@@ -152,6 +142,12 @@ def _describe_moves(program: Program) -> None:
             offsets.append(slot.offset)
         forms += [choices.NO_ARGUMENT] * (most - len(offer.slots))
         offsets += [0] * (most - len(offer.slots))
+    signs = [
+        0 if info.question.secret else secrets.sign(offer.name)
+        for info in program.questions
+        for offer in info.offers
+    ]
+    program.layout.add("offer_signs", "fixed", "i", signs)
     program.layout.constants["most_arguments"] = most
     program.layout.add("argument_forms", "fixed", "h", forms)
     program.layout.add("argument_offsets", "fixed", "i", offsets)

@@ -6,7 +6,9 @@ move list or refusal can give a secret away.
 
 from __future__ import annotations
 
-from rulelang.lower import folding
+from functools import partial
+
+from rulelang.lower import folding, secrets
 from rulelang.lower.emitter import quoted
 from rulelang.lower.folding import ONE, ZERO, between, both, either, op, present, read, select
 from rulelang.lower.items import (
@@ -25,7 +27,9 @@ from rulelang.model.components import NOTHING, ZoneFamily
 from rulelang.model.terms import Term
 from rulelang.model.types import PieceKind, Sort
 from rulelang.runtime.ir import Column, Const, Expr
-from rulelang.runtime.tabletop import UNROLLED
+from rulelang.runtime.notes import Note, Peek
+from rulelang.runtime.primitives import knowledge, memories
+from rulelang.runtime.tabletop import BAG, UNROLLED
 
 
 def family_of(w: Writer, zone: Term) -> ZoneFamily | None:
@@ -45,19 +49,49 @@ def owner(w: Writer, piece: Expr) -> Expr:
 
 def peek(w: Writer, piece: Expr, term: Term, env: Env, sort: Sort | None = None) -> None:
     """The chooser must know the piece, or be able to tell from its pool whether it is of `sort`."""
-    if env.chooser is None or not w.flag("secrets"):
+    if not w.flag("secrets") or (env.chooser is None and term not in w.rules.secrecy.reads):
         return
-    allowed = op("member", w.get("known", piece), env.chooser)
     if sort and env.tally and env.tally[1] == "name" and _is_tallied(term, env.tally[0]):
         return
+    aware = w.get("known", piece)
     if sort:
         level = op(
             "+", op("*", identity(w, piece), w.flag("pool_levels")), w.get("vagueness", piece)
         )
-        allowed = either(allowed, w.lookup(_telling_pools(w, sort), w.get("pools", level)))
-    message = "Whether a move is allowed depends here on a piece that {0} cannot see."
+        tells = w.lookup(_telling_pools(w, sort), w.get("pools", level))
+        seats: Expr = Const(w.flag("everyone"))
+        if w.flag("conceals"):
+            seats = select(is_of(w, piece, sort), w.get("located", piece), seats)
+        aware = select(tells, op("|", aware, seats), aware)
+    if env.chooser and isinstance(term, t.Printed) and term.column in w.rules.clue_columns:
+        sure = w.call(memories.is_sure_of, env.chooser, piece, w.layout.clue_column(term.column))
+        aware = select(sure, w.flag("everyone"), aware)
+    reads_secret(w, aware, term, env)
+
+
+def onlooker(w: Writer) -> Expr:
+    """As a chooser: one who knows only what all seats know."""
+    return Const(w.components.seats)
+
+
+def reads_secret(w: Writer, aware: Expr, term: Term, env: Env, what: str = "a piece") -> None:
+    """Only the `aware` seats know what `term` reads."""
+    if env.chooser is None:
+        w.tell(Note(Peek(term), (types.NUMBER,)), op("^", aware, w.flag("everyone")))
+        return
+    allowed = op("member", aware, env.chooser)
+    if env.chooser == onlooker(w):
+        allowed = op("==", aware, w.flag("everyone"))
+    message = f"Whether a move is allowed depends here on {what} that {{0}} cannot see."
     advice = "Let the move be made, and look at the piece afterwards; or `show` it first."
+    if what != "a piece":
+        advice = "Let the move be made, and look at it afterwards."
     w.insist(allowed, "hidden-read", term.span, message, advice, (env.chooser, types.PLAYER))
+
+
+def _looks_into(w: Writer, zone: Expr, term: Term, env: Env) -> None:
+    if w.flag("conceals") and (env.chooser or term in w.rules.secrecy.reads):
+        reads_secret(w, w.call(knowledge.who_sees_all_in, zone), term, env)
 
 
 def _is_tallied(term: Term, item: t.Local) -> bool:
@@ -96,7 +130,7 @@ def is_of(w: Writer, piece: Expr, sort: Sort) -> Expr:
 def matches(w: Writer, piece: Expr, of: Expr | None, sort: Sort, term: Term, env: Env) -> Expr:
     def test() -> Expr:
         found = is_of(w, piece, sort)
-        if not isinstance(found, Const):
+        if not isinstance(found, Const) or (found == ONE and w.flag("conceals")):
             peek(w, piece, term, env, sort)
         return found
 
@@ -148,18 +182,28 @@ def holds(w: Writer, term: t.Holds, env: Env) -> Value:
 
 def is_empty(w: Writer, term: t.IsEmpty, env: Env) -> Value:
     zone = w.pinned(term.zone, env)
+    _looks_into(w, zone, term, env)
     return both(present(zone), op("==", w.get("count", zone), 0))
 
 
 def contents(w: Writer, term: t.Contents, env: Env) -> Value:
-    return Contents(w, term.span, len(w.components.pieces), True, w.pinned(term.zone, env))
+    zone = w.pinned(term.zone, env)
+    _looks_into(w, zone, term, env)
+    return Contents(w, term.span, len(w.components.pieces), True, zone)
 
 
 def printed(w: Writer, term: t.Printed, env: Env) -> Value:
     piece, source = w.subject(term.piece, env, f"it has no `{term.column}`"), term.piece
     tallied = isinstance(source, t.Variable) and env.tally == (source.local, term.column)
-    if term.column != "back" and not tallied:
+    if term.column == "back":
+        _looks_at_back(w, piece, term, env)
+    elif not tallied:
         peek(w, piece, term, env)
+    return column_of(w, piece, term)
+
+
+def column_of(w: Writer, piece: Expr, term: t.Printed) -> Expr:
+    source = term.piece
     if any(term.values[n] is None for n in types.kind_of_pieces(source.type).pieces):
         has = w.lookup([int(value is not None) for value in term.values], identity(w, piece))
         message = f"{quoted(source)} is {{0}}, which has no `{term.column}`."
@@ -167,6 +211,12 @@ def printed(w: Writer, term: t.Printed, env: Env) -> Value:
         w.insist(has, "no-attribute", term.span, message, advice, (piece, source.type))
     blank = next((value for value in term.values if value is not None), 0)
     return w.lookup([blank if v is None else v for v in term.values] or [0], identity(w, piece))
+
+
+def _looks_at_back(w: Writer, piece: Expr, term: Term, env: Env) -> None:
+    if env.chooser and w.flag("has_bags"):
+        in_bag = op("==", w.get("handling", w.get("zone_of", piece)), BAG)
+        reads_secret(w, select(in_bag, w.get("known", piece), w.flag("everyone")), term, env)
 
 
 def face(w: Writer, term: t.Face, env: Env) -> Value:
@@ -193,7 +243,10 @@ def dice_only(w: Writer, piece: Expr, term: Term) -> Expr:
 def whereabouts(w: Writer, term: t.Whereabouts, env: Env) -> Value:
     what = term.what
     piece = w.subject(term.piece, env, f"it has no `{what}`")
+    if env.chooser and w.flag("conceals"):
+        reads_secret(w, w.get("located", piece), term, env)
     if what == "owner":
+        _looks_at_back(w, piece, term, env)
         return owner(w, piece)
     if what == "facing":
         return select(w.get("face_count", piece), 0, w.get("facing", piece))
@@ -219,7 +272,11 @@ def tracker_cell(w: Writer, term: t.TrackerOf, env: Env) -> tuple[Column, Expr]:
 
 
 def tracker(w: Writer, term: t.TrackerOf, env: Env) -> Value:
-    return read(*tracker_cell(w, term, env))
+    column, holder = tracker_cell(w, term, env)
+    is_secret = term.tracker.sight != "face up"
+    if is_secret if env.chooser else term in w.rules.secrecy.reads:
+        reads_secret(w, secrets.watchers(w, term.tracker, holder), term, env, "a tracker")
+    return read(column, holder)
 
 
 def zone_of(w: Writer, term: t.ZoneOf, env: Env) -> Value:
@@ -287,6 +344,14 @@ def knows(w: Writer, term: t.Knows, env: Env) -> Value:
     if not w.flag("secrets"):
         return ONE
     seat, pieces = w.pinned(term.who, env), w.items(term.pieces, env)
+
+    def is_known(piece: Expr) -> Expr:
+        if term.column:
+            column = w.layout.clue_column(term.column.column)
+            return w.call(memories.is_sure_of, seat, piece, column)
+        return op("member", w.get("known", piece), seat)
+
     return pieces.fold(
-        ONE, lambda all_, p: both(both(all_, present(p)), op("member", w.get("known", p), seat))
+        present(seat),
+        lambda so_far, p: w.choose(both(so_far, present(p)), partial(is_known, p), lambda: ZERO),
     )

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulelang.limits import TRAIL
-from rulelang.lower import continuations, state_reads
+from rulelang.lower import continuations, secrets, state_reads, transfers
 from rulelang.lower.emitter import Lowering
-from rulelang.lower.folding import ZERO, negate, op, read, select
+from rulelang.lower.folding import ONE, ZERO, both, negate, op, read, select
 from rulelang.lower.items import Items, Listed, counting, squares
 from rulelang.lower.writer import Env, Value, Ways, Writer
 from rulelang.model import statements as s
@@ -17,6 +17,7 @@ from rulelang.model.statements import Procedure, Statement
 from rulelang.model.terms import Local
 from rulelang.problems import Span
 from rulelang.runtime.ir import OK, Block, Const, Expr, Routine, Var
+from rulelang.runtime.primitives import witness
 
 _DEEPER_IN_PLAY = 8
 """Effects that set each other off go deeper than any rules are written."""
@@ -310,12 +311,22 @@ def add(w: Writer, statement: s.Add, env: Env) -> None:
     w.write(column, holder, w.checked(op("+", read(column, holder), amount), target))
     if not target.tracker.quiet:
         w.report(statement, (holder, types.NUMBER), (amount, types.NUMBER))
+    if target.tracker.screened and not target.tracker.quiet and w.rules.secrecy.replays:
+        with w.when(both(amount, negate(w.get("hush")) if w.flag("has_hush") else ONE)):
+            words = op("+", secrets.sign(target.tracker.name), holder)
+            w.call(witness.hear_amount, words, amount)
 
 
 def say(w: Writer, statement: s.Say, env: Env) -> None:
     w.bump("said")
     w.within(op("<=", w.get("said"), w.limits.messages), "messages", statement.span)
-    w.report_terms(statement, statement.message.terms, env)
+    if not (statement.audience or w.rules.secrecy.replays):
+        w.report_terms(statement, statement.message.terms, env)
+        return
+    seats = transfers.audience_of(w, statement.audience, env)
+    values = secrets.spoken(w, statement.message, env)
+    secrets.hear(w, seats, statement.message, values)
+    w.report(statement, *values, *([(seats, types.NUMBER)] if statement.audience else []))
 
 
 def standing(w: Writer, statement: s.Standing, env: Env) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulelang.lower import lists, state_reads
 from rulelang.lower.emitter import quoted
 from rulelang.lower.folding import ONE, both, either, negate, op, present, select
-from rulelang.lower.items import Kept, counting
+from rulelang.lower.items import Kept, counting, exists
 from rulelang.lower.writer import Env, Writer
 from rulelang.model import statements as s
 from rulelang.model import terms as t
@@ -14,15 +14,21 @@ from rulelang.model.components import NOTHING, ZoneFamily
 from rulelang.model.terms import Term
 from rulelang.runtime.ir import Const, Expr
 from rulelang.runtime.layout import level_of
-from rulelang.runtime.primitives import chance, knowledge, pieces
+from rulelang.runtime.primitives import knowledge, memories, pieces, witness
 
 _PRIMITIVE_COST = 30
 """What moving or rolling one piece counts for, in steps."""
 
 
 def move(w: Writer, statement: s.Move, env: Env) -> None:
-    what, where = statement.what, statement.where
-    zone = w.copy(w.subject(where, env, "nothing can be moved there"))
+    zone = w.copy(w.subject(statement.where, env, "nothing can be moved there"))
+    _move_to(w, statement, zone, env)
+    if any(family.mixed for family in _families(w, statement.where)):
+        w.call(pieces.stir, zone)
+
+
+def _move_to(w: Writer, statement: s.Move, zone: Expr, env: Env) -> None:
+    what = statement.what
     facing = w.copy(w.scalar(statement.facing, env)) if statement.facing else Const(NOTHING)
     amount = w.copy(w.scalar(statement.amount, env)) if statement.amount else None
     if isinstance(what, t.One) and amount is None:
@@ -56,7 +62,7 @@ def move(w: Writer, statement: s.Move, env: Env) -> None:
         piece = w.var(chosen.at(position), sure=True)
         if statement.at_random:
             left = op("-", chosen.length, position)
-            w.assign(piece, w.call(chance.pick, op("+", chosen.start, position), left))
+            w.assign(piece, w.call(pieces.pick_piece, op("+", chosen.start, position), left, zone))
         _transfer(w, statement, piece, zone, facing)
 
 
@@ -78,11 +84,20 @@ def _transfer(w: Writer, statement: s.Move, piece: Expr, zone: Expr, facing: Exp
     if w.flag("secrets"):
         if statement.amount or statement.at_random or not isinstance(what, t.Contents):
             w.call(knowledge.before_leaving, piece, zone, int(statement.at_random))
+        if statement in w.rules.secrecy.sifting and not _stays_in_hand(w, statement):
+            w.call(knowledge.before_sifting, piece, zone)
         if isinstance(what, t.Where) and isinstance(what.test, t.Matches):
             w.call(knowledge.disclose, piece, level_of(kind))
+    located = [(w.copy(w.get("located", piece)), types.NUMBER)] if w.flag("conceals") else []
     w.call(pieces.move, piece, zone, int(statement.under), facing)
     w.terms += _PRIMITIVE_COST
-    w.report(statement, (piece, kind), (source, where.type), (zone, where.type))
+    w.report(statement, (piece, kind), (source, where.type), (zone, where.type), *located)
+
+
+def _stays_in_hand(w: Writer, statement: s.Move) -> bool:
+    """Whether a whole zone goes to a hand, in which its order never shows."""
+    is_whole = isinstance(statement.what, t.Contents) and not statement.amount
+    return is_whole and all(family.is_hand for family in _families(w, statement.where))
 
 
 def _families(w: Writer, where: Term) -> list[ZoneFamily]:
@@ -133,7 +148,7 @@ def roll(w: Writer, statement: s.Roll, env: Env) -> None:
     for group in statement.dice:
 
         def one(die: Expr, group: Term = group) -> None:
-            w.call(chance.roll, state_reads.dice_only(w, die, group))
+            w.call(pieces.roll, state_reads.dice_only(w, die, group))
             w.terms += _PRIMITIVE_COST
             w.report(statement, (die, group.type.item))
 
@@ -146,18 +161,46 @@ def pick(w: Writer, statement: s.Pick, env: Env) -> Env:
     with w.when(w.scalar(statement.guard, env) if statement.guard else ONE):
         items = w.items(statement.source, env).listed()
         with w.when(op("<", 0, items.length)):
-            w.assign(picked, w.call(chance.pick, items.start, items.length))
+            if isinstance(local.type, types.PieceKind):
+                w.assign(picked, w.call(pieces.pick_piece, items.start, items.length, NOTHING))
+            else:
+                w.assign(picked, w.call(pieces.pick_value, items.start, items.length))
             w.report(statement, (picked, local.type))
     return env.binding(local, picked)
 
 
+def audience_of(w: Writer, audience: Term | None, env: Env) -> Expr:
+    return w.copy(w.items(audience, env).bits(False)) if audience else Const(w.flag("everyone"))
+
+
+def clue(w: Writer, statement: s.Clue, env: Env) -> None:
+    """Where one piece has the wanted value, the audience also learns that the others have not."""
+    what, column = statement.pieces, statement.column
+    seats, start = audience_of(w, statement.audience, env), w.layout.clue_column(column.column)
+    among = _each_piece(w, what, env, "it cannot be shown")
+    wanted = w.copy(w.scalar(statement.wanted, env)) if statement.wanted else None
+
+    def value_of(piece: Expr) -> Expr:
+        return state_reads.column_of(w, piece, column)
+
+    def one(piece: Expr) -> None:
+        value = w.pin(value_of(piece))
+        if w.flag("secrets"):
+            w.call(memories.give_clue, piece, seats, start, wanted or value)
+        with w.when(op("==", value, wanted) if wanted else ONE):
+            w.call(witness.hear_clue, piece, seats, start)
+            w.report(statement, (piece, what.type.item), (seats, types.NUMBER))
+
+    with w.when(exists(among, lambda piece: op("==", value_of(piece), wanted)) if wanted else ONE):
+        among.each(one)
+
+
 def show(w: Writer, statement: s.Show, env: Env) -> None:
-    what, audience = statement.pieces, statement.audience
-    seats = w.copy(w.items(audience, env).bits(False)) if audience else Const(w.flag("everyone"))
+    what, seats = statement.pieces, audience_of(w, statement.audience, env)
 
     def one(piece: Expr) -> None:
         if w.flag("secrets"):
-            w.call(knowledge.show, piece, seats)
+            w.call(pieces.show, piece, seats)
         w.report(statement, (piece, what.type.item), (seats, types.NUMBER))
 
     _each_piece(w, what, env, "it cannot be shown").each(one)

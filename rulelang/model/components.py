@@ -47,7 +47,9 @@ class Square:
 
 
 Holder: TypeAlias = Literal["game", "player", "team", "square"] | PieceKind
-Sight: TypeAlias = Literal["face up", "face down", "seen by owner", "seen by team"]
+Sight: TypeAlias = Literal[
+    "face up", "face down", "seen by owner", "seen by team", "seen by others"
+]
 HOLDER_TYPES: dict[Holder, Type] = {"player": PLAYER, "team": TEAM, "square": SQUARE}
 
 
@@ -63,6 +65,8 @@ class ZoneFamily:
     sight: Sight = "face up"
     screened: bool = False
     quiet: bool = False
+    mixed: bool = False
+    """A bag: it shuffles itself, and shows no backs."""
     places: int = 0
     counted_by: str | None = None
     room: str | None = None
@@ -72,6 +76,11 @@ class ZoneFamily:
     @property
     def zones(self) -> range:
         return range(self.first, self.first + len(self.holders))
+
+    @property
+    def is_hand(self) -> bool:
+        """Whether its owners can handle what is in it out of the others' sight."""
+        return self.sight in ("seen by owner", "seen by team")
 
 
 @define(eq=False, repr=False)
@@ -84,6 +93,7 @@ class Tracker:
     span: Span
     screened: bool = False
     quiet: bool = False
+    sight: Sight = "face up"
 
 
 Visible: TypeAlias = (
@@ -170,6 +180,23 @@ class Components:
     def side_mask(self, seat: int) -> int:
         """The seats that win and lose with this one."""
         return self.team_mask(self.team_of(seat)) if self.teams else 1 << seat
+
+    def owners(self, per: Holder, holder: int) -> int:
+        """The seats whose own a zone or a tracker is."""
+        if per == "square":
+            owner = self.squares[holder].board.owner
+            return 0 if owner == NOTHING else 1 << owner
+        return self.team_mask(holder) if per == "team" else (per == "player") << holder
+
+    def watchers(self, thing: ZoneFamily | Tracker, holder: int) -> int:
+        """The seats that see what is in a zone, or what a tracker says."""
+        everyone, owners = (1 << self.seats) - 1, self.owners(thing.per, holder)
+        if thing.sight == "seen by team" and thing.per == "player":
+            return self.side_mask(holder)
+        others = everyone ^ owners
+        return {"face up": everyone, "face down": 0, "seen by others": others}.get(
+            thing.sight, owners
+        )
 
     def paths(self, design: Design, facing: int) -> list[int]:
         """The exits of each path on a tile that is turned this way."""

@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
+
+from attrs import evolve, field
 
 from rulelang.model.components import Tracker
 from rulelang.model.node import node
-from rulelang.model.terms import Message, Offer, Point
-from rulelang.model.values import Piece, Value, Zone
+from rulelang.model.secrecy import Suspect
+from rulelang.model.terms import Message, Offer, Point, Term
+from rulelang.model.values import EVERYONE, Piece, Value, Zone
 
 
 @node
-class TurnBegan:
+class _Event:
+    heard: int = field(default=EVERYONE, kw_only=True)
+    """The seats that are told of it."""
+
+
+@node
+class TurnBegan(_Event):
     seat: int
     number: int
 
 
 @node
-class RoundBegan:
+class RoundBegan(_Event):
     number: int
 
 
 @node
-class Chose:
+class Chose(_Event):
     seat: int
     offer: Offer
     picked: tuple[Value, ...]
@@ -32,71 +41,98 @@ class Chose:
 
 
 @node
-class Declined:
+class Declined(_Event):
     seat: int
 
 
 @node
-class Moved:
+class Moved(_Event):
     piece: Piece
     source: Zone
     zone: Zone
     at_random: bool
+    seen_leaving: int = EVERYONE
 
 
 @node
-class Shuffled:
+class Shuffled(_Event):
     zone: Zone
     pieces: list[Piece]
 
 
 @node
-class Rolled:
+class Rolled(_Event):
     die: Piece
 
 
 @node
-class Picked:
+class Picked(_Event):
     value: Value
 
 
 @node
-class Shown:
+class Shown(_Event):
     piece: Piece
     seats: int
 
 
 @node
-class Added:
+class Clued(_Event):
+    """One column of a piece is shown."""
+
+    piece: Piece
+    column: str
+    seats: int
+    position: int | None
+    """From 0, where everyone can tell the pieces of its zone apart."""
+
+
+@node
+class Peeked(_Event):
+    """The rules have looked at a secret. It is no part of any story."""
+
+    unaware: int
+    reader: Term | None
+
+
+@node
+class Suspected(_Event):
+    """Play has come to a line that may give a secret away. It is no part of any story."""
+
+    suspect: Suspect
+
+
+@node
+class Added(_Event):
     tracker: Tracker
     holder: Value
     amount: int
 
 
 @node
-class ChangedHands:
+class ChangedHands(_Event):
     piece: Piece
 
 
 @node
-class Rotated:
+class Rotated(_Event):
     piece: Piece
 
 
 @node
-class Said:
+class Said(_Event):
     message: Message
     values: tuple[Value, ...]
 
 
 @node
-class StandingChanged:
+class StandingChanged(_Event):
     seat: int
     out: bool
 
 
 @node
-class Reached:
+class Reached(_Event):
     """Only in a traced game."""
 
     point: Point
@@ -104,4 +140,12 @@ class Reached:
 
 Event: TypeAlias = (
     TurnBegan | RoundBegan | Chose | Declined | Said | StandingChanged | Reached
-) | (Moved | Shuffled | Rolled | Picked | Shown | Added | ChangedHands | Rotated)
+) | (Moved | Shuffled | Rolled | Picked | Shown | Added | ChangedHands | Rotated | Clued)
+_E = TypeVar("_E", bound=_Event)
+
+
+def altered(event: _E, **changes: object) -> _E:
+    return evolve(event, **changes)  # type: ignore[misc]
+
+
+Aside: TypeAlias = Peeked | Suspected

@@ -9,8 +9,9 @@ from attrs import Factory, define
 from rulelang.limits import Limits
 from rulelang.model.components import Components
 from rulelang.model.scenarios import Given, Scenario
+from rulelang.model.secrecy import Secrecy
 from rulelang.model.statements import Ending, Measure, Procedure
-from rulelang.model.terms import Point
+from rulelang.model.terms import Point, Printed
 from rulelang.model.words import CardText, Gauge, Marking, Purpose, Subject, Text
 from rulelang.problems import Problem, Span
 
@@ -42,6 +43,8 @@ class Rules:
     score: Measure | None = None
     score_parts: list[Measure] = Factory(list)
     hint: Measure | None = None
+    side: Measure | None = None
+    """Players with the same value win together."""
     advice: bool = True
     words: dict[tuple[Purpose, Subject], Text] = Factory(dict)
     """What `about` is about is the game's own span."""
@@ -58,7 +61,21 @@ class Rules:
     has_facings: bool = False
     has_outs: bool = False
     has_shows: bool = False
+    has_secretly: bool = False
+    clue_columns: dict[str, Printed] = Factory(dict)
+    """Those that are shown, or asked about, by themselves."""
+    secrecy: Secrecy = Factory(Secrecy)
     warnings: list[Problem] = Factory(list)
+
+    @property
+    def seats_know_apart(self) -> bool:
+        components = self.components
+        return (
+            any(f.screened or f.sight.startswith("seen") for f in components.families)
+            or any(t.screened or t.sight.startswith("seen") for t in components.trackers)
+            or self.has_shows
+            or self.has_secretly
+        )
 
     @property
     def givens(self) -> list[Given]:

@@ -15,13 +15,14 @@ from rulelang.model.terms import (
     Message,
     Offer,
     Point,
+    Printed,
     Term,
     TrackerOf,
     Variable,
     Whereabouts,
 )
 from rulelang.model.types import Type
-from rulelang.problems import Span
+from rulelang.problems import NOWHERE, Span
 
 CHOOSE = "choose"
 """The action of a `chooses` line."""
@@ -62,6 +63,12 @@ class Named(NamedTuple):
     wins: bool
 
 
+class Scored(NamedTuple):
+    """`everyone scores points`: nobody wins or loses."""
+
+    points: Term
+
+
 class Ranking(NamedTuple):
     measures: tuple[Measure, ...]
     ties_share: bool
@@ -72,7 +79,7 @@ class Ending:
     name: str
     point: Point
     condition: Term | None = None
-    outcome: Named | Ranking | Literal["tie"] = "tie"
+    outcome: Named | Ranking | Scored | Literal["tie"] = "tie"
     words: Say | None = None
     squares: Term | None = None
     """Those that it lights up."""
@@ -173,6 +180,7 @@ class Ask(_Statement):
     """What each offer does when it is taken."""
     optional: bool = False
     repeatedly: bool = False
+    secret: bool = False
 
     @property
     def is_choice(self) -> bool:
@@ -215,6 +223,21 @@ class Show(_Statement):
 
 
 @node
+class Clue(_Statement):
+    """`show piece.column`. With `wanted`, of those `pieces` that have that value there."""
+
+    pieces: Term
+    column: Printed
+    wanted: Term | None
+    audience: Term | None
+
+
+@node
+class Secretly(_Statement):
+    body: Body
+
+
+@node
 class Set(_Statement):
     target: Variable | TrackerOf
     value: Term
@@ -238,6 +261,7 @@ class Add(_Statement):
 @node
 class Say(_Statement):
     message: Message
+    audience: Term | None = None
 
 
 @node
@@ -266,7 +290,7 @@ class End(_Statement):
 Statement: TypeAlias = (
     (Let | Do | Usual | Layer | If | ForEach | Repeat | While | Stop | Give | Ask | AtOnce)
     | (Move | Shuffle | Roll | Pick | Show | Set | Alter | Add | Say)
-    | (Standing | NextTurn | NextRound | End)
+    | (Clue | Secretly | Standing | NextTurn | NextRound | End)
 )
 Body: TypeAlias = tuple[Statement, ...]
 
@@ -274,7 +298,7 @@ Body: TypeAlias = tuple[Statement, ...]
 def nested(statement: Statement) -> Body:
     """The statements directly under this one."""
     match statement:
-        case Usual() | Layer() | ForEach() | Repeat() | While():
+        case Usual() | Layer() | ForEach() | Repeat() | While() | Secretly():
             return statement.body
         case If():
             return tuple(inner for branch in statement.branches for inner in branch.body)
@@ -284,9 +308,29 @@ def nested(statement: Statement) -> Body:
             return ()
         case Set() | Alter() | Add() | Say() | Standing() | NextTurn() | NextRound() | End():
             return ()
-        case Pick():
+        case Pick() | Clue():
             return ()
     assert_never(statement)
+
+
+def reachable(procedures: Iterable[Procedure]) -> set[Procedure]:
+    """All that these call, at any depth."""
+    found: set[Procedure] = set()
+    waiting = list(procedures)
+    while waiting:
+        fresh = set(waiting.pop().callees) - found
+        found |= fresh
+        waiting += fresh
+    return found
+
+
+def carried_out(body: Body) -> Iterator[Statement]:
+    """These lines, those under them, and those of the steps and actions that they lead to."""
+    own = list(statements_of([Procedure("", NOWHERE, body=body)]))
+    called = {line.procedure for line in own if isinstance(line, Do)}
+    called.update(effect for line in own if isinstance(line, Ask) for effect in line.effects)
+    yield from own
+    yield from statements_of(called | reachable(called))
 
 
 def statements_of(procedures: Iterable[Procedure]) -> Iterator[Statement]:

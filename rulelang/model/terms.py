@@ -476,6 +476,8 @@ class IsOut(_Term):
 class Knows(_Term):
     who: Term
     pieces: Term
+    column: Printed | None = None
+    """If only that much of each is meant."""
 
 
 @node

@@ -21,6 +21,8 @@ class Viewer(NamedTuple):
 
 
 ALL_KNOWING = Viewer(0)
+EVERYONE = -1
+"""As a set of seats, in a game of any size."""
 
 
 class Piece(NamedTuple):
@@ -35,6 +37,8 @@ class Piece(NamedTuple):
     place: int
     face: int | None
     """What a die shows, once it has been rolled."""
+    located: int = EVERYONE
+    """The seats that know where it is."""
 
 
 class Zone(NamedTuple):

@@ -8,7 +8,7 @@ from rulelang.native.symbols import Callee, Symbols
 from rulelang.runtime.ir import ITEM_BYTES, Routine
 from rulelang.runtime.machine import Machine
 
-TABLE_ROUTINES = ("run", "measure_scores", "measure_hints")
+TABLE_ROUTINES = ("run", "measure_scores", "measure_hints", "measure_sides")
 
 _NTH_BY_DEPOSIT = """
   %one = shl i64 1, %n

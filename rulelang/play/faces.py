@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rulelang.model import types
-from rulelang.model.components import NOTHING, Look, Visible
+from rulelang.model.components import COLOURS, NOTHING, Look, Visible
 from rulelang.model.types import Design, PieceKind, ValueKind
 from rulelang.play import appearance
 from rulelang.play.glossary import Glossary
@@ -35,6 +36,40 @@ def cells(glossary: Glossary, words: Words, design: Design) -> list[list[dict[st
 
     filled = ([column for column in row if not _is_blank(design, column)] for row in rows)
     return [[cell(column) for column in row] for row in filled if row]
+
+
+def clues(
+    glossary: Glossary,
+    words: Words,
+    kind: PieceKind,
+    is_possible: Callable[[Design], bool],
+    columns: Iterable[str],
+) -> list[dict[str, Any]]:
+    """For each of these columns of which some values have been ruled out: those that are left."""
+    designs = [design for member in kind.family() for design in member.designs if design.pieces]
+    found = []
+    for column in columns:
+        having = [design for design in designs if column in design.values]
+        left = {design.values[column] for design in having if is_possible(design)}
+        gone = sorted({design.values[column] for design in having} - left)
+        if left and gone:
+            owner, sure = having[0].kind, min(left) if len(left) == 1 else None
+            type = owner.columns[column]
+            texts = {value: ", ".join(words.cell(type, value)) for value in (*left, *gone)}
+            look = Look()
+            if sure is not None and isinstance(type, ValueKind):
+                own = type.values[sure] if type.values[sure] in COLOURS else None
+                look = words.components.looks.get((type, sure), look).over(Look(colour=own))
+            found.append(
+                {
+                    "column": column,
+                    "label": _heading(glossary, words, owner, column)["label"],
+                    "text": None if sure is None else texts[sure],
+                    "look": appearance.as_data(look),
+                    "not": [texts[value] for value in gone] if sure is None else [],
+                }
+            )
+    return found
 
 
 def _is_blank(design: Design, column: str) -> bool:

@@ -101,12 +101,7 @@ class Game(LoadedRules):
     @cached_property
     def seats_know_apart(self) -> bool:
         """Whether one seat may see what another must not: in a zone, on a tracker, or by `show`."""
-        components = self.rules.components
-        return (
-            any(f.screened or f.sight.startswith("seen") for f in components.families)
-            or any(tracker.screened for tracker in components.trackers)
-            or self.rules.has_shows
-        )
+        return self.rules.seats_know_apart
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Packed apart, so that nothing of it is rebuilt before the version is known to be right.

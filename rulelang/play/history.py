@@ -18,7 +18,7 @@ class History:
         self.first = self.last = first
         self._codes: list[Code] = []
         self._spacing = 1
-        self._checkpoints = [first.data]
+        self._checkpoints = [(first.data, first.past)]
         """One state in every `_spacing`, without its events."""
         self._recent: dict[int, State] = {}
 
@@ -27,7 +27,7 @@ class History:
         self.last = state
         self._remember(len(self._codes), state)
         if len(self._codes) % self._spacing == 0:
-            self._checkpoints.append(state.data)
+            self._checkpoints.append((state.data, state.past))
             if len(self._checkpoints) * len(state.data) > _CHECKPOINT_BYTES:
                 self._checkpoints, self._spacing = self._checkpoints[::2], self._spacing * 2
 
@@ -41,8 +41,8 @@ class History:
         checkpoint = max(moves - 1, 0) // self._spacing
         start = max([checkpoint * self._spacing, *(n for n in self._recent if n <= moves)])
         state = self._recent.get(start) if start else self.first
-        first, kept = self.first, self._checkpoints[checkpoint]
-        state = state.copy() if state else State(first.game, kept, names=first.names)
+        first, (kept, past) = self.first, self._checkpoints[checkpoint]
+        state = state.copy() if state else State(first.game, kept, names=first.names, past=past)
         for number in range(start, moves):
             state.play(state.move_for(self._codes[number]))
             self._remember(number + 1, state)

@@ -36,6 +36,11 @@ class LoadedRules:
         return (*(ending.name for ending in self.rules.endings), "unfinished")
 
     @cached_property
+    def veiled_questions(self) -> set[int]:
+        veiled = self.rules.secrecy.veiled
+        return {n for n, info in enumerate(self.program.questions) if info.question in veiled}
+
+    @cached_property
     def signs(self) -> dict[str, str]:
         """The symbol of each value that has one, such as a suit."""
         return {

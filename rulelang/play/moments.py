@@ -37,11 +37,11 @@ class Cut(NamedTuple):
 
 def _opens(event: e.Event) -> Kind:
     match event:
-        case e.Chose():
+        case e.Chose() | e.Declined():
             return "move"
         case e.Rolled():
             return "roll"
-        case e.Shown():
+        case e.Shown() | e.Clued():
             return "show"
         case e.Said():
             return "say"
@@ -86,6 +86,10 @@ def moment(scene: Scene, cut: Cut) -> Moment:
                 journeys.append(
                     {"from": _key(scene, source), "to": _key(scene, zone), "piece": seen}
                 )
+            case e.Clued(piece, position=position):
+                now = scene.runner.reader.piece(piece.number)
+                whole = _key(scene, scene.runner.reader.zone(piece.zone))
+                keys.append(whole if position is None else scene.naming.piece_key(now))
             case e.Rolled(piece) | e.Shown(piece) if cut.kind in ("roll", "show"):
                 now = scene.runner.reader.piece(piece.number)
                 # Which of several it was is as secret as what it is.

@@ -124,7 +124,9 @@ class Naming:
             where = f"{'in' if place.family else 'on'} {words.zone(place).removeprefix('the ')}"
             classes: dict[str, list[Piece]] = defaultdict(list)
             named = self._zones[zone] = {}
-            for piece in runner.reader.contents(zone):
+            contents = runner.reader.contents(zone)
+            # What has been put there unseen must not shift the numbers of the rest.
+            for piece in sorted(contents, key=lambda p: not words.viewer.knows(p.located)):
                 known, face = words.knows(piece), words.face(piece)
                 noun = " ".join(filter(None, [words.noun(piece), face])) if known else "hidden"
                 rivals = classes[noun]

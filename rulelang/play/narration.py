@@ -22,6 +22,7 @@ from rulelang.play.words import (
     counted,
     is_participle,
     noun_for,
+    plural,
     says_something,
     spoken,
     with_s,
@@ -67,7 +68,10 @@ def passages(
     found = []
     while runs:
         _, run_events, end = runs.popleft()
-        if isinstance(chose := run_events[0], e.Chose):
+        if isinstance(first := run_events[0], e.Declined) and not viewer.knows(first.heard):
+            text = f"{narrator.words.seat(first.seat)} chooses in secret."
+            found.append(Passage(Line("move", text), run_events, end))
+        elif isinstance(chose := run_events[0], e.Chose):
             text, says_it_all = narrator.chose(chose, _all(Moved, runs[0].events) if runs else [])
             _, moved, end = runs.popleft() if says_it_all else Passage(None, [], end)
             found.append(Passage(Line("move", text), [chose, *moved], end))
@@ -88,13 +92,21 @@ class _Narrator:
         self.glossary = game.glossary
         self.events = events
         self.words = Words(self.components, viewer, True, game.glossary.labels, names)
+        self.heard = [event for event in events if viewer.knows(event.heard)]
 
     def told(self) -> Iterator[tuple[int, Event]]:
         dealing_from = None
         for position, event in enumerate(self.events):
+            if not self.words.viewer.knows(event.heard):
+                if isinstance(event, e.Chose | e.Declined):
+                    yield position, e.Declined(event.seat, heard=event.heard)
+                continue
             if isinstance(event, e.Chose):
                 picked = (self.as_chosen(value, event.seat, position) for value in event.picked)
-                event = e.Chose(event.seat, event.offer, tuple(picked), event.given)
+                event = e.altered(event, picked=tuple(picked))
+            if isinstance(event, Moved) and not self.words.viewer.knows(event.seen_leaving):
+                supply = Zone(self.components.supply, self.components.families[0], 0)
+                event = e.altered(event, source=supply)
             if isinstance(event, e.ChangedHands | e.Rotated) and self.family(event.piece.zone):
                 continue
             if isinstance(event, e.Shuffled):
@@ -119,7 +131,7 @@ class _Narrator:
         if source.number != supply or zone.family is None:
             return False
         is_stock = piece.design.kind.per_player and zone.family.per == "player"
-        return zone.family.sight == "face down" or (is_stock and isinstance(self.events[0], Moved))
+        return zone.family.sight == "face down" or (is_stock and isinstance(self.heard[0], Moved))
 
     def topic(self, event: Event) -> object:
         """Events in a row with one topic make one sentence."""
@@ -133,6 +145,9 @@ class _Narrator:
                 return "moved", source.number, zone.number, owner
             case e.Shown(piece, seats):
                 return "shown", piece.zone, seats
+            case e.Clued(piece, column, seats):
+                value = piece.design.values[column] if self.sees_clue(event) else None
+                return "clued", piece.zone, column, seats, value
             case e.Added(tracker, holder):
                 return "added", tracker, holder.content
             case e.Rolled(die):
@@ -148,7 +163,7 @@ class _Narrator:
             moved = event.piece if isinstance(event, Moved) else None
             return bool(moved and moved.number == piece.number and self.words.knows(moved))
 
-        return any(is_step(one) and is_step(other) for one, other in pairwise(self.events))
+        return any(is_step(one) and is_step(other) for one, other in pairwise(self.heard))
 
     def family(self, zone: int) -> ZoneFamily | None:
         return next((f for f in self.components.families if zone in f.zones), None)
@@ -169,10 +184,10 @@ class _Narrator:
         if not isinstance(piece, Piece):
             return value
         family = self.family(piece.zone)
-        known = (
-            piece.known & 1 << seat if family and family.sight.startswith("seen") else piece.known
-        )
+        known = piece.known & 1 << seat if family and family.is_hand else piece.known
         for later in self.events[position + 1 :]:
+            if not self.words.viewer.knows(later.heard):
+                continue
             if isinstance(later, e.Shuffled | e.Chose | e.Declined | e.TurnBegan):
                 break
             if isinstance(later, Moved | e.Shown) and later.piece.number == piece.number:
@@ -205,6 +220,8 @@ class _Narrator:
                 text = f"{name} {'are' if name.endswith('s') else 'is'} shuffled."
             case e.Shown(seats=seats):
                 text = self.showed([each.piece for each in _all(e.Shown, run)], seats)
+            case e.Clued():
+                return Line("say", self.clued(_all(e.Clued, run)))
             case e.Added(tracker, holder):
                 gain = self.added(tracker, holder, sum(each.amount for each in _all(e.Added, run)))
                 return Line("gain", capital(gain)) if gain else None
@@ -369,13 +386,39 @@ class _Narrator:
                 return self.words.seat(zone.holder)
         return self.words.zone(zone)
 
+    def audience(self, seats: int) -> str:
+        count = self.components.seats
+        named = [self.words.seat(seat) for seat in range(count) if seats >> seat & 1]
+        return "everyone" if len(named) == count else listing(named, most=count) or "nobody"
+
+    def sees_clue(self, clue: e.Clued) -> bool:
+        is_pointed_at = clue.position is not None
+        return self.words.viewer.knows(clue.seats | (clue.piece.known if is_pointed_at else 0))
+
+    def clued(self, run: list[e.Clued]) -> str:
+        """`Seat 2 learns the colour of their cards 1 and 3: red.`"""
+        first, words = run[0], self.words
+        piece, family = first.piece, self.family(first.piece.zone)
+        noun = words.kind(family.holds if family and family.holds.parent else piece.pool)
+        places = [str(clue.position + 1) for clue in run if clue.position is not None]
+        what = f"{plural(noun) if run[1:] else noun} {listing(places, most=_MOST_TOLD)}"
+        what = what if places and family else counted(len(run), noun)
+        whom, holder = self.audience(first.seats), self.seat_holding(piece)
+        if family is None:
+            what += f" on {words.simple(types.SQUARE, piece.zone)}"
+        else:
+            whose = "their" if holder == whom else f"{holder}'s" if holder else "the"
+            what += f" in {whose} {words.name(family)}"
+        kind, value = piece.design.kind, ""
+        if self.sees_clue(first):
+            cell = words.cell(kind.columns[first.column], piece.design.values[first.column])
+            value = f": {listing(cell) or 'none'}"
+        verb = "learn" if " and " in whom else "learns"
+        column = self.glossary.label((kind, first.column)) or spoken(first.column)
+        return capital(f"{whom} {verb} the {column} of {what}{value}.")
+
     def showed(self, pieces: list[Piece], seats: int) -> str:
-        audience = [
-            self.words.seat(seat) for seat in range(self.components.seats) if seats >> seat & 1
-        ]
-        whom = (
-            "everyone" if len(audience) == self.components.seats else listing(audience) or "nobody"
-        )
+        whom = self.audience(seats)
         pieces = [piece._replace(known=seats) for piece in pieces]
         if self.words.knows(pieces[0]):
             pieces = list({piece.number: piece for piece in pieces}.values())

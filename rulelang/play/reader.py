@@ -10,10 +10,11 @@ from rulelang.model import statements as s
 from rulelang.model.components import HOLDER_TYPES, NOTHING, ZoneFamily
 from rulelang.model.terms import Point, TrackerOf
 from rulelang.model.types import NUMBER, PieceKind, Type
-from rulelang.model.values import Piece, Value, Zone
+from rulelang.model.values import EVERYONE, Piece, Value, Zone
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.notes import Happening, OfferInfo
-from rulelang.runtime.tabletop import UNROLLED
+from rulelang.runtime.primitives import knowledge
+from rulelang.runtime.tabletop import IN_ORDER, UNROLLED
 
 
 class Reader:
@@ -44,6 +45,7 @@ class Reader:
             facing,
             t.place_of[number] if t.places[zone] else NOTHING,
             facing if design.kind.faces and facing != UNROLLED else None,
+            t.located[number] if t.conceals else EVERYONE,
         )
 
     def zone(self, number: int) -> Zone:
@@ -86,11 +88,53 @@ class Reader:
         return tuple(values)
 
     def event(self, what: Happening, types: Sequence[Type], words: Sequence[int]) -> events.Event:
+        event = self._event(what, types, words)
+        heard = self._audience(event) if self.table.secrets else EVERYONE
+        return event if heard == EVERYONE else events.altered(event, heard=heard)
+
+    def _audience(self, event: events.Event) -> int:
+        t, components = self.table, self.components
+        is_hushed = t.has_hush and t.hush[0]
+        match event:
+            case events.Shown(piece) | events.Clued(piece):
+                family = self._zones[piece.zone][0]
+                if family and family.quiet:
+                    return event.seats
+                return event.seats | t.keepers[piece.zone] if is_hushed else piece.located
+            case events.Added(tracker, holder):
+                number = holder.content if isinstance(holder.content, int) else 0
+                seats = components.watchers(tracker, number) if tracker.sight != "face up" else -1
+                is_own = is_hushed and tracker.per in ("player", "team")
+                return (
+                    seats & components.owners(tracker.per, number)
+                    if is_own
+                    else 0
+                    if is_hushed
+                    else seats
+                )
+            case events.Moved(piece) | events.Rolled(piece):
+                return piece.located & (knowledge.onlookers(t, piece.number) if is_hushed else -1)
+            case events.ChangedHands(piece) | events.Rotated(piece):
+                return 0 if is_hushed else piece.located
+            case events.Chose(seat) | events.Declined(seat) if is_hushed:
+                return 1 << seat
+            case events.Shuffled() | events.Picked() if is_hushed:
+                return 0
+        return event.heard
+
+    def position(self, piece: Piece) -> int | None:
+        """From 0, where its zone shows an order."""
+        if self.table.drawing[piece.zone] != IN_ORDER:
+            return None
+        numbers = [other.number for other in self.contents(piece.zone)]
+        return piece.place if piece.place != NOTHING else numbers.index(piece.number)
+
+    def _event(self, what: Happening, types: Sequence[Type], words: Sequence[int]) -> events.Event:
         """Every statement is either told as an event, or listed here as one that is not."""
         match what:
             case s.Move():
                 source, zone = self.zone(words[1]), self.zone(words[2])
-                return events.Moved(self.piece(words[0]), source, zone, what.at_random)
+                return events.Moved(self.piece(words[0]), source, zone, what.at_random, *words[3:])
             case "turn":
                 return events.TurnBegan(*words)
             case "round":
@@ -111,14 +155,20 @@ class Reader:
                 return events.Picked(self.value(types[0], words[0]))
             case s.Show():
                 return events.Shown(self.piece(words[0]), words[1])
+            case s.Clue():
+                piece = self.piece(words[0])
+                return events.Clued(piece, what.column.column, words[1], self.position(piece))
             case s.Add(target=TrackerOf(tracker=tracker)):
                 per = tracker.per
                 type = per if isinstance(per, PieceKind) else HOLDER_TYPES.get(per, NUMBER)
                 return events.Added(tracker, self.value(type, tracker.holders[words[0]]), words[1])
             case s.Alter():
-                altered = events.ChangedHands if what.target.what == "owner" else events.Rotated
-                return altered(self.piece(words[0]))
+                change = events.ChangedHands if what.target.what == "owner" else events.Rotated
+                return change(self.piece(words[0]))
             case s.Say():
+                if what.audience:
+                    values = self.values(types[:-1], words[:-1])
+                    return events.Said(what.message, values, heard=words[-1])
                 return events.Said(what.message, self.values(types, words))
             case s.Standing():
                 return events.StandingChanged(words[0], what.out)
@@ -126,7 +176,7 @@ class Reader:
                 pass
             case s.If() | s.ForEach() | s.Repeat() | s.While() | s.Ask() | s.AtOnce():
                 pass
-            case s.NextTurn() | s.NextRound() | s.End():
+            case s.NextTurn() | s.NextRound() | s.End() | s.Secretly():
                 pass
             case _:
                 assert_never(what)

@@ -18,8 +18,8 @@ from attrs import asdict, evolve
 from rulelang.cache import write_whole
 from rulelang.edition import refuse_pickle
 from rulelang.limits import Limits
-from rulelang.model.events import Moved, Picked, Rolled, Shown, Shuffled
-from rulelang.model.values import ALL_KNOWING
+from rulelang.model.events import Clued, Moved, Picked, Rolled, Said, Shown, Shuffled
+from rulelang.model.values import ALL_KNOWING, EVERYONE
 from rulelang.play import locks
 from rulelang.play.game import Recipe
 from rulelang.play.state import State
@@ -266,10 +266,16 @@ def chance_in(state: State) -> list[str]:
 
 
 def discloses(before: State, after: State) -> bool:
-    """Whether the move between them rolled, or let someone see what was hidden from them."""
+    """Whether the move between them rolled, or let someone learn what was hidden from them."""
+    if after.relied_on >> (before.seat or 1) - 1 & 1:
+        return True
     reader = before.game.runner.open(before.data).reader
     for event in after.events:
-        if isinstance(event, Rolled | Picked):
+        if isinstance(event, Rolled | Picked | Clued):
+            return True
+        if isinstance(event, Moved) and event.source.family and event.source.family.mixed:
+            return True
+        if isinstance(event, Said) and (after.relied_on or event.heard != EVERYONE):
             return True
         if isinstance(event, Moved | Shown):
             piece, picked = event.piece, isinstance(event, Moved) and event.at_random

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rulelang.interpreter import Interpreter
-from rulelang.model.events import Event
+from rulelang.model.events import Aside, Event, Peeked, Suspected
+from rulelang.model.secrecy import Suspect
 from rulelang.model.values import Value
 from rulelang.play.faults import fault
 from rulelang.play.reader import Reader
 from rulelang.problems import RulesError
 from rulelang.runtime.ir import FAULT
-from rulelang.runtime.notes import Note, Reply
+from rulelang.runtime.notes import Note, Peek, Reply
 from rulelang.runtime.program import Program
 
 Hearer = Callable[[Event], object]
@@ -31,7 +32,12 @@ class Runner:
         return self
 
     def run(
-        self, routine: str, *args: int, hear: Hearer | None = None, reply: Asker | None = None
+        self,
+        routine: str,
+        *args: int,
+        hear: Hearer | None = None,
+        reply: Asker | None = None,
+        aside: Callable[[Aside], None] | None = None,
     ) -> int:
         """The routine's status. A fault is raised; the state that it left is to be thrown away.
 
@@ -41,11 +47,15 @@ class Runner:
         def observe(note: Note, words: list[int]) -> int | None:
             if isinstance(note.topic, Reply):
                 return reply(note.topic, self.reader.values(note.types, words)) if reply else None
+            if isinstance(note.topic, Peek):
+                return aside(Peeked(words[0], note.topic.reader)) if aside and words[0] else None
+            if isinstance(note.topic, Suspect):
+                return aside(Suspected(note.topic)) if aside else None
             if hear:
                 hear(self.reader.event(note.topic, note.types, words))
             return None
 
-        self.machine.observer = observe if hear or reply else None
+        self.machine.observer = observe if hear or reply or aside else None
         status = self.machine.enter(self.program.routines[routine], *args)
         if status == FAULT:
             raise RulesError([fault(self.machine)])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from rulelang.model.events import Chose, Event, Said, Shuffled
+from rulelang.model.events import Aside, Chose, Event, Peeked, Said, Shuffled
 from rulelang.model.terms import Message
 from rulelang.model.values import ALL_KNOWING, Viewer
 from rulelang.play import moves as naming
@@ -21,7 +21,8 @@ from rulelang.play.view import Scene
 from rulelang.play.words import Words, seat_name
 from rulelang.problems import IllegalMove, listing
 from rulelang.runtime.ir import DRAW, LIST, PLAY, WAITING
-from rulelang.runtime.primitives import chance, sampling
+from rulelang.runtime.primitives import chance
+from rulelang.runtime.recollection import Past, answer_of
 from rulelang.runtime.tabletop import Tabletop
 
 _MOST_TOLD = 50_000
@@ -69,11 +70,17 @@ class State:
         data: bytes,
         events: tuple[Event, ...] = (),
         names: Sequence[str] = (),
+        past: Past | None = None,
     ) -> None:
         self.game = game
         self.names = tuple(names or map(seat_name, range(game.players)))
         """What views and stories call each seat."""
         self._become(data, events, None)
+        self.past = past
+        """What led here, if bots may need it; see `past_for`."""
+        self._sampled_for: int | None = None
+        self.relied_on = 0
+        """The seats, from bit 0, from whom the last move's outcome may have hung on a secret."""
 
     def _become(self, data: bytes, events: tuple[Event, ...], origin: _Origin | None) -> None:
         self.data = data
@@ -87,6 +94,7 @@ class State:
         runner = game.runner.open(game.runner.first_state)
         runner.table.generator[0] = seed & chance.WORD
         state = cls(game, runner.machine.state(), names=names)
+        state.past = Past(state.data, 0) if game.rules.secrecy.replays else None
         state.advance(origin=_Origin(state.data, None))
         return state
 
@@ -142,6 +150,14 @@ class State:
         """The move, if there is nothing to decide."""
         codes = self._codes(2)
         return self._named(codes)[0] if len(codes) == 1 else None
+
+    def has_secret_choice(self) -> bool:
+        """Whether how many moves the deciding seat has may be a secret from the others."""
+        return (
+            self.game.rules.has_secrets
+            and not self.over
+            and self._table.question[0] in self.game.veiled_questions
+        )
 
     def random_move(self, seed: int) -> Move:
         """What the `random` bot plays here in the game of this seed, on either engine."""
@@ -202,15 +218,28 @@ class State:
         """Make the move, and play on to the next decision. If it fails, nothing has changed."""
         if not isinstance(move, Move) or move.origin != self.data:
             move = self.parse(str(move))
-        naming.write_code(self._open(), move.code)
+        runner, past = self._open(), self.past_for(None)
+        naming.write_code(runner, move.code)
+        answer = answer_of(runner.machine)
         self.advance(origin=_Origin(self.data, move.code))
+        self.past, self._sampled_for = past and past.after(answer, self._open().machine), None
         return move
+
+    def past_for(self, seat: int | None) -> Past | None:
+        """A sample shares the real past for its own seat. For others, its game starts with it."""
+        if self.past and self._sampled_for in (None, seat):
+            return self.past
+        return Past(self.data, self.turns) if self.game.rules.secrecy.replays else None
 
     def advance(self, listener: Editor | None = None, origin: _Origin | None = None) -> int:
         """Run on from what lies on the runner, become what that leads to, and give its status."""
         runner, events = self.game.runner, list[Event]()
 
-        room = _MOST_TOLD
+        room, relied_on = _MOST_TOLD, 0
+
+        def aside(event: Aside) -> None:
+            nonlocal relied_on
+            relied_on |= event.unaware if isinstance(event, Peeked) else 0
 
         def hear(event: Event) -> None:
             nonlocal room
@@ -220,12 +249,13 @@ class State:
                 events.append(Said(Message(("Too much happens to tell it all.",)), ()))
                 runner.machine.observer = None
 
-        status = runner.run("run", PLAY, hear=hear)
+        status = runner.run("run", PLAY, hear=hear, aside=aside)
         data = runner.machine.state()
         if status == WAITING:
             runner.table.wanted[0] = 1
             runner.run("run", LIST)
         self._become(data, tuple(events), origin)
+        self.relied_on = relied_on
         return status
 
     def viewer(self, seat: int | None) -> Viewer:
@@ -287,13 +317,18 @@ class State:
     def sample(self, seat: int, seed: int = 0) -> State:
         """A state that the seat cannot tell from this one: all else is drawn afresh."""
         self.viewer(seat)
-        runner = self._open()
-        sampling.sample(runner.table, seat - 1, seed & chance.WORD)
-        return State(self.game, runner.machine.state(), names=self.names)
+        from rulelang.play.samples import sample
+
+        past = self.past_for(seat)
+        data = sample(self.game, self.data, past, seat - 1, seed & chance.WORD)
+        twin = State(self.game, data, names=self.names, past=past)
+        twin._sampled_for = seat
+        return twin
 
     def copy(self) -> State:
-        copy = State(self.game, self.data, self.events, self.names)
-        copy._origin = self._origin
+        copy = State(self.game, self.data, self.events, self.names, self.past)
+        copy._origin, copy._sampled_for = self._origin, self._sampled_for
+        copy.relied_on = self.relied_on
         return copy
 
     def __copy__(self) -> State:
@@ -303,7 +338,13 @@ class State:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return State, (self.game, self.data, (), self.names)
+        return State, (
+            self.game,
+            self.data,
+            (),
+            self.names,
+            None if self._sampled_for else self.past,
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and (self.data, self.game.recipe) == (

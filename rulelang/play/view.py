@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rulelang.model import types
-from rulelang.model.components import Holder, Look, Tracker, Visible, ZoneFamily
+from rulelang.model.components import NOTHING, Holder, Look, Tracker, Visible, ZoneFamily
 from rulelang.model.types import DIRECTION, DIRECTIONS, Board, Design, PieceKind, Type
 from rulelang.model.values import Piece, Value, Viewer, Zone
 from rulelang.play import appearance, faces
@@ -20,6 +20,8 @@ from rulelang.play.loaded_rules import LoadedRules
 from rulelang.play.moves import Naming
 from rulelang.play.words import Words, capital, spoken
 from rulelang.problems import RulesError
+from rulelang.runtime.primitives import memories
+from rulelang.runtime.tabletop import IN_ORDER
 
 Data = dict[str, Any]
 _DEEPEST = 3
@@ -51,7 +53,7 @@ class Scene:
     def table(self) -> Data:
         """All of a view but its `result` and its `question`."""
         game, components, t = self.game, self.components, self.runner.table
-        markings, in_supply = self.markings(), self.runner.reader.contents(components.supply)
+        markings, in_supply = self.markings(), self.contents(components.supply)
         teams = range(components.teams)
         return {
             "title": game.title,
@@ -70,6 +72,11 @@ class Scene:
             "supply": self.stock(components.supply),
             "box": self.stock(components.box),
         }
+
+    def contents(self, zone: int) -> list[Piece]:
+        """Without what has been put there secretly."""
+        pieces = self.runner.reader.contents(zone)
+        return [piece for piece in pieces if self.viewer.knows(piece.located)]
 
     def heading(self, component: ZoneFamily | Tracker | Board) -> Data:
         declared = component.original or component if isinstance(component, Board) else component
@@ -125,12 +132,20 @@ class Scene:
         }
 
     def zone(self, number: int, unscreened: bool, depth: int) -> Data:
-        zone, pieces = self.runner.reader.zone(number), self.runner.reader.contents(number)
+        zone, pieces = self.runner.reader.zone(number), self.contents(number)
         family = zone.family
         assert family
         if family.screened and not unscreened:
             pieces = [p._replace(known=0, pool=family.holds) for p in pieces]
-        if family.sight.startswith("seen") and not family.places:
+        if family.mixed:
+            faceless = Design(family.holds.name, family.holds, {}, 1, family.span)
+            pieces = [
+                p
+                if self.words.knows(p) and not p.face
+                else Piece(p.number, faceless, 0, family.holds, number, NOTHING, 0, NOTHING, None)
+                for p in pieces
+            ]
+        if family.is_hand and not family.places:
             pieces.sort(
                 key=lambda p: (
                     (p.design.pieces.start, p.facing) if self.words.knows(p) else (2**31, 0)
@@ -151,6 +166,7 @@ class Scene:
             "key": self.naming.zone_key(zone),
             **self.heading(family),
             "sight": "screened" if family.screened else family.sight,
+            "mixed": family.mixed,
             "places": family.places,
             "count": len(pieces),
             "counts": counts,
@@ -166,9 +182,9 @@ class Scene:
         column = self.runner.program.layout.trackers[tracker]
         word = getattr(self.runner.table, column.name)[tracker.holders.index(holder)]
         value = self.runner.reader.value(tracker.type, word)
-        return self.heading(tracker) | self.shown(
-            None if tracker.screened and not unscreened else value
-        )
+        is_secret = not (self.over or self.viewer.knows(self.components.watchers(tracker, holder)))
+        is_shown = not is_secret and (unscreened or not tracker.screened)
+        return self.heading(tracker) | self.shown(value if is_shown else None)
 
     def shown(self, value: Value | None) -> Data:
         if value is None:
@@ -233,6 +249,8 @@ class Scene:
             "generated": known and design.generated,
             "face": self.words.face(piece),
             "facing": None if is_die else DIRECTION.values[piece.facing],
+            "clues": self.clues(piece, kind),
+            "secret": piece.located & (everyone := self.runner.table.everyone) != everyone,
             "exits": None,
             "zones": [],
             "trackers": [],
@@ -259,6 +277,25 @@ class Scene:
             data |= self.belongings(kind, piece.number, depth + 1)
         return data
 
+    def clues(self, piece: Piece, kind: PieceKind) -> list[Data]:
+        """What the viewer has been told of a piece; if it knows the piece, what everyone has."""
+        t, seats = self.runner.table, self.viewer.seats
+        if not (t.mask_words and self.game.rules.clue_columns) or piece.known == t.everyone:
+            return []
+        is_own = seats.bit_count() == 1 and not self.words.knows(piece)
+        if t.drawing[piece.zone] != IN_ORDER and not is_own:
+            return []
+        row = seats.bit_length() - 1 if is_own else t.seats
+        return faces.clues(
+            self.glossary,
+            self.words,
+            kind,
+            lambda design: bool(
+                memories.allows(t, row, piece.number, t.design_number[design.pieces.start])
+            ),
+            self.game.rules.clue_columns,
+        )
+
     def printed(self, design: Design) -> Data:
         if design not in self._faces:
             rows = faces.cells(self.glossary, self.words, design)
@@ -267,9 +304,7 @@ class Scene:
 
     def stock(self, zone: int) -> list[Data]:
         """Pieces that are not in play, counted."""
-        pieces = [
-            piece for piece in self.runner.reader.contents(zone) if not self.is_lone_die(piece)
-        ]
+        pieces = [piece for piece in self.contents(zone) if not self.is_lone_die(piece)]
         groups: dict[tuple[int, str, int], list[Piece]] = {}
         for piece in pieces:
             rank = piece.design.pieces.start if self.words.knows(piece) else 2**31
@@ -318,7 +353,7 @@ class Scene:
                     "links": links,
                     "attributes": self.cells(board.columns, square.values),
                     "marks": markings.get(number, []),
-                    "pieces": [self.piece(piece) for piece in reader.contents(number)],
+                    "pieces": [self.piece(piece) for piece in self.contents(number)],
                     **self.belongings("square", number),
                 }
             )

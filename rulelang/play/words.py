@@ -171,11 +171,11 @@ class Words:
         """The piece's name if it is known; otherwise what can be told from its back."""
         design = piece.design
         if self.knows(piece) or design.kind.faces:
-            own = self._kind(design.kind) if design.name == design.kind.name else design.name
+            own = self.kind(design.kind) if design.name == design.kind.name else design.name
             return self._labels.get(design) or own
-        return " ".join(filter(None, [self.back(piece), self._kind(piece.pool)]))
+        return " ".join(filter(None, [self.back(piece), self.kind(piece.pool)]))
 
-    def _kind(self, kind: PieceKind) -> str:
+    def kind(self, kind: PieceKind) -> str:
         """In a story, `Card` is a word like any other."""
         usual = spoken(kind.name).lower() if self._in_story else spoken(kind.name)
         return self._labels.get(kind) or usual
@@ -200,7 +200,7 @@ class Words:
         groups = list(runs if in_order else Counter(told).items())
         if len(groups) > _MOST_NAMED:
             kinds = (p.design.kind if self.knows(p) else p.pool for p in ordered)
-            return counted(len(ordered), self._kind(reduce(PieceKind.shared_with, kinds)))
+            return counted(len(ordered), self.kind(reduce(PieceKind.shared_with, kinds)))
         phrases = [
             (self._unique(noun) if unique and count == 1 else counted(count, noun))
             + (f" showing {face}" if face else "")

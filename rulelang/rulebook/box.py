@@ -20,6 +20,7 @@ _SIGHTS = {
     "face down": "face down",
     "seen by owner": "seen only by its owner",
     "seen by team": "seen only by its owner's team",
+    "seen by others": "seen by everyone but its owner",
 }
 _SCREENED = "kept behind a screen until the end"
 
@@ -211,6 +212,8 @@ def _holder(words: Vocabulary, thing: ZoneFamily | Tracker, name: str) -> str:
 
 def zone(words: Vocabulary, family: ZoneFamily) -> str:
     facts = [_SCREENED if family.screened else _SIGHTS[family.sight]]
+    if family.mixed:
+        facts = ["a bag, from which pieces are drawn blindly"]
     if family.places:
         facts.insert(0, f"a row of {number_of(family.places, 'place')}")
     if family.holds.parent and plural(words.thing(family.holds)) not in words.zone(family):
@@ -234,6 +237,8 @@ def tracker(words: Vocabulary, tracker: Tracker) -> str:
     text = (
         f"{_holder(words, tracker, name)}: {start} at first" + f", {_SCREENED}" * tracker.screened
     )
+    if tracker.sight != "face up":
+        text += f", {'seen by nobody' if tracker.sight == 'face down' else _SIGHTS[tracker.sight]}"
     return with_help(text, words.glossary.help(tracker))
 
 

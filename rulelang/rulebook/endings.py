@@ -55,6 +55,8 @@ def _outcome(entries: Entries, ending: Ending) -> str:
     outcome, is_alone = ending.outcome, entries.words.components.seats == 1
     if isinstance(outcome, str):
         return "the game is a tie"
+    if isinstance(outcome, s.Scored):
+        return f"the game ends, and everyone scores {entries.voice.thing(outcome.points)}"
     if isinstance(outcome, s.Named):
         who = _named(entries, outcome.who)
         is_all = is_alone or who.text == "everyone" or entries.words.components.cooperative

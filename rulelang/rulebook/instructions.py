@@ -11,7 +11,7 @@ from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import Tracker
 from rulelang.model.statements import Body, Procedure, Statement
-from rulelang.play.words import capital
+from rulelang.play.words import capital, spoken
 from rulelang.rulebook import groups, layers, things
 from rulelang.rulebook.document import Item, headed, saying
 from rulelang.rulebook.grammar import YOU, joined, quoted
@@ -55,7 +55,7 @@ class Instructor:
 
     def body(self, body: Body, voice: Voice) -> list[Item]:
         match body:
-            case (s.Say(message=message),) if not message.terms:
+            case (s.Say(message=message, audience=None),) if not message.terms:
                 return [Item(quoted(voice.message(message)))]
         voices = []
         for statement in body:
@@ -163,6 +163,10 @@ class Instructor:
             case s.Show():
                 audience = thing(line.audience) if line.audience else "everyone"
                 return saying(f"Show {thing(line.pieces)} to {audience}")
+            case s.Clue():
+                return saying(_clue(line, voice))
+            case s.Secretly():
+                return headed("Without the others noticing", self.body(line.body, voice))
             case s.Set() | s.Add():
                 return [] if self._is_needless(line) else saying(self._change(line, voice))
             case s.Alter():
@@ -171,6 +175,8 @@ class Instructor:
                     return saying(f"Turn {piece} to {value}")
                 owner = "nobody" if line.value.type is types.NOTHING else value
                 return saying(f"From now on {piece.does('belong')} to {owner}")
+            case s.Say(audience=audience) if audience:
+                return saying(f"Tell only {thing(audience)}: {quoted(voice.message(line.message))}")
             case s.Say() | s.Pick():
                 return []
             case s.Standing():
@@ -288,7 +294,8 @@ class Instructor:
         chooses = "Choose" if who == YOU else who.does("choose")
         if line.is_choice:
             ((local, domain),) = line.offers[0].action.domains.items()
-            return saying(f"{chooses} {choosing(local, domain, voice)}")
+            secretly = ", in secret" * line.secret
+            return saying(f"{chooses} {choosing(local, domain, voice)}{secretly}")
         pairs = zip(line.offers, line.effects, strict=True)
         offers = [pair for pair in pairs if self._index.is_possible(pair[0].action)]
         if not offers:
@@ -324,6 +331,15 @@ class Instructor:
         if line.value.type is types.NOTHING:
             return f"Set {name} to none"
         return f"Set {name} to {voice.thing(line.value)}"
+
+
+def _clue(line: s.Clue, voice: Voice) -> str:
+    audience = voice.thing(line.audience) if line.audience else "everyone"
+    pieces, column = voice.thing(line.pieces), spoken(line.column.column)
+    if line.wanted:
+        wanted = voice.thing(line.wanted)
+        return f"Point out to {audience} all of {pieces} whose {column} is {wanted}"
+    return f"Tell {audience} the {column} of {pieces}, and nothing else"
 
 
 def _result(local: t.Local | None, voice: Voice) -> str:

@@ -6,13 +6,22 @@ import math
 from array import array
 from collections.abc import Iterable, Sequence
 
-from rulelang.model.components import NOTHING, Components, Tracker, ZoneFamily
+from rulelang.model.components import NOTHING, Tracker, ZoneFamily
 from rulelang.model.rules import Rules
 from rulelang.model.types import DIRECTIONS, PieceKind
 from rulelang.runtime.ir import ITEM_BYTES, Column
 from rulelang.runtime.primitives.choices import BINOMIAL_ROW
 from rulelang.runtime.primitives.sampling import SPARE_PARTS
-from rulelang.runtime.tabletop import UNROLLED
+from rulelang.runtime.tabletop import (
+    AS_A_HEAP,
+    BAG,
+    COUNTED,
+    HAND,
+    IN_ORDER,
+    OPEN,
+    UNDRAWN,
+    UNROLLED,
+)
 
 _SATURATED = 2**31 - 1
 _STATE_WORDS = {
@@ -47,7 +56,10 @@ class Layout:
         self.kinds = [kind for kind in components.any_piece.family() if kind.designs]
         has_exits = any("exits" in kind.columns for kind in self.kinds)
         self.planes_per_kind = components.seats + 1 if rules.has_owners else 1
+        secrecy = rules.secrecy
         keeps_planes = components.boards and not any(board.hidden for board in components.boards)
+        keeps_planes = keeps_planes and not secrecy.conceals
+        self.pointers = [t for t in components.trackers if isinstance(t.type, PieceKind)]
         self.constants = {
             "seats": components.seats,
             "everyone": (1 << components.seats) - 1,
@@ -63,6 +75,15 @@ class Layout:
             "has_places": int(any(family.places for family in components.families)),
             "has_counts": int(any(family.counted_by for family in components.families)),
             "has_shows": int(rules.has_shows and rules.has_secrets),
+            "has_hush": int(rules.has_secretly),
+            "conceals": int(secrecy.conceals),
+            "has_bags": int(any(family.mixed for family in components.families)),
+            "has_pointers": int(bool(self.pointers)),
+            "reach": int(secrecy.reach),
+            "hands_in_order": int(secrecy.reads_hand_order),
+            "replays": 0,
+            "design_count": len(components.designs()),
+            "mask_words": 0,
             "plane_words": self.set_bytes // 8 if keeps_planes else 0,
             "exit_planes": 1 + len(self.kinds) * self.planes_per_kind if has_exits else 0,
         }
@@ -71,6 +92,7 @@ class Layout:
         self._zone_columns()
         self._identity_tables()
         self._pool_table()
+        self._memory_columns()
         self.trackers = {tracker: self._tracker_column(tracker) for tracker in components.trackers}
 
     def __getitem__(self, name: str) -> Column:
@@ -107,6 +129,38 @@ class Layout:
             sides = range(BINOMIAL_ROW)
             values = [min(math.comb(n, k), _SATURATED) for k in sides for n in sides]
             self.add("binomials", "fixed", "i", values)
+
+    def need_masks(self) -> None:
+        words = self.constants["mask_words"] = math.ceil(self.constants["design_count"] / 64)
+        self["ruled_out"].size, self["excluded"].size = words * self["group"].size, words
+
+    def mask_bytes(self) -> int:
+        return 8 * math.ceil(self.constants["design_count"] / 64) * self["group"].size
+
+    def clue_column(self, column: str) -> int:
+        """Where its values start in `column_values`."""
+        return list(self.rules.clue_columns).index(column) * self.constants["design_count"]
+
+    def _memory_columns(self) -> None:
+        components, flags = self.components, self.constants
+        rows, count = (components.seats + 1) * flags["secrets"], len(components.pieces)
+        self.add("hush", "state", "i", flags["has_hush"], sure=True)
+        self.add("located", "state", "H", [flags["everyone"]] * count * flags["conceals"], True)
+        self.add("group", "state", "H", rows * count, sure=True)
+        self.add("groups_made", "state", "H", rows, sure=True)
+        self.add("ruled_out", "state", "Q", 0)
+        self.add("excluded", "scratch", "Q", 0)
+        designs = components.designs()
+        numbers = {design: number for number, design in enumerate(designs)}
+        self.add("design_number", "fixed", "h", [numbers[design] for design in components.pieces])
+        values = [
+            column.values[design.pieces[0]] if design.pieces else None
+            for column in self.rules.clue_columns.values()
+            for design in designs
+        ]
+        self.add("column_values", "fixed", "i", [UNROLLED if v is None else v for v in values])
+        if values and flags["secrets"]:
+            self.need_masks()
 
     def _play_columns(self) -> None:
         for name, start in _STATE_WORDS.items():
@@ -158,10 +212,22 @@ class Layout:
         zones = [(family, holder) for family in components.families for holder in family.holders]
         on_board = [0] * len(components.squares)
         seen = [0 if square.board.hidden else flags["everyone"] for square in components.squares]
-        self.add("seen_by", "fixed", "i", seen + [_seen_by(components, *zone) for zone in zones])
+        self.add("seen_by", "fixed", "i", seen + [components.watchers(*zone) for zone in zones])
         self.add("places", "fixed", "h", on_board + [family.places for family, _ in zones])
         self.add("held_level", "fixed", "h", on_board + [level_of(f.holds) for f, _ in zones])
         self.add("counted", "fixed", "h", on_board + [int(bool(f.counted_by)) for f, _ in zones])
+        handling = [BAG if f.mixed else HAND if f.is_hand else OPEN for f, _ in zones]
+        self.add("handling", "fixed", "h", on_board + handling)
+        drawing = [_drawing(family, supply) for family, _ in zones]
+        self.add("drawing", "fixed", "h", [IN_ORDER] * len(on_board) + drawing)
+        keepers = [components.owners("square", square) for square in range(len(on_board))]
+        keepers += [
+            components.watchers(f, holder) if f.is_hand else components.owners(f.per, holder)
+            for f, holder in zones
+        ]
+        self.add("keepers", "fixed", "i", keepers)
+        holders = [holder if isinstance(f.per, PieceKind) else NOTHING for f, holder in zones]
+        self.add("zone_holder", "fixed", "h", [NOTHING] * len(on_board) + holders)
 
     def _identity_tables(self) -> None:
         components = self.components
@@ -204,7 +270,7 @@ class Layout:
                 numbers.setdefault((level, *path[: level + 1]), len(numbers))
                 for level in range(levels)
             ]
-        self.constants["pool_levels"] = levels
+        self.constants["pool_levels"], self.constants["pool_count"] = levels, len(numbers)
         self.add("pools", "fixed", "i", pools)
         self.add("vagueness", "state", "h", [levels - 1] * self["known"].size, sure=True)
 
@@ -225,12 +291,13 @@ def level_of(kind: PieceKind) -> int:
     return len(kind.lineage()) - 1
 
 
-def _seen_by(components: Components, family: ZoneFamily, holder: int) -> int:
-    if family.sight in ("face up", "face down"):
-        return (1 << components.seats) - 1 if family.sight == "face up" else 0
-    if family.per == "team":
-        return components.team_mask(holder)
-    return components.side_mask(holder) if family.sight == "seen by team" else 1 << holder
+def _drawing(family: ZoneFamily, supply: int) -> int:
+    if family.quiet:
+        return UNDRAWN
+    if family.mixed or family.screened:
+        return COUNTED
+    is_stock = family.first - supply < 2
+    return AS_A_HEAP if is_stock or (family.is_hand and not family.places) else IN_ORDER
 
 
 class Placement:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Literal, NamedTuple, TypeAlias
 
 from rulelang.model.node import node
+from rulelang.model.secrecy import Suspect
 from rulelang.model.statements import Statement
-from rulelang.model.terms import Local, Message, Offer, Point, Requirement
+from rulelang.model.terms import Local, Message, Offer, Point, Requirement, Term
 from rulelang.model.types import Type
 
 
@@ -27,6 +28,13 @@ class OfferInfo(NamedTuple):
     slots: tuple[Slot, ...]
     offer: Offer | None
     """None for declining an optional action."""
+
+
+@node
+class Peek:
+    """A secret is read. The one value is the seats that do not know it."""
+
+    reader: Term | None
 
 
 Happening: TypeAlias = Statement | Point | OfferInfo | Literal["turn", "round"]
@@ -69,7 +77,7 @@ class Answer:
 
 
 Reply: TypeAlias = Prompt | OnOffer | Candidate | Refused | Allowed | Answer
-Topic: TypeAlias = Happening | Reply
+Topic: TypeAlias = Happening | Reply | Peek | Suspect
 
 
 class Note(NamedTuple):

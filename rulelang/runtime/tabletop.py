@@ -8,6 +8,8 @@ from typing import Protocol
 NOTHING = -1
 UNROLLED = -(2**31)
 """The face of a die that nobody has rolled."""
+OPEN, HAND, BAG = range(3)
+UNDRAWN, COUNTED, AS_A_HEAP, IN_ORDER = range(4)
 
 
 class Cells(Protocol):
@@ -15,7 +17,68 @@ class Cells(Protocol):
     def __setitem__(self, index: int, value: int, /) -> None: ...
 
 
-class Tabletop:
+class Recollection:
+    """What it takes to play the past again. Only a machine whose `replays` is 1 has the columns."""
+
+    replays: int
+    most_calls: int
+
+    # The real game: its moves since the state in slot ROOT
+    past: Cells
+    past_length: Cells
+
+    # What one seat saw of it, stretch by stretch. A stretch is a move and all that follows from it.
+    witness: Cells
+    """That seat, from 1, while the past is being played; otherwise 0."""
+    stretch: Cells
+    stretch_count: Cells
+    stretch_asked: Cells
+    stretch_move: Cells
+    """The outline of the move, or 0 if the seat has not been told of it."""
+    stretch_heard: Cells
+    stretch_change: Cells
+    stretch_sights: Cells
+    """Where its sightings start."""
+    sight_count: Cells
+    sight_place: Cells
+    sight_what: Cells
+    sight_met: Cells
+    untold_stretch: Cells
+    """For each seat, the stretch of its last move."""
+    untold_move: Cells
+    heard: Cells
+    glimpse: Cells
+    eventful: Cells
+
+    # An imagined past. Each call on chance, or on an unseen choice, has a row of the tape.
+    imagining: Cells
+    fancy: Cells
+    """The generator that fills the tape."""
+    tape: Cells
+    tape_rows: Cells
+    member: Cells
+    """As long as the tape: the stamp of the pass in which that piece took part in that call."""
+    stamp: Cells
+    calls: Cells
+    call_kind: Cells
+    call_stretch: Cells
+    call_stamp: Cells
+    last_roll: Cells
+    first_group: Cells
+    journal: Cells
+    journal_length: Cells
+    repairs: Cells
+    mistakes: Cells
+    first_mistake: Cells
+    replay_work: Cells
+
+    # The imagined past that fits best so far
+    misfit: Cells
+    doubtful_until: Cells
+    fitted_calls: Cells
+
+
+class Tabletop(Recollection):
     # Constants. The flags let a game pay only for what it uses.
     seats: int
     everyone: int
@@ -34,6 +97,16 @@ class Tabletop:
     exit_planes: int
     """The plane of exits to the north; 0 if no piece has exits."""
     pool_levels: int
+    pool_count: int
+    design_count: int
+    mask_words: int
+    """64-bit words in a set of designs; 0 if no designs are ever ruled out."""
+    has_hush: int
+    conceals: int
+    has_bags: int
+    has_pointers: int
+    reach: int
+    hands_in_order: int
     stride: int
     """Words in one move: its offer, then its arguments."""
     most_arguments: int
@@ -55,6 +128,15 @@ class Tabletop:
     shown_to: Cells
     """The seats that it is being shown to, until it moves or the turn `shown_in` is over."""
     shown_in: Cells
+    located: Cells
+    """The seats that know where it is."""
+
+    # What is remembered of unknown pieces: a row for each seat, and a last one for an onlooker
+    group: Cells
+    """Which faces a group has is known, but not which of its pieces has which."""
+    groups_made: Cells
+    ruled_out: Cells
+    """The designs that the piece cannot be."""
 
     # Zones
     top: Cells
@@ -78,6 +160,8 @@ class Tabletop:
     answered: Cells
     """The seats that have chosen so far, when several choose at once."""
     pending: Cells
+    hush: Cells
+    """How many `secretly` lines play is under."""
     ending: Cells
     winners: Cells
     tied: Cells
@@ -105,11 +189,13 @@ class Tabletop:
     spare: Cells
     measures: Cells
     script: Cells
+    excluded: Cells
     visits: Cells
 
     # Fixed, by identity
     design: Sequence[int]
     """Equal for copies that can stand in for each other."""
+    design_number: Sequence[int]
     plane_of: Sequence[int]
     exits: Sequence[int]
     first_face: Sequence[int]
@@ -122,15 +208,30 @@ class Tabletop:
     places: Sequence[int]
     held_level: Sequence[int]
     counted: Sequence[int]
+    handling: Sequence[int]
+    """One of OPEN, HAND and BAG."""
+    drawing: Sequence[int]
+    """How much of it a view shows, from UNDRAWN to IN_ORDER."""
+    keepers: Sequence[int]
+    """The seats that notice what is put there secretly."""
+    zone_holder: Sequence[int]
+    """The piece that it lies on, if any."""
     # Fixed, other
     binomials: Sequence[int]
     argument_forms: Sequence[int]
     argument_offsets: Sequence[int]
+    offer_signs: Sequence[int]
+    """Equal for offers that people cannot tell apart, and 0 for a secret choice."""
+    column_values: Sequence[int]
+    """For each column that clues are about, each design's value."""
 
     # The program's own routines. Each gives one of the statuses in `ir`.
     run: Callable[[int], int]
     measure_scores: Callable[[], int]
     measure_hints: Callable[[], int]
+    measure_sides: Callable[[], int]
+    glance_at_trackers: Callable[[int], int]
+    repoint_trackers: Callable[[int], int]
 
     # Copy the state to and from one of the slots that an extension asks for.
     save: Callable[[int], None]

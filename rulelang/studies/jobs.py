@@ -17,6 +17,7 @@ from rulelang.problems import Problem, RulesError
 from rulelang.runtime.ir import FAULT, OVER, PLAY, WAITING
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives.chance import WORD
+from rulelang.runtime.recollection import Past, answer_of
 from rulelang.studies import rows, watcher
 from rulelang.studies.plan import Arm, Plan
 from rulelang.studies.tally import Fault, Results, Tally
@@ -141,14 +142,17 @@ def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int) -
     t = table.table
     table.load(table.first_state)
     t.generator[0] = seed & WORD
+    past = Past(table.state(), 0) if t.replays else None
     status = t.run(PLAY)
     while status == WAITING:
-        decide(table, arm.seats[t.asked[0]], seed)
+        decide(table, arm.seats[t.asked[0]], seed, past)
+        answer = answer_of(table) if past else b""
         # Counting would slow the bots down, so the watcher follows the game on its own machine.
         if plan.watched:
             counter.table.answer[:] = t.answer  # type: ignore[index, assignment]
             counter.call(watcher.play_answer)
         status = t.run(PLAY)
+        past = past and past.after(answer, table)
     return status
 
 

@@ -170,6 +170,7 @@ class Builder:
     roll = _making(tree.Roll)
     show = _making(tree.Show)
     say = _making(tree.Say)
+    secretly = _making(tree.Secretly)
     if_ = _making(tree.Branch, "if")
     else_if = _making(tree.Branch, "else if")
     else_ = _making(tree.Branch, "else")
@@ -230,6 +231,9 @@ class Builder:
     def chooses(self, parts: Parts) -> Ask:
         return Ask(parts[0], parts[2], choice=parts[1])
 
+    def secretly_chooses(self, parts: Parts) -> Ask:
+        return evolve(self.chooses(parts), secret=True)
+
     # Scenario lines
 
     given = _making(tree.Given, False)
@@ -267,6 +271,9 @@ class Builder:
 
     def loses(self, parts: Parts) -> tuple[Trait, ...]:
         return _traits(loses=parts[0])
+
+    def scores(self, parts: Parts) -> tuple[Trait, ...]:
+        return _traits(scores=parts[0])
 
     def tie(self, parts: Parts) -> tuple[Trait, ...]:
         return (Trait("tie"),)

@@ -74,7 +74,7 @@ class Grammar:
     ) -> tuple[str, int]:
         if at == len(words):
             return "$END", 0
-        is_name = at == 0 and start == "statement" and _is_a_name(words)
+        is_name = _is_a_name(words, at, start)
         for phrase, terminal in () if is_name else self._phrases.get(words[at].text, ()):
             written = [word.text for word in words[at : at + len(phrase)]] == phrase
             # LALR merges lookaheads, so a state's own entries may promise a keyword in vain.
@@ -109,11 +109,14 @@ class Grammar:
         return stack
 
 
-def _is_a_name(words: list[Word]) -> bool:
-    """Many games have a step called `deal`, so that is a keyword only before an amount."""
-    if words[0].text != "deal":
-        return False
-    return len(words) == 1 or words[1].text in ("(", "[", ".", "takes", "may", "chooses", "is")
+def _is_a_name(words: list[Word], at: int, start: str) -> bool:
+    """Rule files may have these words as names where the keyword could stand too."""
+    word, following = words[at].text, words[at + 1].text if at + 1 < len(words) else None
+    if at == 0 and start == "statement" and word == "deal":
+        return following in (None, "(", "[", ".", "takes", "may", "secretly", "chooses", "is")
+    if at == 0 and word == "secretly":
+        return following != ":"
+    return word == "mixed" and following not in (None, ",")
 
 
 def _after(table: Any, stack: list[int], terminal: str, start: str) -> list[int] | None:

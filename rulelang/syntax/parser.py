@@ -27,6 +27,7 @@ from rulelang.syntax.tree import (
     Operation,
     Repeat,
     Row,
+    Secretly,
     Statement,
     Template,
     Trait,
@@ -36,7 +37,7 @@ from rulelang.syntax.tree import (
 
 OPERATIONS_IN_A_DECLARATION = 20
 _TAKE_STATEMENTS = ("setup", "round", "turn", "to", "action", "rule", "replace", *TIMINGS)
-_WITH_BODIES = (Branch, ForEach, Repeat, While, Given)
+_WITH_BODIES = (Branch, ForEach, Repeat, While, Secretly, Given)
 _RULING = "|:-–— \t"
 _SLOT = re.compile(r"\{([^{}]*)\}")
 

@@ -175,6 +175,12 @@ class Show(Node):
 @frozen(eq=False, repr=False, slots=False)
 class Say(Node):
     words: Template
+    audience: Expression | None = None
+
+
+@frozen(eq=False, repr=False, slots=False)
+class Secretly(Node):
+    body: tuple[Statement, ...] = ()
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -218,6 +224,7 @@ class Ask(Node):
     choice: Binder | None = None
     optional: bool = False
     repeatedly: bool = False
+    secret: bool = False
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -270,7 +277,7 @@ class Broken(Node):
 
 Statement: TypeAlias = (
     Let | Set | Add | Move | Shuffle | Roll | Show | Say | Standing | NextTurn | NextRound | End
-) | (If | ForEach | Repeat | While | Stop | Give | Require | Ask | Call | Deal | Broken)
+) | (If | ForEach | Repeat | While | Stop | Give | Require | Ask | Call | Deal | Secretly | Broken)
 
 
 # The lines of a scenario

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from rulelang.runtime.primitives.knowledge import stop_showing
 from rulelang.runtime.tabletop import Tabletop
 
 WORD = 0xFFFFFFFFFFFFFFFF
@@ -51,11 +50,3 @@ def pick(t: Tabletop, first: int, count: int) -> int:
 
 def throw(t: Tabletop, die: int) -> None:
     t.facing[die] = t.faces[t.first_face[die] + below(t, t.face_count[die])]
-
-
-def roll(t: Tabletop, die: int) -> None:
-    throw(t, die)
-    if t.secrets:
-        zone = t.zone_of[die]
-        stop_showing(t, die)
-        t.known[die] = t.everyone if zone == t.supply else t.seen_by[zone]

@@ -116,13 +116,18 @@ def move_key(t: Tabletop, index: int) -> int:
     return key >> 1
 
 
+def unknown_above(t: Tabletop, piece: int, seat: int) -> int:
+    """The number in the piece's name, `hidden 2`."""
+    position = 0
+    while piece != NOTHING:
+        piece, position = t.above[piece], position + (not t.known[piece] >> seat & 1)
+    return position
+
+
 def piece_key(t: Tabletop, piece: int) -> int:
     zone = t.zone_of[piece]
     if t.secrets and not t.known[piece] >> t.asked[0] & 1:
-        position = 0
-        while piece != NOTHING:
-            piece, position = t.above[piece], position + 1
-        return (zone << 16 | position) << 1
+        return (zone << 16 | unknown_above(t, piece, t.asked[0])) << 1
     key = zone << 16 | t.design[identity_of(t, piece)]
     key = key * 32 + (t.owner[piece] + 1 if t.owners else 0)
     key = key * 4096 + (t.place_of[piece] if t.has_places and t.places[zone] else 0)

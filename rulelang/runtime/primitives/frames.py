@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulelang.limits import TRAIL
+from rulelang.runtime.primitives.knowledge import lift_screens
 from rulelang.runtime.tabletop import Tabletop
 
 
@@ -40,3 +41,16 @@ def clear_up(t: Tabletop) -> None:
     for level in range(min(t.depth[0], TRAIL)):
         t.trail[level] = 0
     t.height[0], t.depth[0], t.asked[0], t.question[0] = 0, 0, -1, -1
+    if t.has_hush:
+        t.hush[0] = 0
+    if t.conceals:
+        lift_screens(t)
+
+
+def with_their_sides(t: Tabletop, seats: int) -> int:
+    """These seats, and all whose `measures` are the same as one of theirs."""
+    together = seats
+    for seat in range(t.seats):
+        for other in range(t.seats if seats >> seat & 1 and t.measures[seat] >= 0 else 0):
+            together |= (t.measures[other] == t.measures[seat]) << other
+    return together

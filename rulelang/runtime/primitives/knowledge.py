@@ -1,13 +1,14 @@
 """Who knows what.
 
-Each piece has the set of seats that know it. Of a piece that a seat does not know, it knows only
-what everyone does: its pool, a group of pieces that it could be. Pools nest, from "has this back"
-down through the kinds, and a piece's `vagueness` is the level of its pool.
+Each piece has the set of seats that know it. Of a piece that it does not know, a seat has its
+`memories`, and sees what everyone does: its pool, the pieces that it could be taken for. Pools
+nest, from "has this back" down through the kinds, and a piece's `vagueness` is its pool's level.
 """
 
 from __future__ import annotations
 
-from rulelang.runtime.tabletop import NOTHING, Tabletop
+from rulelang.runtime.primitives import memories
+from rulelang.runtime.tabletop import HAND, NOTHING, Tabletop
 
 
 def identity_of(t: Tabletop, piece: int) -> int:
@@ -48,6 +49,8 @@ def show(t: Tabletop, piece: int, seats: int) -> None:
     if t.shown_in[piece] != t.turns[0]:
         t.shown_to[piece], t.shown_in[piece] = 0, t.turns[0]
     t.shown_to[piece] |= seats
+    if t.conceals:
+        t.located[piece] |= seats
     reveal(t, piece, seats)
 
 
@@ -66,7 +69,41 @@ def arrive(t: Tabletop, piece: int, zone: int) -> None:
     if t.has_counts and t.counted[zone]:
         t.vagueness[piece] = t.held_level[zone]
     disclose(t, piece, t.held_level[zone])
-    reveal(t, piece, t.seen_by[zone])
+    if t.conceals:
+        t.located[piece] = onlookers(t, piece)
+        keep_from(t, piece, t.everyone ^ t.located[piece])
+        reveal(t, piece, t.seen_by[zone] & t.located[piece])
+    else:
+        reveal(t, piece, t.seen_by[zone])
+
+
+def onlookers(t: Tabletop, piece: int) -> int:
+    """Who notices what is done to the piece now."""
+    if not (t.has_hush and t.hush[0]):
+        return t.everyone
+    is_owned = t.owners and t.owner[piece] != NOTHING
+    return t.keepers[t.zone_of[piece]] | (1 << t.owner[piece] if is_owned else 0)
+
+
+def keep_from(t: Tabletop, piece: int, seats: int) -> None:
+    for row in range(t.seats + 1):
+        if seats & memories.seats_of(t, row) and memories.knows(t, row, piece):
+            memories.remember(t, row, piece, 0)
+    t.known[piece] &= t.everyone ^ seats
+
+
+def who_sees_all_in(t: Tabletop, zone: int) -> int:
+    """The seats behind whose backs nothing has been put there."""
+    piece, seats = t.top[zone] if zone != NOTHING else NOTHING, t.everyone
+    while piece != NOTHING:
+        piece, seats = t.below[piece], seats & t.located[piece]
+    return seats
+
+
+def lift_screens(t: Tabletop) -> None:
+    for piece in range(t.piece_count):
+        t.located[piece] = t.everyone
+        reveal(t, piece, t.seen_by[t.zone_of[piece]])
 
 
 def lose_track(t: Tabletop, count: int, watching: int) -> None:
@@ -80,11 +117,15 @@ def lose_track(t: Tabletop, count: int, watching: int) -> None:
         hidden |= t.everyone ^ (watching | t.seen_by[t.zone_of[piece]])
     if count < 2 or not hidden:
         return
+    memories.set_apart(t, count, watching)
     for position in range(count):
         piece = t.spare[position]
         stop_showing(t, piece)
         t.known[piece] &= watching | t.seen_by[t.zone_of[piece]]
         t.vagueness[piece] = max(level, t.held_level[t.zone_of[piece]])
+    for row in range(t.seats + 1):
+        if hidden & memories.seats_of(t, row):
+            memories.confuse(t, row, count, NOTHING)
     t.fuel[0] -= 16 * count
 
 
@@ -104,7 +145,7 @@ def before_leaving(t: Tabletop, piece: int, zone: int, at_random: int) -> None:
     """
     source = t.zone_of[piece]
     seen = t.seen_by[source]
-    if seen == t.everyone or not (seen or at_random):
+    if seen == t.everyone or not (t.handling[source] == HAND or at_random):
         return
     count = gather(t, source)
     if not at_random:
@@ -112,9 +153,39 @@ def before_leaving(t: Tabletop, piece: int, zone: int, at_random: int) -> None:
     for position in range(count):
         other = t.spare[position]
         if other != piece and alike(t, piece, other):
-            mistaken = t.known[other] & t.seen_by[zone] & (t.everyone ^ t.known[piece])
-            t.known[other] ^= mistaken
-            t.known[piece] |= mistaken
-            if mistaken:
-                t.vagueness[other] = min(t.vagueness[other], t.vagueness[piece])
+            mistake(t, piece, other, t.known[other] & t.seen_by[zone] & ~t.known[piece])
+    work_out_which(t, piece, count, seen | t.seen_by[zone])
     t.fuel[0] -= 8 * count
+
+
+def mistake(t: Tabletop, piece: int, other: int, seats: int) -> None:
+    """These seats take the piece for its twin, which they knew."""
+    if not seats:
+        return
+    for row in range(t.seats + 1):
+        if seats & memories.seats_of(t, row) and memories.knows(t, row, other):
+            memories.copy_memory(t, row, piece, row, other)
+    t.known[other] ^= seats
+    t.known[piece] |= seats
+    t.vagueness[other] = min(t.vagueness[other], t.vagueness[piece])
+
+
+def work_out_which(t: Tabletop, piece: int, count: int, seats: int) -> None:
+    """These seats will see the piece, but not which of those in `spare` it was."""
+    for row in range(t.seats + 1):
+        watches = seats & memories.seats_of(t, row) == memories.seats_of(t, row)
+        if watches and not memories.knows(t, row, piece):
+            memories.confuse(t, row, count, memories.design_of(t, piece))
+
+
+def before_sifting(t: Tabletop, piece: int, zone: int) -> None:
+    """A piece that a secret has picked out is about to leave for `zone`."""
+    source = t.zone_of[piece]
+    if t.known[piece] == t.everyone:
+        return
+    count, seats = gather(t, source), t.seen_by[source] | t.seen_by[zone]
+    work_out_which(t, piece, count, seats)
+    for row in range(t.seats + 1):
+        watches = seats & memories.seats_of(t, row) == memories.seats_of(t, row)
+        if not watches and not memories.knows(t, row, piece):
+            memories.confuse(t, row, count, NOTHING)

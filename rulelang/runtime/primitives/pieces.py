@@ -3,9 +3,10 @@ in exactly one."""
 
 from __future__ import annotations
 
+from rulelang.runtime.primitives import chance, knowledge, tape, witness
 from rulelang.runtime.primitives.chance import WORD, below
 from rulelang.runtime.primitives.knowledge import arrive, gather, identity_of, lose_track
-from rulelang.runtime.tabletop import NOTHING, Tabletop
+from rulelang.runtime.tabletop import BAG, NOTHING, Tabletop
 
 
 def move(t: Tabletop, piece: int, zone: int, under: int, facing: int) -> None:
@@ -25,10 +26,13 @@ def move(t: Tabletop, piece: int, zone: int, under: int, facing: int) -> None:
         link(t, piece, zone, t.bottom[zone], NOTHING)
     else:
         link(t, piece, zone, NOTHING, t.top[zone])
+    if t.secrets:
+        knew = t.known[piece]
+        arrive(t, piece, zone)
+        if t.replays and t.witness[0]:
+            witness.notice(t, piece, knew)
     if t.plane_words and zone < t.square_count:
         mark(t, piece, zone)
-    if t.secrets:
-        arrive(t, piece, zone)
 
 
 def unlink(t: Tabletop, piece: int) -> None:
@@ -78,17 +82,67 @@ def in_place(t: Tabletop, zone: int, position: int) -> int:
 
 def shuffle(t: Tabletop, zone: int) -> None:
     count = gather(t, zone)
+    scramble(t, count)
+    if t.replays and t.witness[0]:
+        witness.shuffle(t, zone, count)
+    restack(t, zone, count)
+    t.fuel[0] -= 16 * count
+    if t.secrets:
+        lose_track(t, count, 0)
+
+
+def scramble(t: Tabletop, count: int) -> None:
     for last in range(count - 1, 0, -1):
         other = below(t, last + 1)
         t.spare[last], t.spare[other] = t.spare[other], t.spare[last]
+
+
+def restack(t: Tabletop, zone: int, count: int) -> None:
+    """Lay the zone's pieces in the order in which `spare` lists them."""
     t.top[zone], t.bottom[zone], t.count[zone] = NOTHING, NOTHING, 0
     for position in range(count):
         link(t, t.spare[position], zone, t.bottom[zone], NOTHING)
         if t.has_places and t.places[zone]:
             t.place_of[t.spare[position]] = position
-    t.fuel[0] -= 16 * count
+
+
+def stir(t: Tabletop, zone: int) -> None:
+    if t.handling[zone] == BAG:
+        shuffle(t, zone)
+
+
+def pick_piece(t: Tabletop, first: int, count: int, zone: int) -> int:
+    """Like `chance.pick`, for a piece that will go to `zone`, or with NOTHING stay."""
+    if t.replays and t.witness[0]:
+        return witness.pick_piece(t, first, count, zone)
+    return chance.pick(t, first, count)
+
+
+def pick_value(t: Tabletop, first: int, count: int) -> int:
+    if t.replays and t.witness[0]:
+        return witness.pick_value(t, first, count)
+    return chance.pick(t, first, count)
+
+
+def roll(t: Tabletop, die: int) -> None:
+    chance.throw(t, die)
     if t.secrets:
-        lose_track(t, count, 0)
+        zone = t.zone_of[die]
+        knowledge.stop_showing(t, die)
+        seats = t.everyone if zone == t.supply else t.seen_by[zone]
+        seats &= knowledge.onlookers(t, die)
+        t.known[die] = seats & t.located[die] if t.conceals else seats
+        if t.replays and t.witness[0]:
+            tape.roll(t, die)
+            witness.notice(t, die, 0)
+
+
+def show(t: Tabletop, piece: int, seats: int) -> None:
+    knew = t.known[piece]
+    knowledge.show(t, piece, seats)
+    if t.replays and t.witness[0]:
+        witness.notice(t, piece, knew)
+        witness.notice_showing(t, piece, seats)
 
 
 def alter(t: Tabletop, piece: int, owner: int, facing: int) -> None:

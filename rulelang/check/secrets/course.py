@@ -1,0 +1,82 @@
+"""What is secret at one point of a step, whichever way play has come there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import Factory, define, evolve
+
+from rulelang.check.secrets.facts import NONE, PUBLIC, Fact, Secret, Secrets, Token, either
+from rulelang.check.secrets.murk import Kinds, kinds_in
+from rulelang.model.components import Tracker
+from rulelang.model.terms import Local
+
+
+@define
+class Course:
+    names: dict[Local, Fact] = Factory(dict)
+    control: Secrets = NONE
+    """What it depends on that play has come here at all."""
+    held: Secrets = NONE
+    """What the loops around here have still to go through."""
+    next_turn: Secrets = NONE
+    unseen: frozenset[Tracker] = frozenset()
+    """Those on the table that have been set to a secret since anyone was last asked."""
+    shown: frozenset[Token] = frozenset()
+    """The pieces that this step is sure to have shown to everyone before it asked anything."""
+    has_asked: bool = False
+
+    def fork(self) -> Course:
+        return evolve(self, names=dict(self.names))
+
+    def join(self, other: Course) -> None:
+        for local in list(self.names):
+            self.names[local] = either([self.names[local], other.names.get(local, PUBLIC)])
+        self.next_turn |= other.next_turn
+        self.unseen |= other.unseen
+        self.shown &= other.shown
+        self.has_asked |= other.has_asked
+
+    def _revise(self, revised: Callable[[Secrets], Secrets]) -> None:
+        for local, fact in self.names.items():
+            if fact.secrets or fact.size:
+                secrets, size = revised(fact.secrets), revised(fact.size)
+                self.names[local] = fact._replace(secrets=secrets, size=size)
+        self.control, self.next_turn = revised(self.control), revised(self.next_turn)
+
+    def show(self, pieces: Token) -> None:
+        """Everyone sees them, and so can work out whatever was read from them."""
+        if pieces is None:
+            return
+        self._revise(lambda secrets: frozenset(s for s in secrets if s.about != pieces))
+        for local, fact in self.names.items():
+            if fact.same == pieces:
+                self.names[local] = Fact(same=pieces, places=fact.places, chosen=fact.chosen)
+        if not self.has_asked and isinstance(pieces, Local):
+            self.shown |= {pieces}
+
+    def disturb(self) -> None:
+        """The top of a zone may be another piece from here on."""
+        self._revise(lambda secrets: frozenset(map(_unmoored, secrets)))
+
+    def mix(self, kinds: Kinds) -> None:
+        for local, fact in self.names.items() if kinds else ():
+            if lost := kinds & kinds_in(local.type):
+                secrets = fact.secrets | {Secret(None, fact.same, fact.whose)}
+                self.names[local] = fact._replace(secrets=secrets, murky=fact.murky | lost)
+
+    def ask(self, who: Token) -> bool:
+        """Someone decides. Gives whether it may be secret from them how play goes on."""
+        for local, fact in self.names.items():
+            if kept_from(who, fact.secrets | fact.size):
+                self.names[local] = fact._replace(stale=True)
+        self.has_asked = True
+        return bool(kept_from(who, self.held | self.next_turn))
+
+
+def _unmoored(secret: Secret) -> Secret:
+    return secret._replace(about=None) if isinstance(secret.about, int) else secret
+
+
+def kept_from(who: Token, secrets: Secrets) -> Secrets:
+    return frozenset(each for each in secrets if who is None or each.knower != who)

@@ -1,0 +1,60 @@
+"""A state that a seat cannot tell from the real one."""
+
+from __future__ import annotations
+
+import functools
+
+from rulelang.model.secrecy import Reach
+from rulelang.play.engines import machine_for
+from rulelang.play.loaded_rules import LoadedRules
+from rulelang.problems import Problem, RulesError
+from rulelang.runtime.primitives import replay, sampling
+from rulelang.runtime.program import Extension
+from rulelang.runtime.recollection import Needs, Past
+from rulelang.runtime.tabletop import Tabletop
+
+_WORK, _TRIES = 6_000_000_000, 30_000
+_WANDERS = 4
+
+
+def imagine(t: Tabletop, seat: int, seed: int) -> int:
+    if not replay.recall(t, seat):
+        return 0
+    replay.begin_search(t, seat, seed)
+    if not replay.search(t, seat, _WORK, _TRIES):
+        return 0
+    for _ in range(_WANDERS):
+        replay.wander(t, seat)
+    replay.present(t, seat, seed)
+    return 1
+
+
+@functools.lru_cache(64)
+def _extension(needs: Needs) -> Extension:
+    return Extension((imagine,), needs.columns, needs.constants, len(replay.SLOTS))
+
+
+def sample(game: LoadedRules, state: bytes, past: Past | None, seat: int, seed: int) -> bytes:
+    needs = Needs.of(game.program)
+    if not (past and needs) or game.rules.secrecy.reach == Reach.PIECES:
+        runner = game.runner.open(state)
+        sampling.sample(runner.table, seat, seed)
+        return runner.machine.state()
+    machine = machine_for(game, _extension(needs))
+    past.lend_to(machine)
+    if not machine.call(imagine, seat, seed):
+        raise RulesError([out_of_reach(game)])
+    return machine.state()
+
+
+def out_of_reach(game: LoadedRules, warning: bool = False) -> Problem:
+    rules = game.rules
+    message = (
+        "This keeps a secret that bots must work out by playing the game again from "
+        f"{'its start' if rules.secrecy.reach == Reach.GAME else 'the start of the turn'}, "
+        "and they cannot always find a way that fits all they have seen."
+    )
+    advice = "They then play weakly, and a study gives no verdict. A secret card or die is easier."
+    return Problem(
+        "bots-know-less", rules.secrecy.cause or rules.span, message, advice, warning=warning
+    )
