@@ -1,18 +1,19 @@
-"""Primitives that gather the worlds in which a seat may be, where that takes playing the past again.
+"""Primitives that gather the worlds that a seat may be in, by playing the past again.
 
 Each is kept in a slot of its own, with a weight for how well it explains what the others chose.
 """
 
 from __future__ import annotations
 
-from rulelang.bots import motives
+from rulelang.bots import motives, worth
 from rulelang.bots.memory import WORLDS, Mind
 from rulelang.model.secrecy import Reach
 from rulelang.runtime.primitives import replay, witness
 from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
 from rulelang.runtime.primitives.sampling import forget_the_future
 
-_TRIES = 4000
+_TRIES, _MOST_STEPS = 20_000, 3_000_000_000
+"""For the first past that fits, where there is no other way to a sample."""
 
 
 def gather(t: Mind, wanted: int, work: int, weighs: int) -> None:
@@ -23,18 +24,21 @@ def gather(t: Mind, wanted: int, work: int, weighs: int) -> None:
         t.lost[0] = is_needed
         return
     replay.begin_search(t, seat, t.luck[0])
-    if not replay.search(t, seat, work, _TRIES):
+    if not replay.search(t, seat, _MOST_STEPS if is_needed else work, _TRIES):
         t.lost[0] = is_needed
         if not is_needed or t.misfit[0] >= replay.ASTRAY:
             return
-    stop, total = t.replay_work[0] + work, 0
+    stop = t.replay_work[0] + work
+    worth.set_scale(t, 0)
     while t.world_count[0] < wanted and (t.replay_work[0] < stop or not t.world_count[0]):
         if not t.misfit[0]:
             replay.wander(t, seat)
-        total += motives.weighed_present(t, seat, weighs)
-        t.world_weight[t.world_count[0]] = total
+        t.world_surprise[t.world_count[0]] = motives.present(t, seat) if weighs else 0
+        if not weighs:
+            replay.present(t, seat, 0)
         t.save(WORLDS + t.world_count[0])
         t.world_count[0] += 1
+    motives.weigh(t)
     t.effort[0] = t.stuck[0] = 0
 
 

@@ -6,8 +6,8 @@ import functools
 from typing import NamedTuple, cast
 
 from rulelang.bots import memory, race
+from rulelang.bots.memory import TO_THE_END
 from rulelang.bots.names import read_bot
-from rulelang.bots.playouts import TO_THE_END
 from rulelang.model.statements import Scored
 from rulelang.play.engines import check_status, machine_for
 from rulelang.play.loaded_rules import LoadedRules

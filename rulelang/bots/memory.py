@@ -21,11 +21,13 @@ HABITS = 4096
 PICKS = 4
 """Moves that a seat in a playout tries."""
 MOST_WORLDS = 256
+TO_THE_END = 1 << 30
+"""As a horizon, which otherwise counts turns."""
 TRUTH, KNOWN, SAMPLE, FORK, GUESS, WORLDS = range(len(replay.SLOTS), len(replay.SLOTS) + 6)
 """Slots. KNOWN is the truth as `tidy` leaves it, and WORLDS is the first of many."""
 
-_MOST_NODES = 1 << 21
-"""Twice the largest budget, and more."""
+_MOST_NODES = 1 << 22
+"""Four times the largest budget, and more."""
 _MOST_SEATS = 16
 
 
@@ -70,6 +72,7 @@ class Mind(Tabletop):
     """Whether a sample has run into the step limit."""
     # The worlds that the thinker may be in, where the past is played again
     world_count: Cells
+    world_surprise: Cells
     world_weight: Cells
     """Added up."""
     lost: Cells
@@ -118,12 +121,12 @@ _SIZES = {
         ("candidate_total", "candidate_key", "candidate_found", "ranking"), MOST_CANDIDATES
     ),
     **{name: _MOST_NODES for name in Mind.__annotations__ if name.startswith("node_")},
-    **dict.fromkeys(("walked_node", "walked_seat"), DEEPEST),
+    **dict.fromkeys(("walked_node", "walked_seat"), DEEPEST + 1),
     **dict.fromkeys(("habit_tries", "habit_gain", "habit_listing"), HABITS),
     **dict.fromkeys(("pick", "pick_value"), PICKS + 1),
     "trial_leads": TRIALS * _MOST_SEATS,
     **dict.fromkeys(("candidates", "imagined"), CANDIDATE_WORDS),
-    "world_weight": MOST_WORLDS,
+    **dict.fromkeys(("world_surprise", "world_weight"), MOST_WORLDS),
 }
 """One cell, unless more are named."""
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from rulelang.bots import beliefs, habits, steps, worth
-from rulelang.bots.memory import KNOWN, TRIALS, Mind
+from rulelang.bots.memory import KNOWN, TO_THE_END, TRIALS, Mind
 from rulelang.runtime.ir import FAULT, WAITING
 from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
 
-TO_THE_END = 1 << 30
-"""As a horizon, which otherwise counts turns."""
 _LONGEST_PLAYOUT = 400
 
 

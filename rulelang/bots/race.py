@@ -14,6 +14,7 @@ from rulelang.bots.memory import (
     MOST_CANDIDATES,
     MOST_WORLDS,
     SAMPLE,
+    TO_THE_END,
     TRIALS,
     TRUTH,
     Mind,
@@ -53,7 +54,7 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
     wake_bot(t)
     t.luck[0] = mix((t.bot_generator[0] + 1) & WORD) >> 1
     t.cursor[0] = t.passes[0] = t.guided[0] = t.effort[0] = t.stuck[0] = 0
-    screened = horizon != playouts.TO_THE_END
+    screened = horizon != TO_THE_END
     most = MOST_CANDIDATES if screened else max(2, iterations)
     if t.secrets:
         enter_moves_by_key(t, most)
@@ -67,7 +68,7 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
         if t.lost[0] and not t.world_count[0]:
             return finish(t)
     # Each move has a node, and a try in every round even if that overruns a small budget.
-    tree.clear(t, iterations + 4 * t.running[0])
+    tree.clear(t, (iterations + 4 * t.running[0]) * (2 if t.secrets else 1))
     playouts.calibrate(t)
     if screened:
         t.horizon[0], t.rounds_left[0], t.per_round[0] = 1, 1, _SCREENING

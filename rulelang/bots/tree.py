@@ -12,6 +12,7 @@ from rulelang.bots.memory import DEEPEST, ONE, TABLE_LENGTH, Mind
 from rulelang.runtime.ir import FAULT, OVER, WAITING
 from rulelang.runtime.primitives.chance import WORD, bot_below, mix, wake_bot
 from rulelang.runtime.primitives.choices import move_key
+from rulelang.runtime.tabletop import NOTHING
 
 _RIPE = 4
 """How often a choice must come up, for each of its moves, before the tree takes it over."""
@@ -21,7 +22,7 @@ _DECIDED, _TIED, _FLAG_BITS = 1, 2, 2
 
 
 def clear(t: Mind, iterations: int) -> None:
-    """An iteration adds at most one node, so the table stays under half full."""
+    """For this many nodes, the table stays under half full."""
     size = 2
     while size < 2 * iterations:
         size *= 2
@@ -55,11 +56,39 @@ def promise(t: Mind, node: int) -> int:
     return t.node_total[node] // t.node_visits[node] + doubt
 
 
+def select_action(t: Mind, context: int) -> int:
+    """Which action to try, so that one way to call a bluff is not lost among many ways to bid."""
+    first = t.moves[0]
+    if not t.secrets or first == t.moves[(t.move_count[0] - 1) * t.stride]:
+        return NOTHING
+    chosen, best = first, -1
+    for index in range(t.move_count[0]):
+        offer = t.moves[index * t.stride]
+        if index and offer == t.moves[(index - 1) * t.stride]:
+            continue
+        node, value = find(t, extended(context, -2 - offer)), _SURE_WIN
+        if t.node_key[node] and t.node_visits[node]:
+            t.node_offered[node] += 1
+            value = promise(t, node)
+        if value > best:
+            chosen, best = offer, value
+    walk(t, claim(t, extended(context, -2 - chosen)))
+    return chosen
+
+
+def walk(t: Mind, node: int) -> None:
+    t.walked_node[t.walked[0]], t.walked_seat[t.walked[0]] = node, t.asked[0]
+    t.walked[0] += 1
+
+
 def select(t: Mind, parent: int, context: int) -> int:
     """Which listed move to try: a sure win, or else a new one, or else the most promising."""
     chosen, best, untried, outcome, unproved = 0, -1, 0, 0, 0
+    action = select_action(t, context)
     wake_bot(t)
     for index in range(t.move_count[0]):
+        if action != NOTHING and t.moves[index * t.stride] != action:
+            continue
         node = find(t, extended(context, move_key(t, index)))
         if not t.node_key[node]:
             untried += 1
@@ -74,7 +103,7 @@ def select(t: Mind, parent: int, context: int) -> int:
             return index
         if value > best and not untried:
             chosen, best, outcome = index, value, t.node_outcome[node]
-    if not untried and not unproved:
+    if not untried and not unproved and action == NOTHING:
         t.node_outcome[parent] = outcome
     return chosen
 
@@ -124,8 +153,7 @@ def descend(t: Mind, node: int, status: int, generator: int) -> int:
         index = select(t, node, context)
         key = extended(context, move_key(t, index))
         node = claim(t, key)
-        t.walked_node[t.walked[0]], t.walked_seat[t.walked[0]] = node, t.asked[0]
-        t.walked[0] += 1
+        walk(t, node)
         path, new = extended(path, key), not t.node_visits[node]
         status = steps.play_listed(t, index)
     return status

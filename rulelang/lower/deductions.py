@@ -113,20 +113,22 @@ def _learn(w: Writer, test: Term, truth: bool, env: Env) -> None:
             case t.And() | t.Or():
                 _learn_of_both(w, test, truth, env)
             case t.Holds(sort=sort):
-                with _excluding(w, test.zone, env) as piece:
-                    with w.when(state_reads.is_of(w, piece, sort)):
-                        w.call(memories.exclude, piece)
+                zone = test.zone
+                with _excluding(w, zone, env) as piece, w.when(state_reads.is_of(w, piece, sort)):
+                    w.call(memories.exclude, piece)
             case _:
                 found = _none_such(test)
                 assert found
                 zone, item, inner = found
                 with _excluding(w, zone, env) as piece:
-                    is_held = state_reads.is_of(
-                        w, piece, types.Sort(types.kind_of_pieces(item.type))
-                    )
-                    with w.when(is_held), _as_known(w, [piece]), passing_over(w):
-                        with w.when(w.scalar(inner, env.binding(item, piece))):
-                            w.call(memories.exclude, piece)
+                    sort = types.Sort(types.kind_of_pieces(item.type))
+                    with (
+                        w.when(state_reads.is_of(w, piece, sort)),
+                        _as_known(w, [piece]),
+                        passing_over(w),
+                        w.when(w.scalar(inner, env.binding(item, piece))),
+                    ):
+                        w.call(memories.exclude, piece)
 
 
 def _learn_of_both(w: Writer, test: t.And | t.Or, truth: bool, env: Env) -> None:

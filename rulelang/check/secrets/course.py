@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 from attrs import Factory, define, evolve
 
 from rulelang.check.secrets.facts import NONE, PUBLIC, Fact, Secret, Secrets, Token, either
-from rulelang.check.secrets.murk import Kinds, kinds_in
+from rulelang.check.secrets.murk import Kinds, Places, is_open, kinds_in
 from rulelang.model.components import Tracker
 from rulelang.model.terms import Local
+
+Routes: TypeAlias = frozenset[tuple[Places, Places]]
+NOWHERE: Places = frozenset()
 
 
 @define
@@ -25,6 +29,8 @@ class Course:
     shown: frozenset[Token] = frozenset()
     """The pieces that this step is sure to have shown to everyone before it asked anything."""
     has_asked: bool = False
+    routes: Routes = frozenset()
+    """From where to where this step may have moved pieces."""
 
     def fork(self) -> Course:
         return evolve(self, names=dict(self.names))
@@ -36,6 +42,7 @@ class Course:
         self.unseen |= other.unseen
         self.shown &= other.shown
         self.has_asked |= other.has_asked
+        self.routes |= other.routes
 
     def _revise(self, revised: Callable[[Secrets], Secrets]) -> None:
         for local, fact in self.names.items():
@@ -51,7 +58,9 @@ class Course:
         self._revise(lambda secrets: frozenset(s for s in secrets if s.about != pieces))
         for local, fact in self.names.items():
             if fact.same == pieces:
-                self.names[local] = Fact(same=pieces, places=fact.places, chosen=fact.chosen)
+                self.names[local] = Fact(
+                    same=pieces, places=fact.places, chosen=fact.chosen, lies=fact.lies
+                )
         if not self.has_asked and isinstance(pieces, Local):
             self.shown |= {pieces}
 
@@ -59,9 +68,25 @@ class Course:
         """The top of a zone may be another piece from here on."""
         self._revise(lambda secrets: frozenset(map(_unmoored, secrets)))
 
-    def mix(self, kinds: Kinds) -> None:
+    def carry(self, routes: Routes) -> None:
+        """Pieces have gone along these, in any order."""
+        self.routes |= routes
+        for local, fact in self.names.items():
+            lies = fact.lies
+            while further := NOWHERE.union(*(to for start, to in routes if start & lies)) - lies:
+                lies |= further
+            self.names[local] = fact._replace(lies=lies)
+
+    def lay(self, pieces: Token, places: Places) -> None:
+        for local, fact in self.names.items() if isinstance(pieces, Local) else ():
+            if fact.same == pieces:
+                self.names[local] = fact._replace(lies=places)
+
+    def mix(self, kinds: Kinds, everywhere: bool = False) -> None:
+        """Watchers lose track of such pieces, unless they lie in the open."""
         for local, fact in self.names.items() if kinds else ():
-            if lost := kinds & kinds_in(local.type):
+            is_safe = fact.lies and all(map(is_open, fact.lies)) and not everywhere
+            if not is_safe and (lost := kinds & kinds_in(local.type)):
                 secrets = fact.secrets | {Secret(None, fact.same, fact.whose)}
                 self.names[local] = fact._replace(secrets=secrets, murky=fact.murky | lost)
 

@@ -48,6 +48,8 @@ class Fact(NamedTuple):
     """Whether it goes by what a player has picked."""
     stale: bool = False
     """Whether it was secret from someone who has been asked since."""
+    lies: Places = frozenset()
+    """Of pieces: where they may be by now."""
 
 
 PUBLIC = Fact()
@@ -67,6 +69,7 @@ def either(facts: Iterable[Fact]) -> Fact:
                 _whose(first, other),
                 first.chosen or other.chosen,
                 first.stale or other.stale,
+                first.lies | other.lies,
             )
     return first
 
@@ -88,6 +91,12 @@ def ordered(secrets: Secrets) -> Secrets:
 
 def item_of(several: Fact) -> Fact:
     return several._replace(secrets=unordered(several.secrets), size=NONE, same=None)
+
+
+def _sort_sought(term: t.Where) -> Sort | None:
+    test = term.test
+    is_plain = isinstance(test, t.Matches) and isinstance(test.piece, t.Variable) and not test.owner
+    return test.sort if is_plain and isinstance(test, t.Matches) else None
 
 
 class Appraiser:
@@ -141,7 +150,7 @@ class Appraiser:
                 return self.derived(term, [found, self.fact(term.owner, names)])
             case t.Holds():
                 inside = item_of(self.contents(term, self.fact(term.zone, names)))
-                is_plain = self.murk.is_closed(inside.places)
+                is_plain = not term.owner and self.murk.is_counted(inside.places, term.sort)
                 found = inside if is_plain else self.read(term, inside, term.sort)
                 return self.derived(term, [found, self.fact(term.owner, names)])
             case t.Exits():
@@ -161,9 +170,8 @@ class Appraiser:
             case t.Where():
                 source = self.fact(term.source, names)
                 test = self.fact(term.test, {**names, term.item: item_of(source)})
-                is_plain = isinstance(term.source, t.Contents) and self.murk.is_closed(
-                    source.places
-                )
+                is_whole = isinstance(term.source, t.Contents)
+                is_plain = is_whole and self.murk.is_counted(source.places, _sort_sought(term))
                 size = frozenset(
                     s for s in test.secrets if s.origin is not term.test or not is_plain
                 )
@@ -207,7 +215,8 @@ class Appraiser:
         if term.type.is_place or term.type.item.is_place:
             found = found._replace(places=self.murk.places(term))
         if kinds := kinds_in(term.type):
-            found = found._replace(murky=kinds & self.murk.anywhere, places=self.murk.everywhere)
+            places = self.murk.everywhere
+            found = found._replace(murky=kinds & self.murk.anywhere, places=places, lies=places)
         return found._replace(chosen=True) if any(each.chosen for each in facts) else found
 
     def contents(self, term: Term, zone: Fact) -> Fact:
@@ -218,7 +227,9 @@ class Appraiser:
         if any(is_hand(place) or is_bag(place) for place in zone.places):
             secrets |= {Secret(term, ORDER, zone.whose)}
         murky = self.murk.murky(zone.places)
-        return Fact(secrets, size, murky, zone.places, None, zone.whose, zone.chosen)
+        return Fact(
+            secrets, size, murky, zone.places, None, zone.whose, zone.chosen, lies=zone.places
+        )
 
     def read(self, term: Term, piece: Fact, sort: Sort | None = None) -> Fact:
         """Of what is printed on a piece, or of whether it is of this sort."""

@@ -12,7 +12,7 @@ from typing import NamedTuple, assert_never
 from attrs import Factory, define, evolve
 
 from rulelang.check.secrets import leaks
-from rulelang.check.secrets.course import Course, kept_from
+from rulelang.check.secrets.course import Course, Routes, kept_from
 from rulelang.check.secrets.facts import (
     FLEETING,
     NONE,
@@ -94,10 +94,12 @@ class _Tracer:
         self.layer, self.results = _Exits(), list[Fact]()
         self._summaries: dict[object, _Summary | None] = {}
         self._habits: dict[s.Procedure, _Habits] = {}
+        self._circling: dict[s.Procedure, Routes] = {}
+        """The routes, as far as they are known, of the steps that lead back to themselves."""
 
     def game(self) -> None:
         appraiser, phases, known = self.appraiser, self.rules.phases, None
-        while known != (now := (len(appraiser.hidden), len(appraiser.fleeting))):
+        while known != (now := self._surprises()):
             known, self.here = now, Course()
             self._summaries.clear()
             appraiser.definitions.clear()
@@ -108,6 +110,11 @@ class _Tracer:
                     self.call(phases[name], [])
             for ending in self.rules.endings:
                 self.fact(ending.condition)
+
+    def _surprises(self) -> int:
+        """How much has been found that earlier lines may have needed to know."""
+        found = (self.appraiser.hidden, self.appraiser.fleeting, *self._circling.values())
+        return sum(map(len, found)) + self.murk.miscounted()
 
     # What is found
 
@@ -175,14 +182,20 @@ class _Tracer:
         key = (procedure, *arguments, mood, here.control, here.next_turn, here.unseen)
         if key not in self._summaries:
             self._summaries[key] = None
-            self._summaries[key] = self._walk(procedure, arguments, start, mood)
+            self._summaries[key] = walked = self._walk(procedure, arguments, start, mood)
+            if procedure in self._circling:
+                self._circling[procedure] |= walked.after.routes
+        elif self._summaries[key] is None:
+            start.routes = self._circling.setdefault(procedure, frozenset())
         # What calls itself may give anything.
         anything = Fact(_A_CHOICE, _A_CHOICE, self.murk.anywhere, self.murk.everywhere)
+        anything = anything._replace(lies=self.murk.everywhere)
         summary = self._summaries[key] or _Summary(anything, start)
         for pieces in summary.after.shown:
             here.show(pieces)
         here.next_turn, here.unseen = summary.after.next_turn, summary.after.unseen
-        here.mix(self.murk.anywhere if here.control and habits.moves else habits.mixes)
+        here.carry(summary.after.routes)
+        self.mix(self.murk.anywhere if here.control and habits.moves else habits.mixes)
         for who in habits.askers:
             if here.ask(who) and kept_from(who, here.held):
                 self.needs(Reach.TURN, procedure.span, here.held)
@@ -435,7 +448,7 @@ class _Tracer:
         is_secret = line.secret or self.mood.hushed or domain.murky
         secrets = frozenset({Secret(None, local, who)}) if is_secret else NONE
         size = secrets if line.secret or self.mood.hushed else NONE
-        return Fact(secrets, size, domain.murky, domain.places, local, domain.whose, chosen=True)
+        return domain._replace(secrets=secrets, size=size, same=local, chosen=True, stale=False)
 
     def take(
         self, line: s.Ask, offer: t.Offer, effect: s.Procedure, who: Token, together: bool
@@ -481,7 +494,14 @@ class _Tracer:
             here.show(_token(line, what))
         here.disturb()
         unseen = what.murky if (here.control or which) and not is_seen else frozenset()
-        here.mix(self.murk.mixed_by(line) | unseen)
+        if self.murk.homes(line.what) == self.murk.everywhere and not is_seen:
+            self.murk.unseen_moves.add((what.lies | where.places, what.murky))
+        here.carry(frozenset({(what.lies, where.places)}))
+        here.lay(_token(line, what), where.places)
+        self.mix(self.murk.mixed_by(line) | unseen)
+
+    def mix(self, kinds: Kinds) -> None:
+        self.here.mix(kinds, everywhere=self.secrecy.conceals)
 
     def _may_leave(self, what: Fact) -> bool:
         """A piece that is only named may lie anywhere, but seldom in a quiet zone."""
@@ -498,7 +518,7 @@ class _Tracer:
         if is_unseen and self.here.control | unordered(what.secrets):
             self.needs(Reach.GAME, line.span)
         self.here.disturb()
-        self.here.mix(self.murk.mixed_by(line))
+        self.mix(self.murk.mixed_by(line))
 
     def show(self, line: s.Show | s.Clue) -> None:
         here, pieces, audience = self.here, self.fact(line.pieces), self.fact(line.audience)

@@ -12,7 +12,7 @@ from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import ZoneFamily
 from rulelang.model.rules import Rules
-from rulelang.model.types import Board, PieceKind, Type, ZoneType
+from rulelang.model.types import Board, PieceKind, Sort, Type, ZoneType
 
 Place: TypeAlias = ZoneFamily | Board
 Places: TypeAlias = frozenset[Place]
@@ -66,14 +66,15 @@ class Murk:
         self._murky: dict[Place, set[PieceKind]] = defaultdict(set)
         self._lying[components.families[0]] |= kinds_in(components.any_piece)
         self._homes: dict[t.Term, Places] = {}
+        self._counted: set[tuple[Place, Sort]] = set()
         self._conceals, self._meanings = conceals, defaultdict[t.Local, list[t.Term]](list)
         for local, meaning in (pair for line in lines for pair in _named_by(line)):
             self._meanings[local].append(meaning)
-        handling = [line for line in lines if isinstance(line, s.Move | s.Shuffle | s.Roll)]
+        self._handling = [line for line in lines if isinstance(line, s.Move | s.Shuffle | s.Roll)]
         before = None
         while before != (now := self._size()):
             before = now
-            for line in handling:
+            for line in self._handling:
                 self._follow(line)
             for place in self.everywhere:
                 if conceals or is_hand(place) or is_bag(place):
@@ -118,12 +119,43 @@ class Murk:
             found = frozenset().union(*(self._lying[home] for home in self.homes(pieces)))
         return kinds_in(pieces.type) & found
 
-    def is_closed(self, places: Places) -> bool:
-        """Whether all can work out what is in this one zone, as no like piece is hidden elsewhere."""
+    def is_counted(self, places: Places, sort: Sort | None) -> bool:
+        """Whether all can work out how many in this one zone are of the sort, or else of any."""
         place = next(iter(places), None)
         if len(places) != 1 or not isinstance(place, ZoneFamily) or self._conceals:
             return False
-        return place.per == "game" and not self._murky[place] & self.murky(self.everywhere - places)
+        if place.per == "game" and not self._murky[place] & self.murky(self.everywhere - places):
+            return True
+        if sort is None or place.quiet or not self._keeps_count(place, sort):
+            return False
+        self._counted.add((place, sort))
+        return True
+
+    def miscounted(self) -> int:
+        """How many answers of `is_counted` the `unseen_moves` found since have proved wrong."""
+        return sum(not self._keeps_count(*claim) for claim in self._counted)
+
+    def _keeps_count(self, place: Place, sort: Sort) -> bool:
+        return all(
+            len({sort.takes(design) for kind in kinds for design in kind.designs}) < 2
+            for ends, kinds in self.unseen_moves
+            if place in ends
+        )
+
+    @functools.cached_property
+    def unseen_moves(self) -> set[tuple[Places, Kinds]]:
+        """Between which places, and of which kinds, pieces may go without being seen.
+
+        Those of pieces that are only named are added as the rules are walked through.
+        """
+        found = set()
+        for line in self._handling:
+            if isinstance(line, s.Move) and not all(map(is_open, self.places(line.where))):
+                homes, moved = self.homes(line.what), self._kinds(line.what, set())
+                unseen = moved if line.at_random else moved & self.murky(homes)
+                if homes != self.everywhere or line.at_random:
+                    found.add((homes | self.places(line.where), unseen))
+        return found
 
     def _blur(self, places: Places, kinds: Kinds) -> None:
         for place in places:

@@ -136,19 +136,18 @@ def find_move(t: Tabletop, seat: int) -> int:
     wanted, fitting = t.stretch_move[t.stretch[0]], 0
     if not list_moves(t):
         return NOTHING
-    if not wanted:
-        return tape.one_of(t, t.move_count[0])
-    last = NOTHING
+    call, chosen, lowest = tape.begin_call(t, tape.SETTLED), NOTHING, 0
     for index in range(t.move_count[0]):
-        if witness.outline(t, index, seat) == wanted:
-            fitting, last = fitting + 1, index
-    skip = tape.one_of(t, max(fitting, 1))
-    for index in range(last if fitting > 1 else 0):
-        if witness.outline(t, index, seat) == wanted:
-            if not skip:
-                return index
-            skip -= 1
-    return last
+        if not wanted or witness.outline(t, index, seat) == wanted:
+            # Each move draws a lot of its own, so the choice stays when others come and go.
+            lot = tape.read(t, tape.cell_of(t, call, 0))
+            lot = witness.joined(lot, witness.outline(t, index, t.asked[0]))
+            if not fitting or lot < lowest:
+                chosen, lowest = index, lot
+            fitting += 1
+    if fitting > 1:
+        t.call_kind[call] = tape.SINGLE
+    return chosen
 
 
 def play_stretch(t: Tabletop, index: int, before: int) -> int:

@@ -1,4 +1,4 @@
-"""Chance and unseen choices in an imagined past, written on a tape so that one can be changed alone.
+"""Chance and unseen choices in an imagined past, on a tape, so that one can be changed alone.
 
 Each call has a row. A shuffle or a random pick gives every face that takes part a key in that row,
 and goes by the keys. So swapping two keys swaps the fates of two cards, and changes nothing else.

@@ -2,7 +2,7 @@
 
 The real past is played once, and what the seat saw of it is written down: never a piece's number,
 nor anything else that its story and views leave out. Imagined pasts are then held against that.
-Where an imagined one turns up the wrong card, the tape is repaired so that it turns up the right one.
+Where one turns up the wrong card, the tape is repaired so that it turns up the right one.
 """
 
 from __future__ import annotations
