@@ -267,7 +267,7 @@ def chance_in(state: State) -> list[str]:
 
 def discloses(before: State, after: State) -> bool:
     """Whether the move between them rolled, or let someone learn what was hidden from them."""
-    if after.relied_on >> (before.seat or 1) - 1 & 1:
+    if after.peeks.unaware >> (before.seat or 1) - 1 & 1:
         return True
     reader = before.game.runner.open(before.data).reader
     for event in after.events:
@@ -275,7 +275,7 @@ def discloses(before: State, after: State) -> bool:
             return True
         if isinstance(event, Moved) and event.source.family and event.source.family.mixed:
             return True
-        if isinstance(event, Said) and (after.relied_on or event.heard != EVERYONE):
+        if isinstance(event, Said) and (after.peeks.unaware or event.heard != EVERYONE):
             return True
         if isinstance(event, Moved | Shown):
             piece, picked = event.piece, isinstance(event, Moved) and event.at_random

@@ -15,13 +15,18 @@ from rulelang.runtime.tabletop import Tabletop
 
 _WORK, _TRIES = 6_000_000_000, 30_000
 _WANDERS = 4
+_LITTLE_WORK = 300_000
 
 
-def imagine(t: Tabletop, seat: int, seed: int) -> int:
+def finds_a_past(t: Tabletop, seat: int, seed: int, work: int) -> int:
     if not replay.recall(t, seat):
         return 0
     replay.begin_search(t, seat, seed)
-    if not replay.search(t, seat, _WORK, _TRIES):
+    return replay.search(t, seat, work, _TRIES)
+
+
+def imagine(t: Tabletop, seat: int, seed: int) -> int:
+    if not finds_a_past(t, seat, seed, _WORK):
         return 0
     for _ in range(_WANDERS):
         replay.wander(t, seat)
@@ -31,7 +36,7 @@ def imagine(t: Tabletop, seat: int, seed: int) -> int:
 
 @functools.lru_cache(64)
 def _extension(needs: Needs) -> Extension:
-    return Extension((imagine,), needs.columns, needs.constants, len(replay.SLOTS))
+    return Extension((imagine, finds_a_past), needs.columns, needs.constants, len(replay.SLOTS))
 
 
 def sample(game: LoadedRules, state: bytes, past: Past | None, seat: int, seed: int) -> bytes:
@@ -45,6 +50,16 @@ def sample(game: LoadedRules, state: bytes, past: Past | None, seat: int, seed: 
     if not machine.call(imagine, seat, seed):
         raise RulesError([out_of_reach(game)])
     return machine.state()
+
+
+def is_found_at_once(game: LoadedRules, past: Past | None, seat: int) -> bool:
+    """Whether a past that fits is so easy to find that nothing need be compiled for it."""
+    needs = Needs.of(game.program)
+    if not (past and needs) or past.length > replay.LONGEST_MEMORY:
+        return False
+    machine = machine_for(game, _extension(needs), "interpreter")
+    past.lend_to(machine)
+    return bool(machine.call(finds_a_past, seat, 0, _LITTLE_WORK))
 
 
 def out_of_reach(game: LoadedRules, warning: bool = False) -> Problem:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from rulelang.model.events import Aside, Chose, Event, Peeked, Said, Shuffled
+from rulelang.model.events import Chose, Event, Said, Shuffled
 from rulelang.model.terms import Message
 from rulelang.model.values import ALL_KNOWING, Viewer
 from rulelang.play import moves as naming
@@ -15,6 +15,7 @@ from rulelang.play.moments import Moment, cuts, moment
 from rulelang.play.move_parser import Attempt
 from rulelang.play.moves import Code, Move
 from rulelang.play.narration import Line, narrate, passages
+from rulelang.play.peeks import Peeks
 from rulelang.play.questions import question
 from rulelang.play.runner import Runner
 from rulelang.play.view import Scene
@@ -79,8 +80,8 @@ class State:
         self.past = past
         """What led here, if bots may need it; see `past_for`."""
         self._sampled_for: int | None = None
-        self.relied_on = 0
-        """The seats, from bit 0, from whom the last move's outcome may have hung on a secret."""
+        self.peeks = Peeks()
+        """What the rules did with secrets since the last move was made."""
 
     def _become(self, data: bytes, events: tuple[Event, ...], origin: _Origin | None) -> None:
         self.data = data
@@ -235,11 +236,7 @@ class State:
         """Run on from what lies on the runner, become what that leads to, and give its status."""
         runner, events = self.game.runner, list[Event]()
 
-        room, relied_on = _MOST_TOLD, 0
-
-        def aside(event: Aside) -> None:
-            nonlocal relied_on
-            relied_on |= event.unaware if isinstance(event, Peeked) else 0
+        room, peeks = _MOST_TOLD, Peeks()
 
         def hear(event: Event) -> None:
             nonlocal room
@@ -249,13 +246,13 @@ class State:
                 events.append(Said(Message(("Too much happens to tell it all.",)), ()))
                 runner.machine.observer = None
 
-        status = runner.run("run", PLAY, hear=hear, aside=aside)
+        status = runner.run("run", PLAY, hear=hear, aside=peeks.note)
         data = runner.machine.state()
         if status == WAITING:
             runner.table.wanted[0] = 1
             runner.run("run", LIST)
         self._become(data, tuple(events), origin)
-        self.relied_on = relied_on
+        self.peeks = peeks
         return status
 
     def viewer(self, seat: int | None) -> Viewer:
@@ -328,7 +325,7 @@ class State:
     def copy(self) -> State:
         copy = State(self.game, self.data, self.events, self.names, self.past)
         copy._origin, copy._sampled_for = self._origin, self._sampled_for
-        copy.relied_on = self.relied_on
+        copy.peeks = self.peeks
         return copy
 
     def __copy__(self) -> State:

@@ -10,6 +10,7 @@ from rulelang.link.files import Files, locate
 from rulelang.link.linker import Linked, link
 from rulelang.lower.routines import lower
 from rulelang.model.rules import OptionValue, Rules
+from rulelang.model.secrecy import Reach
 from rulelang.problems import Problem, RulesError
 from rulelang.tools import setups
 
@@ -69,8 +70,12 @@ def _tried(
     if rules.span.source.is_shipped:
         return []
     found = setups.warnings(linked, rules, options)
-    if found or linked.heading != "variant":
-        return found
-    from rulelang.tools import trial
+    if not found and linked.heading == "variant":
+        from rulelang.tools import trial
 
-    return trial.warnings(linked, players, options)
+        found = trial.warnings(linked, players, options)
+    if not found and (rules.secrecy.suspects or rules.secrecy.reach != Reach.PIECES):
+        from rulelang.tools import secrets
+
+        found = secrets.warnings(linked, rules)
+    return found

@@ -14,6 +14,7 @@ from rulelang.problems import Problem, RulesError
 from rulelang.runtime.ir import FAULT, WAITING
 from rulelang.tools import shrinker
 from rulelang.tools.clashes import first_clash
+from rulelang.tools.leaks import leaks_in
 from rulelang.tools.settings import Setting
 
 _ENOUGH_BAD_GAMES = 200
@@ -21,6 +22,8 @@ _ENOUGH_SLOW_GAMES = 3
 """A game that runs into a limit takes as long as thousands of others."""
 _INSPECTED_MOVES = 40
 """For each setting: how many positions are also worked out in full, as for a person or a bot."""
+_WATCHED_MOVES = 150
+"""For each setting: how many are watched for leaks, if some line may be one."""
 _MOVES_AT_A_TIME = 256
 
 
@@ -86,6 +89,8 @@ class Hunt:
                     return
         if not slow:
             self._inspect(game, setting, seeds[0])
+            for leak in leaks_in(game, seeds, _WATCHED_MOVES):
+                self._keep(_Lead(leak.problem, setting, record=leak.record))
 
     def _fault(self, game: Game, seed: int) -> Problem:
         # A machine that `random_games` is using keeps the first state in slot 0 between batches.
