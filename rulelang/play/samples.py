@@ -52,14 +52,21 @@ def sample(game: LoadedRules, state: bytes, past: Past | None, seat: int, seed: 
     return machine.state()
 
 
-def is_found_at_once(game: LoadedRules, past: Past | None, seat: int) -> bool:
-    """Whether a past that fits is so easy to find that nothing need be compiled for it."""
+def misfit(game: LoadedRules, past: Past | None, seat: int) -> int:
+    """How many mistakes are left in the best past after a short search."""
     needs = Needs.of(game.program)
-    if not (past and needs) or past.length > replay.LONGEST_MEMORY:
-        return False
-    machine = machine_for(game, _extension(needs), "interpreter")
+    if not (past and needs):
+        return 0
+    if past.length <= replay.LONGEST_MEMORY:
+        # An easy one is found before anything could be compiled.
+        machine = machine_for(game, _extension(needs), "interpreter")
+        past.lend_to(machine)
+        if machine.call(finds_a_past, seat, 0, _LITTLE_WORK):
+            return 0
+    machine = machine_for(game, _extension(needs))
     past.lend_to(machine)
-    return bool(machine.call(finds_a_past, seat, 0, _LITTLE_WORK))
+    machine.call(finds_a_past, seat, 0, _WORK // 6)
+    return machine.table.misfit[0]
 
 
 def out_of_reach(game: LoadedRules, warning: bool = False) -> Problem:

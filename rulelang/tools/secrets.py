@@ -10,15 +10,16 @@ from rulelang.link.linker import Linked
 from rulelang.model.rules import Rules
 from rulelang.model.secrecy import Reach
 from rulelang.play.game import Game
-from rulelang.play.samples import is_found_at_once, out_of_reach
+from rulelang.play.samples import misfit, out_of_reach
 from rulelang.play.state import State
 from rulelang.problems import Problem, RulesError
+from rulelang.runtime.primitives.replay import FAR_OFF
 from rulelang.tools.leaks import leaks_in
 
 _MOVES, _MOST_GAMES = 120, 8
 _MOST_STEPS = 300_000
 _LONGEST_GAME = 400
-_MOST_LOST = 1
+_MOST_LOST = 2
 """Of the samples that are tried. Bots can do with being lost now and then."""
 _SAMPLES = 8
 
@@ -36,13 +37,10 @@ def _is_out_of_reach(game: Game) -> bool:
     states, lost = list(_decisions(game)), 0
     for state in states[:: -max(1, len(states) // _SAMPLES)]:
         seat = state.seat or 1
-        try:
-            if not is_found_at_once(game, state.past_for(seat), seat - 1):
-                state.sample(seat)
-        except RulesError:
-            lost += 1
-            if lost > _MOST_LOST or len(states) <= _SAMPLES:
-                return True
+        mistakes = misfit(game, state.past_for(seat), seat - 1)
+        lost += mistakes > 0
+        if mistakes > FAR_OFF or lost > _MOST_LOST or (lost and len(states) <= _SAMPLES):
+            return True
     return False
 
 

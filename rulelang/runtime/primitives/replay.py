@@ -20,9 +20,12 @@ LONGEST_MEMORY = 48
 """Moves that are played again, where the rules let the past start later."""
 ASTRAY = 1 << 20
 """The least misfit of a past that does not even lead to the same decision."""
+FAR_OFF = 20
+"""More mistakes than this, after a tenth of the work, are seldom mended by the rest of it."""
 _MOST_PASSES = 4
 _FAR_ENOUGH, _MOST_WANDERING = 6, 24
 _ALL_MOVES = 1 << 30
+_LITTLE_WORK = 500_000_000
 _STEPS_A_STRETCH, _STEPS_A_PIECE, _STEPS_A_MOVE = 1000, 30, 40
 
 
@@ -256,10 +259,12 @@ def change_all(t: Tabletop) -> None:
 
 def search(t: Tabletop, seat: int, work: int, tries: int) -> int:
     """Go on until the past fits, or the steps or the tries are used up. Gives whether it fits."""
-    stop = t.replay_work[0] + work
-    while t.misfit[0] and t.replay_work[0] < stop and tries:
+    start = t.replay_work[0]
+    for _ in range(tries):
+        allowed = work // 10 if t.misfit[0] > FAR_OFF and work > _LITTLE_WORK else work
+        if not t.misfit[0] or t.replay_work[0] - start >= allowed:
+            break
         step(t, seat)
-        tries -= 1
     return not t.misfit[0]
 
 
