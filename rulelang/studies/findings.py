@@ -8,16 +8,16 @@ from typing import Literal, NamedTuple
 
 from rulelang.play.words import capital
 from rulelang.problems import counted, listing
+from rulelang.studies.doubts import is_too_broken
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
-from rulelang.studies.summary import Data
-from rulelang.studies.tally import SHARES
-from rulelang.studies.words import between, measure_name, mostly, percent, points
+from rulelang.studies.summary import Data, finished
+from rulelang.studies.words import amount, between, likely_average, mostly, percent
 
 _SLIGHT_EDGE = 0.02
 _CLOSE_ENOUGH = 0.05
 _MANY_TIES = 0.2
 _FEW_CHOICES = 0.5
-_MANY_BROKEN = 0.05
+_MOST_DOUBTS = 3
 
 
 class Finding(NamedTuple):
@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     detail: str = ""
 
 
-_NO_VERDICT = Finding(
+BROKE_OFF = Finding(
     "plain",
     "Too many games broke off for a verdict.",
     "Those that finish may not be typical. Once nearly all do, run the study again.",
@@ -34,27 +34,60 @@ _NO_VERDICT = Finding(
 
 
 def of_study(study: Data) -> Iterator[Finding]:
-    yield from _troubles(study, "")
-    if _too_broken(study):
-        yield _NO_VERDICT
+    yield from troubles(study, "")
+    if is_too_broken(study):
+        yield BROKE_OFF
+    yield from doubted([study])
+    if not study["verdict"]:
         return
-    yield _balance(study)
+    if study["dealt_sides"]:
+        yield _dealt_balance(study)
+        yield from _seat_among_sides(study)
+    elif not study["for_score"]:
+        yield _balance(study)
+    if study["shared_score"]:
+        yield _score(study)
     if (ties := study["ties"] / study["games"]) >= _MANY_TIES:
         yield Finding(
             "warning", f"{percent(ties)} of games are ties.", "A tie-break would settle them."
         )
     yield _length(study["turns"])
     if study["skill"]:
-        yield _skill(study["skill"])
+        yield _skill(study["skill"], study["for_score"])
     if study["details"]:
         yield from _usage(study["details"])
 
 
-def _too_broken(study: Data) -> bool:
-    return bool(study["faults"] + study["unfinished"] > _MANY_BROKEN * study["games"])
+def doubted(studies: list[Data], subject: str = "") -> Iterator[Finding]:
+    """Each line once, however many of the studies have it."""
+    doubts = [(study, doubt) for study in studies for doubt in study["doubts"]]
+    more = dict.fromkeys(_place(d) + f" {d['suggestion']}" for _, d in doubts if _knows_more(d))
+    if more:
+        headline = f"No verdict{subject}: the bots may know more than a person would."
+        rest = f" `rulelang check` lists all {len(more)} lines." * (len(more) > _MOST_DOUBTS)
+        yield Finding("warning", headline, " ".join(list(more)[:_MOST_DOUBTS]) + rest)
+    if less := [(study, doubt) for study, doubt in doubts if not _knows_more(doubt)]:
+        lost, thought = (
+            sum(study[key] for study, _ in less) for key in ("lost_decisions", "bot_decisions")
+        )
+        places = " ".join(list(dict.fromkeys(_place(doubt) for _, doubt in less))[:_MOST_DOUBTS])
+        yield Finding(
+            "warning",
+            f"No verdict{subject}: the bots lost track of a secret.",
+            f"They had to guess in {percent(lost / thought)} of their decisions. {places}"
+            " A secret card or die is easier for them.",
+        )
 
 
-def _troubles(study: Data, where: str) -> Iterator[Finding]:
+def _knows_more(doubt: Data) -> bool:
+    return bool(doubt["code"] == "bots-know-more")
+
+
+def _place(doubt: Data) -> str:
+    return f"{doubt['file']}:{doubt['line']}: {doubt['message']}"
+
+
+def troubles(study: Data, where: str) -> Iterator[Finding]:
     if study["faults"]:
         first = study["fault_reports"][0]
         yield Finding(
@@ -89,6 +122,70 @@ def _balance(study: Data) -> Finding:
         who = listing(dict.fromkeys(study["seats"][seat - 1] for seat in best["seats"]))
         detail = f"{likely} The bots differ, so this does not tell whether the {kind}s are fair."
         return Finding("plain", f"{capital(best['name'])} ({who}) wins {wins}.", detail)
+    return _fairness(sides, games, kind)
+
+
+def _dealt_balance(study: Data) -> Finding:
+    sides = study["dealt_sides"]
+    best = max(sides, key=lambda side: side["wins"])
+    if not best["wins"]:
+        return Finding("warning", "Nobody won any of these games.", "See how the games end.")
+    if len(set(study["seats"])) > 1:
+        reason = "The bots differ, so this does not tell whether the sides are fair."
+    elif not sides[1:]:
+        reason = "No other side had players when a game ended."
+    elif any(side["games"] < finished(study) for side in sides):
+        reason = "Not every side is in every game, so there is no even share to expect."
+    else:
+        return _fairness(sides, study["games"], "side")
+    headline = f"{capital(best['name'])} wins {percent(best['share'])} of games."
+    likely = f"The true rate is likely {between(best['interval'])}."
+    return Finding("plain", headline, f"{likely} {reason}")
+
+
+def _seat_among_sides(study: Data) -> Iterator[Finding]:
+    """A seat that is always on one side only repeats what is said of that side."""
+    if any(finished(study) in side["games_by_seat"] for side in study["dealt_sides"]):
+        return
+    seats = study["sides"]
+    differ = len(set(study["seats"])) > 1
+    uneven = [s for s in seats if s["edge"]["real"] and abs(s["edge"]["size"]) >= _SLIGHT_EDGE]
+    if not uneven:
+        return
+    seat = max(uneven, key=lambda seat: abs(seat["edge"]["size"]))
+    who = capital(seat["name"]) + f" ({study['seats'][seat['seats'][0] - 1]})" * differ
+    usual = percent(seat["share"] - seat["edge"]["size"])
+    cause = "The bots differ, which may be why." if differ else "Where a player sits may matter."
+    yield Finding(
+        "plain" if differ else "warning",
+        f"{who} is on the winning side in {percent(seat['share'])} of games.",
+        f"For the average seat it is {usual}, and luck seldom makes such a gap. {cause}",
+    )
+
+
+def _score(study: Data) -> Finding:
+    score = study["shared_score"]
+    if not score["games"]:
+        return Finding("plain", "No game ended with a score.", "See how the games end.")
+    alike = score["min"] == score["max"]
+    what = f"{score['min']:,} every time" if alike else f"{amount(score['mean'])} on average"
+    who = "players score" if study["players"] > 1 else "player scores"
+    headline = f"The {who} {what}."
+    if score["games"] < finished(study):
+        share = percent(score["games"] / study["games"])
+        headline = f"{share} of games end with only a score: {what}."
+    if alike:
+        return Finding("plain", headline)
+    likely = f"The true average is likely {' to '.join(map(amount, likely_average(score)))}."
+    if score["games"] < FEWEST_FOR_A_VERDICT:
+        likely = "That is from too few games to rely on."
+    spread = f"Most games score {mostly(score)}; the best scored {score['max']:,}."
+    return Finding("plain", headline, f"{likely} {spread}")
+
+
+def _fairness(sides: list[Data], games: int, kind: str) -> Finding:
+    best = max(sides, key=lambda side: side["wins"])
+    wins = f"{percent(best['share'])} of games"
     even = percent(sum(side["share"] for side in sides) / len(sides))
     if uneven := [side for side in sides if side["edge"]["real"]]:
         side = max(uneven, key=lambda side: (side["edge"]["size"] > 0, abs(side["edge"]["size"])))
@@ -127,6 +224,9 @@ def _balance(study: Data) -> Finding:
 
 def _remedy(edge: float, kind: str) -> str:
     whom = "the others" if edge > 0 else f"that {kind}"
+    if kind == "side":
+        whom = "weakens" if edge > 0 else "helps"
+        return f"If the sides should be even, try a rule that {whom} it, and compare the versions."
     return f"Try a head start for {whom}, and compare the two versions."
 
 
@@ -140,8 +240,25 @@ def _length(turns: Data) -> Finding:
     )
 
 
-def _skill(lines: list[Data]) -> Finding:
-    if lines[0]["against"]:
+def _skill(lines: list[Data], for_score: bool) -> Finding:
+    if doubts := [doubt for line in lines for doubt in line["doubts"]]:
+        why = (
+            "may know more than a person would"
+            if _knows_more(doubts[0])
+            else "lost track of a secret"
+        )
+        return Finding("warning", f"No verdict on skill: the bots {why}.", _place(doubts[0]))
+    if for_score:
+        scores = [line["shared_score"] for line in lines]
+        rates = listing(
+            f"{amount(score['mean']) if score['games'] else 'none'} with {line['bot']}"
+            for line, score in zip(lines, scores, strict=True)
+        )
+        detail = f"The average score is {rates}."
+        if min(score["games"] for score in scores) < min(FEWEST_FOR_A_VERDICT, lines[0]["games"]):
+            return Finding("plain", "Too few games ended with a score to judge skill.", detail)
+        real, deep = (scores[-1]["interval"][0] > score["interval"][1] for score in scores[:2])
+    elif lines[0]["against"]:
         real = lines[0]["interval"][0] > lines[0]["even_share"]
         deep = lines[1]["interval"][0] > lines[1]["even_share"]
         rates = listing(f"{percent(line['share'])} against {line['against']}" for line in lines)
@@ -151,6 +268,8 @@ def _skill(lines: list[Data]) -> Finding:
         real, deep = (lines[-1]["interval"][0] > line["interval"][1] for line in lines[:2])
         rates = listing(f"{percent(line['share'])} with {line['bot']}" for line in lines)
         detail = f"The win rate is {rates}."
+    if lines[0]["games"] < FEWEST_FOR_A_VERDICT:
+        return Finding("plain", "Too few games to tell whether skill matters.", detail)
     if deep:
         return Finding("good", "Skill matters, and thinking ahead pays.", detail)
     if real:
@@ -187,114 +306,6 @@ def _usage(details: Data) -> Iterator[Finding]:
             f"Seats that had it won {percent(best['win_share'])} of games, against their usual"
             f" {percent(best['usual_share'])}. To see if it is the cause, weaken it and compare.",
         )
-
-
-def of_comparison(data: Data) -> Iterator[Finding]:
-    studies, base = data["studies"], data["studies"][data["baseline"]]
-    for study in studies:
-        yield from _troubles(study, f" of {study['label']}")
-    broken = [study for study in studies if _too_broken(study)]
-    if broken:
-        yield _NO_VERDICT
-    if base in broken:
-        return
-    if "sweep" in data and studies[2:]:
-        yield from () if broken else _trends(data)
-        return
-    for index, study in enumerate(studies):
-        if study is not base and study not in broken:
-            found = [each for each in data["differences"] if each["study"] == index]
-            yield from _against(study, base, found)
-
-
-def figure(measure: str, value: float) -> str:
-    return percent(value) if measure in SHARES else f"{value:,.1f}"
-
-
-def gap(measure: str, value: float) -> str:
-    return points(value) if measure in SHARES else f"{value:+,.1f}"
-
-
-def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
-    label, other = study["label"], base["label"]
-    real = [each for each in found if each["real"]]
-    if not real:
-        if found and all(each["identical"] for each in found):
-            detail = "Every seed gave the same result in both. If they differ, it never mattered."
-            yield Finding("plain", f"{label} plays just like {other}.", detail)
-        else:
-            detail = "Every gap is within the noise. More games could still show a small one."
-            yield Finding("plain", f"No real difference between {label} and {other}.", detail)
-        return
-    wins = [each for each in found if each["measure"] == "wins"]
-    shown = []
-    if wins:
-        shown = [most := max(wins, key=lambda e: (e["real"], round(abs(e["difference"]), 9)))]
-        rates = f"{percent(most['value'])} against {percent(most['baseline'])}"
-        up = most["difference"] > 0
-        if not most["real"]:
-            detail = f"The largest gap in wins, {rates}, is within the noise."
-            yield Finding("plain", f"{label} makes no real difference to who wins.", detail)
-        elif most["name"]:
-            headline = f"In {label}, {most['name']} wins {'more' if up else 'less'} often: {rates}."
-            yield Finding("change", headline, _sureness(most))
-        else:
-            headline = f"{label} is {'easier' if up else 'harder'} than {other}: it is won {rates}."
-            yield Finding("change", headline, _sureness(most))
-    for each in real:
-        if each["measure"] == "turns":
-            shown.append(each)
-            way = "longer" if each["difference"] > 0 else "shorter"
-            lengths = f"{each['value']:,.1f} turns against {each['baseline']:,.1f}"
-            yield Finding("change", f"Games of {label} are {way}: {lengths}.", _sureness(each))
-    if rest := [each for each in real if each not in shown]:
-        changes = (
-            f"{measure_name(e['measure'], e['name'])} ({figure(e['measure'], e['value'])}"
-            f" against {figure(e['measure'], e['baseline'])})"
-            for e in rest
-        )
-        headline = f"{label} really differs in {counted(len(rest), 'other figure')}."
-        yield Finding("plain", headline, f"{capital(listing(changes, most=5))}.")
-
-
-def _sureness(found: Data) -> str:
-    low, high = (gap(found["measure"], end)[1:] for end in sorted(map(abs, found["interval"])))
-    unit = "points" if found["measure"] in SHARES else "turns"
-    return f"The difference is real, not luck: likely {low} to {high} {unit}."
-
-
-def _trends(data: Data) -> Iterator[Finding]:
-    studies, base = data["studies"], data["studies"][data["baseline"]]
-    whose = (
-        f"{capital(base['sides'][0]['name'])}'s win rate" if base["sides"][1:] else "The win rate"
-    )
-    for measure, subject, values in (
-        ("wins", whose, [study["sides"][0]["share"] for study in studies]),
-        ("turns", "The number of turns", [study["turns"]["mean"] or 0 for study in studies]),
-    ):
-        name = base["sides"][0]["name"] if measure == "wins" else ""
-        found = [
-            d for d in data["differences"] if d["measure"] == measure and d["name"] in ("", name)
-        ]
-        if not found:
-            continue
-        real = [studies[each["study"]]["label"] for each in found if each["real"]]
-        ends = sorted({values.index(min(values)), values.index(max(values))})
-        first, last = (
-            f"{figure(measure, values[n])} at {studies[n]['label']}" for n in (ends[0], ends[-1])
-        )
-        if not real:
-            headline = f"{subject} shows no real change with {data['sweep']}."
-            detail = f"It goes from {first} to {last}, which is within the noise."
-            yield Finding("plain", headline, detail)
-            continue
-        way = "rises" if values[ends[0]] < values[ends[-1]] else "falls"
-        headline = f"{subject} {way} from {first} to {last}."
-        if ends != [0, len(values) - 1]:
-            headline = f"{subject} ranges between {first} and {last}."
-        which = "every other value" if len(real) == len(studies) - 1 else listing(real, most=6)
-        detail = f"Against {base['label']}, the difference is real, not luck, for {which}."
-        yield Finding("change", headline, detail)
 
 
 def about_the_bots(seats: list[str]) -> str:

@@ -15,11 +15,11 @@ def threshold(questions: int = 1) -> float:
     return NormalDist().inv_cdf(1 - 0.025 / max(1, questions))
 
 
-def share_interval(count: int, games: int) -> list[float]:
+def share_interval(count: int, games: int, questions: int = 1) -> list[float]:
     """Wilson's, which stays honest near 0% and 100%."""
     if not games:
         return [0.0, 1.0]
-    z = threshold()
+    z = threshold(questions)
     middle = (count + z * z / 2) / (games + z * z)
     reach = z * math.sqrt(count * (games - count) / games + z * z / 4) / (games + z * z)
     return [middle - reach if count else 0.0, middle + reach if count < games else 1.0]

@@ -12,12 +12,13 @@ import numpy as np
 from rulelang.bots.chooser import bot_machine, decide
 from rulelang.play import faults
 from rulelang.play.engines import machine_for
-from rulelang.play.playouts import FAULTED, PLAYOUTS, random_games
+from rulelang.play.playouts import FAULTED, PLAYOUTS, play_on, random_games
 from rulelang.problems import Problem, RulesError
 from rulelang.runtime.ir import FAULT, OVER, PLAY, WAITING
 from rulelang.runtime.machine import Machine
-from rulelang.runtime.primitives.chance import WORD
+from rulelang.runtime.primitives.chance import WORD, bot_seed_for
 from rulelang.runtime.recollection import Past, answer_of
+from rulelang.runtime.tabletop import NOTHING
 from rulelang.studies import rows, watcher
 from rulelang.studies.plan import Arm, Plan
 from rulelang.studies.tally import Fault, Results, Tally
@@ -86,17 +87,20 @@ def play(plan: Plan, seeds: range) -> Played:
 
 def _games(plan: Plan, arm: Arm, seeds: range, tally: Tally) -> Iterator[Results]:
     machines = _machines(plan, arm)
-    if arm.all_random and not plan.watched:
+    game = arm.game()
+    # A batch of random games does not say who was on which side.
+    if arm.all_random and not plan.watched and not game.rules.side:
         yield from _random_games(plan, arm, seeds, machines[0])
         return
     if plan.watched:
         watcher.take_counts(machines[-1])
-    outcomes = [_step_through(plan, arm, machines, seed) for seed in seeds]
+    outcomes = [_step_through(plan, arm, machines, seed, tally) for seed in seeds]
     if plan.watched:
         tally.details.update(watcher.take_counts(machines[-1]))
     table = np.array([numbers for numbers, _ in outcomes], np.int64)
     met = [fault for _, fault in outcomes if fault]
-    yield Results(seeds, *table.T[:5], table[:, 5:], met)  # type: ignore[call-arg]
+    columns: list[Any] = [*table.T[:5], *np.hsplit(table[:, 5:], [game.players]), met]
+    yield Results(seeds, *columns)
 
 
 def _random_games(plan: Plan, arm: Arm, seeds: range, machine: Machine) -> Iterator[Results]:
@@ -104,6 +108,7 @@ def _random_games(plan: Plan, arm: Arm, seeds: range, machine: Machine) -> Itera
     for batch in random_games(arm.game(), seeds, plan.engine):
         columns: list[Any] = [np.frombuffer(column, np.int32) for column in batch[1:]]
         columns[-1] = columns[-1].reshape(len(batch.seeds), -1)
+        columns.append(np.empty((len(batch.seeds), 0), np.int32))
         # A fault ends its batch, so the machine still stands where it went wrong.
         faulted = batch.endings[-1] == FAULTED
         columns.append([_fault(batch.seeds[-1], faults.fault(machine))] if faulted else [])
@@ -114,24 +119,29 @@ def _random_games(plan: Plan, arm: Arm, seeds: range, machine: Machine) -> Itera
 
 
 def _step_through(
-    plan: Plan, arm: Arm, machines: list[Machine], seed: int
+    plan: Plan, arm: Arm, machines: list[Machine], seed: int, tally: Tally
 ) -> tuple[list[int], Fault | None]:
     last = machines[-1]
     t: Any = last.table
     try:
-        status = _play_to_the_end(plan, arm, machines, seed)
+        status = _play_to_the_end(plan, arm, machines, seed, tally)
         problem = faults.fault(last) if status != OVER or t.measure_scores() == FAULT else None
     except RulesError as error:
         problem = error.problems[0]
     length = [t.turns[0], t.decisions[0]]
+    sides = [NOTHING] * t.seats if arm.game().rules.side else []
     if problem:
-        return [FAULTED, 0, 0, *length] + [0] * t.seats, _fault(seed, problem)
+        return [FAULTED, 0, 0, *length] + [0] * t.seats + sides, _fault(seed, problem)
     if plan.watched and t.ending[0] < len(arm.game().rules.endings):
         last.call(watcher.note_end)
-    return [t.ending[0], t.winners[0], t.tied[0], *length, *t.measures], None
+    numbers = [t.ending[0], t.winners[0], t.tied[0], *length, *t.measures]
+    # An ending with winners has worked the sides out already. Any other may come before the deal.
+    if sides and t.measure_sides() != FAULT:
+        sides = list(t.measures)
+    return numbers + sides, None
 
 
-def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int) -> int:
+def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int, tally: Tally) -> int:
     table, counter = machines[0], machines[-1]
     if plan.watched:
         status = counter.call(watcher.begin, seed & WORD)
@@ -142,10 +152,17 @@ def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int) -
     t = table.table
     table.load(table.first_state)
     t.generator[0] = seed & WORD
+    if arm.all_random:
+        t.bot_seed[0] = bot_seed_for(seed & WORD)
+        while (status := table.call(play_on, _MOVES_AT_A_TIME)) == WAITING:
+            pass
+        return status
     past = Past(table.state(), 0) if t.replays else None
     status = t.run(PLAY)
     while status == WAITING:
-        decide(table, arm.seats[t.asked[0]], seed, past)
+        bot = arm.seats[t.asked[0]]
+        tally.lost += not decide(table, bot, seed, past)
+        tally.thought += bot != "random"
         answer = answer_of(table) if past else b""
         # Counting would slow the bots down, so the watcher follows the game on its own machine.
         if plan.watched:

@@ -10,16 +10,18 @@ from typing import NamedTuple, TypeAlias
 
 from rulelang.play.words import capital
 from rulelang.problems import counted, listing
-from rulelang.studies import findings, words
-from rulelang.studies.findings import Finding, figure, gap
-from rulelang.studies.intervals import share_interval
+from rulelang.studies import contrasts, findings, words
+from rulelang.studies.findings import Finding
+from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT, share_interval
 from rulelang.studies.plan import Arm
-from rulelang.studies.summary import Data
+from rulelang.studies.summary import Data, contenders, finished
 from rulelang.studies.tally import SHARES
-from rulelang.studies.words import between, percent
+from rulelang.studies.words import amount, between, figure, gap, percent
 
 _MOST_PIECES = 5
 _RANGES = "The ranges allow for luck: 95% of such ranges hold the true rate."
+_WATCH = "Watch a game"
+_UNTRUSTED = " (not to be trusted)"
 
 
 class Bar(NamedTuple):
@@ -99,12 +101,18 @@ def outline(arms: Sequence[Arm], data: Data) -> Outline:
             Finding("warning", headline, "The figures are for those games." * bool(data["games"]))
         )
     if data["games"]:
-        found += findings.of_comparison(data) if several else findings.of_study(data)
+        found += contrasts.of_comparison(data) if several else findings.of_study(data)
         sections += _comparison(arms, data) if several else _study(arms[0], data)
+        if any(study["doubts"] for study in studies):
+            sections = [s if s.title == _WATCH else _untrusted(s) for s in sections]
         sections += _faults(arms, studies)
     return Outline(
         title, ", ".join(facts), found, findings.about_the_bots(first["seats"]), sections
     )
+
+
+def _untrusted(section: Section) -> Section:
+    return section._replace(title=section.title.removesuffix(_UNTRUSTED) + _UNTRUSTED)
 
 
 def _share(label: str, count: int, games: int, muted: bool = False) -> Bar:
@@ -115,19 +123,58 @@ def _rate(label: str, share: float, interval: Sequence[float], muted: bool = Fal
     return Bar(label, share, percent(share), between(interval), interval, muted)
 
 
+def _rates(sides: list[Data]) -> list[Bar]:
+    return [_rate(capital(words.side_name(s)), s["share"], s["interval"]) for s in sides]
+
+
+def _average_share(sides: list[Data]) -> float:
+    return float(sum(side["share"] for side in sides) / len(sides))
+
+
+def _who_wins(study: Data) -> Section:
+    games, sides = study["games"], contenders(study)
+    scored = study["shared_score"]["games"] if study["shared_score"] else 0
+    bars = _rates(sides) + [
+        _rate(name, count / games, share_interval(count, games), muted=True)
+        for name, count in (("Tie", study["ties"]), ("Only a score", scored))
+        if count
+    ]
+    absent = [
+        f"{capital(side['name'])} had players at the end of {counted(side['games'], 'game')},"
+        f" and won {percent(side['wins'] / side['games'])} of those."
+        for side in study["dealt_sides"] or ()
+        if side["games"] < finished(study)
+    ]
+    even = (_average_share(sides), "even share") if sides[1:] and not absent else None
+    title = "Which side wins" if study["dealt_sides"] else "Who wins"
+    return Section(title, [Bars(bars, mark=even), _RANGES, *absent])
+
+
+def _shared_score(study: Data) -> Section:
+    score = study["shared_score"]
+    if score["min"] == score["max"]:
+        lines = [f"The score is always {score['min']:,}."]
+    else:
+        lines = [
+            f"On average {amount(score['mean'])}, and mostly {words.mostly(score)}."
+            f" The lowest was {score['min']:,} and the highest {score['max']:,}."
+        ]
+    if score["games"] < finished(study):
+        lines.append(f"From the {counted(score['games'], 'game')} that ended with only a score.")
+    return Section("What the players score", [*_histogram("score", score), *lines])
+
+
 def _study(arm: Arm, study: Data) -> Iterator[Section]:
-    games, sides = study["games"], study["sides"]
-    bars = [_rate(capital(words.side_name(s)), s["share"], s["interval"]) for s in sides]
-    if ties := study["ties"]:
-        bars.append(_rate("Tie", ties / games, share_interval(ties, games), muted=True))
-    even = (sum(side["share"] for side in sides) / len(sides), "even share") if sides[1:] else None
-    yield Section("Who wins", [Bars(bars, mark=even), _RANGES])
+    games, shared = study["games"], study["shared_score"]
+    if not study["for_score"]:
+        yield _who_wins(study)
+    if shared and shared["games"]:
+        yield _shared_score(study)
     apart = {"never finished": study["unfinished"], "fault in the rules": study["faults"]}
     bars = [_share(name, n, games) for name, n in study["endings"].items() if name != "unfinished"]
     bars += [_share(f"({name})", n, games, muted=True) for name, n in apart.items() if n]
-    totals = (
-        f"Ties: {ties:,}. Never finished: {study['unfinished']:,}. Faults: {study['faults']:,}."
-    )
+    totals = "" if study["for_score"] else f"Ties: {study['ties']:,}. "
+    totals += f"Never finished: {study['unfinished']:,}. Faults: {study['faults']:,}."
     only = f"Every game has the ending `{bars[0].label}`." if len(bars) == 1 else None
     yield Section("How games end", [only or Bars(bars), totals])
     turns, moves = study["turns"], study["moves"]
@@ -138,10 +185,13 @@ def _study(arm: Arm, study: Data) -> Iterator[Section]:
     if study["unfinished"] or study["faults"]:
         average += " Only games that finished count here and in the scores."
     yield Section("How long games last", [*_histogram("turns", turns), average])
-    if study["scores"]:
+    if study["dealt_sides"]:
+        seats = Bars(_rates(study["sides"]), mark=(_average_share(study["sides"]), "average seat"))
+        yield Section("How often each seat is on the winning side", [seats])
+    if study["scores"] and (not shared or contenders(study)[1:]):
         yield _scores(study)
     if study["skill"]:
-        yield Section("How much skill matters", _skill(study["skill"]))
+        yield _skill("How much skill matters", study)
     if study["details"]:
         yield from _details(study["details"], games)
     yield from _examples(arm, study["examples"])
@@ -154,7 +204,7 @@ def _examples(arm: Arm, examples: Data) -> Iterator[Section]:
     if not seeds:
         return
     command = Verbatim(words.replay_command(arm, seeds[0][1]))
-    yield Section("Watch a game", [command, Grid(["A game that", "Seed"], seeds, range(1, 2))])
+    yield Section(_WATCH, [command, Grid(["A game that", "Seed"], seeds, range(1, 2))])
 
 
 def _histogram(unit: str, spread: Data) -> list[Block]:
@@ -185,12 +235,45 @@ def _scores(study: Data) -> Section:
     return Section("Scores", blocks)
 
 
-def _skill(lines: list[Data]) -> list[Block]:
+def _average_scores(named: list[tuple[str, Data | None]], muted: str = "") -> list[Block]:
+    scores = [(name, score) for name, score in named if score and score["games"]]
+    bars = []
+    for name, score in scores:
+        likely = words.likely_average(score) if score["games"] >= FEWEST_FOR_A_VERDICT else None
+        remark = " to ".join(map(amount, likely)) if likely else "too few games"
+        bars.append(Bar(name, score["mean"], amount(score["mean"]), remark, likely, name == muted))
+    if not bars:
+        return ["No game ended with a score."]
+    note = "The ranges allow for luck: 95% of such ranges hold the true average."
+    if all(bar.value >= 0 for bar in bars):
+        return [Bars(bars, shares=False), note]
+    rows = [[bar.label, bar.figure, bar.remark] for bar in bars]
+    return [Grid(["", "Average", "Likely"], rows, range(1, 3)), note]
+
+
+def _skill(title: str, study: Data) -> Section:
+    lines = study["skill"]
+    if study["for_score"]:
+        blocks = _average_scores([(line["bot"], line["shared_score"]) for line in lines])
+        blocks.append(
+            f"Scores in {counted(lines[0]['games'], 'game')} each, where one bot plays all."
+        )
+    else:
+        blocks = _skill_in_wins(lines, "seat" if study["dealt_sides"] else "side")
+    section = Section(title, blocks)
+    return _untrusted(section) if any(line["doubts"] for line in lines) else section
+
+
+def _skill_in_wins(lines: list[Data], place: str) -> list[Block]:
     bars = [
         _rate(" against ".join(filter(None, (n["bot"], n["against"]))), n["share"], n["interval"])
         for n in lines
     ]
-    how = "the stronger bot takes each side in turn" if lines[0]["against"] else "one bot plays all"
+    how = (
+        f"the stronger bot takes each {place} in turn"
+        if lines[0]["against"]
+        else "one bot plays all"
+    )
     return [Bars(bars), f"Win rates in {counted(lines[0]['games'], 'game')} each, where {how}."]
 
 
@@ -248,20 +331,29 @@ def _faults(arms: Sequence[Arm], studies: list[Data]) -> Iterator[Section]:
         yield Section("Faults in the rules", blocks)
 
 
+def _has_rivals(study: Data) -> bool:
+    return not study["for_score"] and bool(study["sides"][1:])
+
+
 def _comparison(arms: Sequence[Arm], data: Data) -> Iterator[Section]:
     studies, base = data["studies"], data["studies"][data["baseline"]]
     brief = "sweep" in data and len(studies) > 2
     bars = [
         _rate(
-            f"{study['label']}, {side['name']}" if study["sides"][1:] else study["label"],
+            f"{study['label']}, {side['name']}" if _has_rivals(study) else study["label"],
             side["share"],
             side["interval"],
             study is base,
         )
         for study in studies
-        for side in study["sides"][: 1 if brief else None]
+        for side in contenders(study)[: 1 if brief else None]
     ]
-    yield Section("Who wins" if base["sides"][1:] else "How often it is won", [Bars(bars), _RANGES])
+    if bars:
+        title = "Who wins" if any(map(_has_rivals, studies)) else "How often it is won"
+        yield Section(title, [Bars(bars), _RANGES])
+    if any(study["shared_score"] for study in studies):
+        scores = [(study["label"], study["shared_score"]) for study in studies]
+        yield Section("The average score", _average_scores(scores, base["label"]))
     bars = [
         Bar(
             s["label"],
@@ -281,10 +373,11 @@ def _comparison(arms: Sequence[Arm], data: Data) -> Iterator[Section]:
     for index, study in enumerate(studies):
         found = [each for each in data["differences"] if each["study"] == index]
         if found and not brief:
-            yield Section(f"{study['label']} against {base['label']}", _differences(found))
+            blocks = _differences(found, _is_judged(study, base))
+            yield Section(f"{study['label']} against {base['label']}", blocks)
     for study in studies:
         if study["skill"]:
-            yield Section(f"How much skill matters in {study['label']}", _skill(study["skill"]))
+            yield _skill(f"How much skill matters in {study['label']}", study)
         if details := study["details"]:
             choice = percent(details["real_choice_share"] or 0)
             lines = [f"{choice} of turns offer a real choice.", *_never_used(details)]
@@ -295,14 +388,22 @@ def _comparison(arms: Sequence[Arm], data: Data) -> Iterator[Section]:
     )
     shown = [arms[0], arms[-1]] if brief else arms
     commands = "\n".join(words.replay_command(arm, data["first_seed"]) for arm in shown)
-    yield Section("Watch a game", [seeds, Verbatim(commands)])
+    yield Section(_WATCH, [seeds, Verbatim(commands)])
 
 
-def _differences(found: list[Data]) -> list[Block]:
+def _is_judged(study: Data, base: Data) -> bool:
+    return bool(study["verdict"] and base["verdict"] and study["games"] >= FEWEST_FOR_A_VERDICT)
+
+
+def _verdict(found: Data) -> str:
+    return "real" if found["real"] else "same" if found["identical"] else "noise"
+
+
+def _differences(found: list[Data], is_judged: bool) -> list[Block]:
     rows = [
         [
             capital(words.measure_name(measure := each["measure"], each["name"])),
-            "real" if each["real"] else "same" if each["identical"] else "noise",
+            _verdict(each) if is_judged else "none",
             figure(measure, each["baseline"]),
             figure(measure, each["value"]),
             gap(measure, each["difference"]),
@@ -310,26 +411,43 @@ def _differences(found: list[Data]) -> list[Block]:
         ]
         for each in found
     ]
-    real = [index for index, each in enumerate(found) if each["real"]]
+    real = [index for index, each in enumerate(found) if each["real"] and is_judged]
     note = (
         "A change is real when its whole range is on one side of zero; noise could be luck alone."
+        if is_judged
+        else "These games allow no verdict."
     )
     if any(each["measure"] in SHARES for each in found):
         note += " Rates change by points: from 40% to 45% is +5."
     return [Grid(["", "Verdict", "From", "To", "Change", "Likely"], rows, range(2, 6), real), note]
 
 
+def _sweep_cells(study: Data) -> dict[str, str]:
+    cells = {}
+    if sides := contenders(study):
+        if study["dealt_sides"]:
+            cells = {f"{capital(side['name'])} wins": percent(side["share"]) for side in sides}
+        else:
+            cells["Wins"] = " ".join(percent(side["share"]) for side in sides)
+        cells["Ties"] = percent(study["ties"] / study["games"])
+    if (score := study["shared_score"]) and score["games"]:
+        cells["Score"] = amount(score["mean"])
+    return cells
+
+
 def _sweep_table(data: Data) -> Section:
-    studies, rows, strong = data["studies"], [], []
+    studies, base, rows, strong = data["studies"], data["studies"][data["baseline"]], [], []
+    cells = [_sweep_cells(study) for study in studies]
+    columns = list(dict.fromkeys(column for each in cells for column in each))
+    called = {"ending": "endings", "score": "scores", "shared_score": "score", "side": "wins"}
     for index, study in enumerate(studies):
         real = [d["measure"] for d in data["differences"] if d["study"] == index and d["real"]]
-        names = [{"ending": "endings", "score": "scores"}.get(m, m) for m in dict.fromkeys(real)]
-        verdict = ", ".join(names) or "none: within the noise"
-        wins = " ".join(percent(side["share"]) for side in study["sides"])
-        ties = percent(study["ties"] / study["games"])
-        rows.append(
-            [study["label"], wins, ties, "(baseline)" if index == data["baseline"] else verdict]
-        )
-        strong += [index] * bool(real)
-    table = Grid(["", "Wins", "Ties", "Real differences"], rows, range(1, 3), strong)
-    return Section(f"Against {studies[data['baseline']]['label']}", [table])
+        verdict = ", ".join(called.get(m, m) for m in dict.fromkeys(real))
+        if study is base or not _is_judged(study, base):
+            verdict = "(baseline)" if study is base else "no verdict"
+        elif real:
+            strong.append(index)
+        figures = [cells[index].get(column, "") for column in columns]
+        rows.append([study["label"], *figures, verdict or "none: within the noise"])
+    table = Grid(["", *columns, "Real differences"], rows, range(1, len(columns) + 1), strong)
+    return Section(f"Against {base['label']}", [table])

@@ -79,6 +79,7 @@ class Study:
         if baseline is None:
             return shared | studies[0]
         found = differences(main.tallies, studies, baseline)
+        shared["verdict"] = all(study["verdict"] for study in studies)
         return shared | {"studies": studies, "baseline": baseline, "differences": found}
 
     def _run(self, stage: str, plan: Plan, seeds: range) -> Run:

@@ -7,7 +7,8 @@ from collections import Counter
 from typing import Any, TypeAlias
 
 from rulelang.play.game import Game
-from rulelang.studies import intervals
+from rulelang.studies import intervals, stakes
+from rulelang.studies.doubts import doubts, is_too_broken
 from rulelang.studies.plan import Arm, Side, sides_of
 from rulelang.studies.tally import SHARES, Spread, Tally
 
@@ -21,7 +22,7 @@ def summary(arm: Arm, tally: Tally) -> Data:
     counts = {name: tally.endings[index] for index, name in enumerate(game.endings)}
     seeds = {what: seed for what, (_, seed) in tally.examples.items()}
     scored = bool(game.rules.score and tally.scores)
-    return {
+    found: Data = {
         "label": arm.label,
         "title": game.title,
         "file": arm.recipe.name,
@@ -31,6 +32,9 @@ def summary(arm: Arm, tally: Tally) -> Data:
         "games": tally.games,
         "wins": [tally.wins(seat + 1) for seat in range(game.players)],
         "sides": [_side(game, tally, side) for side in sides_of(game)],
+        "dealt_sides": _dealt_sides(game, tally) if stakes.has_dealt_sides(game) else None,
+        "for_score": stakes.is_for_score(game),
+        "shared_score": shared_score(tally) if stakes.scored_endings(game) else None,
         "endings": {name: n for name, n in counts.items() if n or name in endings},
         "ties": tally.ties,
         "unfinished": counts[unfinished],
@@ -48,7 +52,49 @@ def summary(arm: Arm, tally: Tally) -> Data:
             "shortest": seeds.get("shortest"),
             "longest": seeds.get("longest"),
         },
+        "bot_decisions": tally.thought,
+        "lost_decisions": tally.lost,
+        "doubts": doubts(game, [tally]),
     }
+    return found | {"verdict": not (found["doubts"] or is_too_broken(found))}
+
+
+def shared_score(tally: Tally) -> Data:
+    return {"games": tally.shared.count} | _spread(tally.shared)
+
+
+def _dealt_sides(game: Game, tally: Tally) -> list[Data]:
+    dealt, games = tally.dealt, max(1, tally.games)
+    sides = sorted({side for side, _ in dealt if side >= 0 or dealt[side, "wins"]})
+    even = sum(dealt[side, "wins"] for side in sides) / max(1, len(sides)) / games
+    found = []
+    for side in sorted(sides, key=lambda side: side < 0):
+        wins = dealt[side, "wins"]
+        # A side's share strays no less than its lead over the average does, so this is cautious.
+        ends = intervals.share_interval(wins, tally.games, len(sides) if sides[2:] else 1)
+        lead = [end - even for end in ends]
+        real = intervals.is_real(lead, tally.games)
+        found.append(
+            {
+                "name": stakes.dealt_side_name(game, side),
+                "games": dealt[side, "games"],
+                "games_by_seat": [dealt[side, seat] for seat in range(game.players)],
+                "wins": wins,
+                "share": wins / games,
+                "interval": intervals.share_interval(wins, tally.games),
+                "edge": {"size": wins / games - even, "interval": lead, "real": real},
+            }
+        )
+    return found
+
+
+def contenders(study: Data) -> list[Data]:
+    """Those whose wins tell how the game is balanced."""
+    return [] if study["for_score"] else study["dealt_sides"] or study["sides"]
+
+
+def finished(study: Data) -> int:
+    return int(study["games"] - study["faults"] - study["unfinished"])
 
 
 def _side(game: Game, tally: Tally, side: Side) -> Data:
@@ -116,11 +162,15 @@ def differences(tallies: list[Tally], studies: list[Data], baseline: int) -> lis
         (index, key, gaps, before, after)
         for index, tally in enumerate(tallies)
         for key, gaps in sorted(tally.gaps.items(), key=lambda item: _order(studies, *item[0]))
-        for before, after in [(_figure(studies[baseline], *key), _figure(studies[index], *key))]
-        if gaps.count and (before or after) and not (key[0] == "ending" and before == after == 1)
+        for before, after in [_figures(studies[baseline], studies[index], tally, key)]
+        if gaps.count and (before or after or key[0] == "shared_score")
+        if not (key[0] == "ending" and before == after == 1)
     ]
     found = []
     for index, (measure, name), gaps, before, after in asked:
+        if measure == "side":
+            # Games in which neither arm had the side may have been left out, and are all 0.
+            gaps = Spread(tallies[index].games, gaps.total, gaps.squares)
         estimate = intervals.paired_share_interval if measure in SHARES else intervals.mean_interval
         interval = estimate(gaps, len(asked))
         found.append(
@@ -128,6 +178,7 @@ def differences(tallies: list[Tally], studies: list[Data], baseline: int) -> lis
                 "study": index,
                 "measure": measure,
                 "name": name,
+                "games": gaps.count,
                 "baseline": before,
                 "value": after,
                 "difference": gaps.mean,
@@ -140,19 +191,32 @@ def differences(tallies: list[Tally], studies: list[Data], baseline: int) -> lis
 
 
 def _order(studies: list[Data], measure: str, name: str) -> tuple[int, int]:
-    names = [
-        n for study in studies for n in (*study["endings"], *(s["name"] for s in study["sides"]))
-    ]
-    kinds = ("wins", "ties", "turns", "score", "ending", "faults")
+    if measure == "ending":
+        names = [ending for study in studies for ending in study["endings"]]
+    else:
+        key = "dealt_sides" if measure == "side" else "sides"
+        names = [side["name"] for study in studies for side in study[key] or ()]
+    kinds = ("side", "wins", "shared_score", "ties", "turns", "score", "ending", "faults")
     return kinds.index(measure), names.index(name) if name in names else 0
 
 
-def _figure(study: Data, measure: str, name: str) -> float:
+def _figures(base: Data, study: Data, tally: Tally, key: tuple[str, str]) -> tuple[float, float]:
+    if key[0] != "shared_score":
+        return figure_of(base, *key), figure_of(study, *key)
+    before = tally.shared_before
+    return before.mean, (before.total + tally.gaps[key].total) / max(1, before.count)
+
+
+def figure_of(study: Data, measure: str, name: str) -> float:
     games = max(1, study["games"])
     side = next((side for side in study["sides"] if side["name"] == name), study["sides"][0])
     match measure:
         case "wins":
             return float(side["share"])
+        case "side":
+            return float(sum(s["share"] for s in study["dealt_sides"] or () if s["name"] == name))
+        case "shared_score":
+            return float(study["shared_score"]["mean"] or 0)
         case "ending":
             return float(study["endings"].get(name, 0) / games)
         case "turns":

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from rulelang.play.game import Game
 from rulelang.play.playouts import FAULTED
 from rulelang.studies.plan import sides_of
+from rulelang.studies.stakes import dealt_side_name, has_dealt_sides, is_for_score, scored_endings
 
 Numbers: TypeAlias = NDArray[Any]
 _EXACT_BITS = 10
@@ -33,7 +34,7 @@ class Fault(NamedTuple):
 
 
 class Results(NamedTuple):
-    """Games of consecutive seeds, with an item (of `scores`, a row) for each."""
+    """Games of consecutive seeds, with an item (of `scores` and `sides`, a row) for each."""
 
     seeds: range
     endings: Numbers
@@ -42,6 +43,8 @@ class Results(NamedTuple):
     turns: Numbers
     moves: Numbers
     scores: Numbers
+    sides: Numbers
+    """Each seat's `side` at the end. The rows are empty if the game has none."""
     faults: Sequence[Fault] = ()
 
     @classmethod
@@ -132,6 +135,16 @@ class Tally:
     moves: Spread = Factory(Spread)
     scores: defaultdict[int, Spread] = Factory(lambda: defaultdict(Spread))
     margins: Spread = Factory(Spread)
+    shared: Spread = Factory(Spread)
+    """The scores of the games that ended with `everyone scores`."""
+    shared_before: Spread = Factory(Spread)
+    """The baseline's, from the seeds that ended so in both."""
+    dealt: Counter[tuple[int, int | str]] = Factory(Counter)
+    """For each dealt side: its `games`, its `wins`, and how often each seat was on it."""
+    thought: int = 0
+    """Decisions by any bot but `random`."""
+    lost: int = 0
+    """Those of them for which the bot found no past that fits what it had seen."""
     examples: dict[int | str, tuple[int, int]] = Factory(dict)
     """For each ending, `shortest` and `longest`: a rank and a seed, the least so far."""
     faults: dict[tuple[str, int, int], tuple[int, Fault]] = Factory(dict)
@@ -150,7 +163,8 @@ class Tally:
             sound: Any = np.flatnonzero(_finished(game, results))
         else:
             sound = slice(None)
-        endings, winners, ties, turns, moves, scores = (np.asarray(c)[sound] for c in results[1:-1])
+        columns = (np.asarray(column)[sound] for column in results[1:-1])
+        endings, winners, ties, turns, moves, scores, sides = columns
         if not len(endings):
             return
 
@@ -172,6 +186,13 @@ class Tally:
         self.moves.add(moves)
         if game.rules.score:
             self._add_scores(scores.astype(np.int64), winners)
+        if scored := scored_endings(game):
+            self.shared.add(scores[np.isin(endings, scored), 0].astype(np.int64))
+        for side, seats in _seats_by_side(sides).items():
+            self.dealt[side, "games"] += int(np.count_nonzero(seats))
+            self.dealt[side, "wins"] += int(np.count_nonzero(seats & winners))
+            for seat in range(game.players):
+                self.dealt[side, seat] += int(np.count_nonzero(seats >> seat & 1))
 
     def _add_cut_off(self, game: Game, results: Results) -> None:
         """An unfinished game is counted, but its length and scores say only where the limit is."""
@@ -202,6 +223,11 @@ class Tally:
     def merge(self, other: Tally) -> None:
         self.games += other.games
         self.ties += other.ties
+        self.thought += other.thought
+        self.lost += other.lost
+        self.dealt.update(other.dealt)
+        self.shared.merge(other.shared)
+        self.shared_before.merge(other.shared_before)
         self.endings.update(other.endings)
         self.winners.update(other.winners)
         self.details.update(other.details)
@@ -223,12 +249,33 @@ class Tally:
     def set_against(self, game: Game, results: Results, base: Game, theirs: Results) -> None:
         mine, others = measures(game, results), measures(base, theirs)
         sound = _finished(game, results) & _finished(base, theirs)
+        by_side = has_dealt_sides(game) and has_dealt_sides(base)
+        # Seat 1 of two is not seat 1 of four, but an ending that a game lacks never happens.
+        wanted = {"ending": True, "side": by_side}
+        if by_side or not _same_sides(game, base):
+            wanted["wins"] = False
         for key in mine | others:
-            # Seat 1 of two is not seat 1 of four, but an ending that a game lacks never happens.
-            alike = key in mine and key in others
-            if key[0] == "ending" or (alike and (key[0] != "wins" or _same_sides(game, base))):
-                gaps = np.subtract(mine.get(key, 0), others.get(key, 0), dtype=np.int64)
+            if not wanted.get(key[0], key in mine and key in others):
+                continue
+            gaps = np.subtract(mine.get(key, 0), others.get(key, 0), dtype=np.int64)
+            if key[0] == "shared_score":
+                both = _ended_scored(game, results) & _ended_scored(base, theirs)
+                self.gaps[key].add(gaps[both])
+                self.shared_before.add(others[key][both].astype(np.int64))
+            else:
                 self.gaps[key].add(gaps if key[0] in SHARES else gaps[sound])
+
+
+def _seats_by_side(sides: Numbers) -> dict[int, Numbers]:
+    """For each side that occurs: the set of its seats in each game."""
+    if not sides.size:
+        return {}
+    bits = 1 << np.arange(sides.shape[1])
+    return {side: (sides == side) @ bits for side in _counts(sides.ravel())}
+
+
+def _ended_scored(game: Game, results: Results) -> Numbers:
+    return np.isin(results.endings, scored_endings(game))
 
 
 def _finished(game: Game, results: Results) -> Numbers:
@@ -240,7 +287,7 @@ def _same_sides(game: Game, other: Game) -> bool:
     return len(sides_of(game)) == len(sides_of(other))
 
 
-SHARES = ("wins", "ties", "ending", "faults")
+SHARES = ("wins", "side", "ties", "ending", "faults")
 """The measures that are 1 or 0 for a game."""
 
 
@@ -253,11 +300,18 @@ def side_key(game: Game, index: int) -> str:
 def measures(game: Game, results: Results) -> dict[tuple[str, str], Numbers]:
     """What is compared, with a number for each game."""
     sides = list(enumerate(sides_of(game)))
-    found = {("wins", side_key(game, n)): results.winners >> s.seats[0] - 1 & 1 for n, s in sides}
-    found["ties", ""] = results.ties != 0
+    found: dict[tuple[str, str], Numbers] = {}
+    if not (for_score := is_for_score(game)):
+        for n, side in sides:
+            found["wins", side_key(game, n)] = results.winners >> side.seats[0] - 1 & 1
+        for dealt, seats in _seats_by_side(results.sides).items():
+            found["side", dealt_side_name(game, dealt)] = (seats & results.winners) != 0
+        found["ties", ""] = results.ties != 0
     found |= {("ending", name): results.endings == n for n, name in enumerate(game.endings)}
     found["faults", ""] = results.endings == FAULTED
     found["turns", ""] = results.turns
-    if game.rules.score:
+    if scored := scored_endings(game):
+        found["shared_score", ""] = results.scores[:, 0]
+    if game.rules.score and not for_score and (sides[1:] or not scored):
         found |= {("score", side_key(game, n)): results.scores[:, s.seats[0] - 1] for n, s in sides}
     return found

@@ -79,7 +79,8 @@ def _unused_designs(game: Game, tally: Tally) -> list[Design]:
 
 def _going_with_winning(game: Game, tally: Tally) -> list[dict[str, Any]]:
     """How often seats that played a piece or ended with it won, and how often they usually do."""
-    if game.players > 1 and game.cooperative:
+    # With dealt sides, a seat wins by its role, which would pass for the strongest of cards.
+    if game.rules.side or (game.players > 1 and game.cooperative):
         return []
     sound = max(1, tally.turns.count)
     usual = [tally.wins(seat + 1) / sound for seat in range(game.players)]

@@ -8,6 +8,7 @@ from rulelang.link.files import bundled_games
 from rulelang.shell import command_line, setting
 from rulelang.studies.plan import Arm
 from rulelang.studies.summary import Data
+from rulelang.studies.tally import SHARES
 
 
 def percent(share: float) -> str:
@@ -30,6 +31,28 @@ def mostly(spread: Data) -> str:
 
 def points(difference: float) -> str:
     return f"{100 * difference:+.1f}"
+
+
+def amount(value: float) -> str:
+    return f"{value:,.2f}" if 0 < abs(value) < 1 else f"{value:,.1f}"
+
+
+def likely_average(score: Data) -> list[float]:
+    """It is not put below zero where no game's score was."""
+    low, high = score["interval"]
+    return [max(0, low) if score["min"] >= 0 else low, high]
+
+
+def figure(measure: str, value: float) -> str:
+    if measure == "shared_score":
+        return amount(value)
+    return percent(value) if measure in SHARES else f"{value:,.1f}"
+
+
+def gap(measure: str, value: float) -> str:
+    if measure == "shared_score":
+        return "+" * (value >= 0) + amount(value)
+    return points(value) if measure in SHARES else f"{value:+,.1f}"
 
 
 def bots(seats: Sequence[str]) -> str:
@@ -56,13 +79,16 @@ def replay_command(arm: Arm, seed: object) -> str:
 
 
 def side_name(side: Data) -> str:
-    seats = ", ".join(map(str, side["seats"]))
-    return f"{side['name']} (seats {seats})" if side["name"].startswith("team") else side["name"]
+    if len(side.get("seats", ())) > 1 and side["name"].startswith("team"):
+        return f"{side['name']} (seats {', '.join(map(str, side['seats']))})"
+    return str(side["name"])
 
 
 def measure_name(measure: str, name: str) -> str:
     return {
         "wins": f"{name} wins" if name else "wins",
+        "side": f"{name} wins",
+        "shared_score": "score",
         "ending": f"ending {name}",
         "score": f"{name} score" if name else "score",
     }.get(measure, measure)

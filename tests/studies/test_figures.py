@@ -10,7 +10,7 @@ import pytest
 
 import rulelang
 from rulelang.bots import choose
-from rulelang.studies import Arm, StudyError, findings, intervals, jobs, words
+from rulelang.studies import Arm, StudyError, contrasts, findings, intervals, jobs, words
 from rulelang.studies.outline import outline
 from rulelang.studies.plan import Plan, Sweep, game_seeds
 from rulelang.studies.tally import Spread
@@ -26,7 +26,7 @@ def played(subject, seed):
 
 
 def headlines(data):
-    found = findings.of_comparison(data) if "studies" in data else findings.of_study(data)
+    found = contrasts.of_comparison(data) if "studies" in data else findings.of_study(data)
     return " ".join(finding.headline for finding in found)
 
 

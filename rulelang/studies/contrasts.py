@@ -1,0 +1,159 @@
+"""What the differences between studies mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulelang.play.words import capital
+from rulelang.problems import counted, listing
+from rulelang.studies.doubts import is_too_broken
+from rulelang.studies.findings import BROKE_OFF, Finding, doubted, troubles
+from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
+from rulelang.studies.summary import Data, contenders, figure_of, finished
+from rulelang.studies.tally import SHARES
+from rulelang.studies.words import figure, gap, measure_name, percent
+
+
+def of_comparison(data: Data) -> Iterator[Finding]:
+    studies, base = data["studies"], data["studies"][data["baseline"]]
+    for study in studies:
+        yield from troubles(study, f" of {study['label']}")
+    if any(map(is_too_broken, studies)):
+        yield BROKE_OFF
+    if doubtful := [study for study in studies if study["doubts"]]:
+        labels = listing((study["label"] for study in doubtful), most=6)
+        yield from doubted(doubtful, f" on {labels}" * (len(doubtful) < len(studies)))
+    broken = [study for study in studies if not study["verdict"]]
+    if base in broken:
+        return
+    if data["games"] < FEWEST_FOR_A_VERDICT:
+        yield Finding("plain", "Too few games to tell a difference from luck.", "Try --games 1000.")
+        return
+    if "sweep" in data and studies[2:]:
+        yield from () if broken else _trends(data)
+        return
+    for index, study in enumerate(studies):
+        if study is not base and study not in broken:
+            found = [each for each in data["differences"] if each["study"] == index]
+            yield from _against(study, base, found)
+
+
+def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
+    label, other = study["label"], base["label"]
+    real = [each for each in found if each["real"]]
+    if not real:
+        if found and all(each["identical"] for each in found):
+            detail = "Every seed gave the same result in both. If they differ, it never mattered."
+            yield Finding("plain", f"{label} plays just like {other}.", detail)
+        else:
+            detail = "Every gap is within the noise. More games could still show a small one."
+            for each in found:
+                if each["measure"] == "shared_score":
+                    detail = f"The average score is {_scores(each)}. {detail}"
+            yield Finding("plain", f"No real difference between {label} and {other}.", detail)
+        return
+    wins = [each for each in found if each["measure"] in ("wins", "side")]
+    shown = []
+    if wins:
+        shown = [most := max(wins, key=lambda e: (e["real"], round(abs(e["difference"]), 9)))]
+        rates = f"{percent(most['value'])} against {percent(most['baseline'])}"
+        up = most["difference"] > 0
+        if not most["real"]:
+            detail = f"The largest gap in wins, {rates}, is within the noise."
+            yield Finding("plain", f"{label} makes no real difference to who wins.", detail)
+        elif most["name"]:
+            headline = f"In {label}, {most['name']} wins {'more' if up else 'less'} often: {rates}."
+            yield Finding("change", headline, _sureness(most))
+        else:
+            headline = f"{label} is {'easier' if up else 'harder'} than {other}: it is won {rates}."
+            yield Finding("change", headline, _sureness(most))
+    for each in found:
+        if each["measure"] == "shared_score":
+            shown.append(each)
+            yield _score_change(study, base, each)
+    for each in real:
+        if each["measure"] == "turns":
+            shown.append(each)
+            way = "longer" if each["difference"] > 0 else "shorter"
+            lengths = f"{each['value']:,.1f} turns against {each['baseline']:,.1f}"
+            yield Finding("change", f"Games of {label} are {way}: {lengths}.", _sureness(each))
+    if rest := [each for each in real if each not in shown]:
+        changes = (
+            f"{measure_name(e['measure'], e['name'])} ({figure(e['measure'], e['value'])}"
+            f" against {figure(e['measure'], e['baseline'])})"
+            for e in rest
+        )
+        headline = f"{label} really differs in {counted(len(rest), 'other figure')}."
+        yield Finding("plain", headline, f"{capital(listing(changes, most=5))}.")
+
+
+def _scores(found: Data) -> str:
+    return " against ".join(figure(found["measure"], found[key]) for key in ("value", "baseline"))
+
+
+def _score_change(study: Data, base: Data, found: Data) -> Finding:
+    label, part = study["label"], ""
+    if any(each["shared_score"]["games"] < finished(each) for each in (study, base)):
+        part = (
+            f" That is from the {counted(found['games'], 'game')} that ended with a score in both."
+        )
+    if not found["real"]:
+        detail = f"The gap in the average, {_scores(found)}, is within the noise.{part}"
+        return Finding("plain", f"{label} makes no real difference to the score.", detail)
+    way = "raises" if found["difference"] > 0 else "lowers"
+    headline = f"{label} {way} the average score: {_scores(found)}."
+    return Finding("change", headline, _sureness(found) + part)
+
+
+def _sureness(found: Data) -> str:
+    low, high = (gap(found["measure"], end)[1:] for end in sorted(map(abs, found["interval"])))
+    unit = "points" if found["measure"] in SHARES else "turns"
+    if found["measure"] == "shared_score":
+        unit = "higher" if found["difference"] > 0 else "lower"
+    return f"The difference is real, not luck: likely {low} to {high} {unit}."
+
+
+def _followed(base: Data) -> Iterator[tuple[str, str, str]]:
+    """The figures that a sweep follows: each one's measure, its name, and what it is called."""
+    if sides := contenders(base):
+        name = sides[0]["name"]
+        if base["dealt_sides"]:
+            yield "side", name, f"The win rate of {name}"
+        else:
+            yield "wins", name, f"{capital(name)}'s win rate" if sides[1:] else "The win rate"
+    if base["shared_score"]:
+        yield "shared_score", "", "The average score"
+    yield "turns", "", "The number of turns"
+
+
+def _trends(data: Data) -> Iterator[Finding]:
+    base = data["studies"][data["baseline"]]
+    for measure, name, subject in _followed(base):
+        found = [
+            d for d in data["differences"] if d["measure"] == measure and d["name"] in ("", name)
+        ]
+        if not found:
+            continue
+        real = [data["studies"][each["study"]]["label"] for each in found if each["real"]]
+        studies = [
+            study
+            for study in data["studies"]
+            if measure != "shared_score" or (study[measure] and study[measure]["games"])
+        ]
+        values = [figure_of(study, measure, name) for study in studies]
+        ends = sorted({values.index(min(values)), values.index(max(values))})
+        first, last = (
+            f"{figure(measure, values[n])} at {studies[n]['label']}" for n in (ends[0], ends[-1])
+        )
+        if not real:
+            headline = f"{subject} shows no real change with {data['sweep']}."
+            detail = f"It goes from {first} to {last}, which is within the noise."
+            yield Finding("plain", headline, detail)
+            continue
+        way = "rises" if values[ends[0]] < values[ends[-1]] else "falls"
+        headline = f"{subject} {way} from {first} to {last}."
+        if ends != [0, len(values) - 1]:
+            headline = f"{subject} ranges between {first} and {last}."
+        which = "every other value" if len(real) == len(studies) - 1 else listing(real, most=6)
+        detail = f"Against {base['label']}, the difference is real, not luck, for {which}."
+        yield Finding("change", headline, detail)
