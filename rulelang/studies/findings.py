@@ -18,6 +18,7 @@ _CLOSE_ENOUGH = 0.05
 _MANY_TIES = 0.2
 _FEW_CHOICES = 0.5
 _MOST_DOUBTS = 3
+_FEWEST_FOR_A_SECOND_QUESTION = 100
 
 
 class Finding(NamedTuple):
@@ -147,6 +148,8 @@ def _seat_among_sides(study: Data) -> Iterator[Finding]:
     """A seat that is always on one side only repeats what is said of that side."""
     if any(finished(study) in side["games_by_seat"] for side in study["dealt_sides"]):
         return
+    if study["games"] < _FEWEST_FOR_A_SECOND_QUESTION:
+        return
     seats = study["sides"]
     differ = len(set(study["seats"])) > 1
     uneven = [s for s in seats if s["edge"]["real"] and abs(s["edge"]["size"]) >= _SLIGHT_EDGE]
@@ -155,7 +158,9 @@ def _seat_among_sides(study: Data) -> Iterator[Finding]:
     seat = max(uneven, key=lambda seat: abs(seat["edge"]["size"]))
     who = capital(seat["name"]) + f" ({study['seats'][seat['seats'][0] - 1]})" * differ
     usual = percent(seat["share"] - seat["edge"]["size"])
-    cause = "The bots differ, which may be why." if differ else "Where a player sits may matter."
+    cause = f"Where a player sits may matter: make sure with --games {4 * study['games']}."
+    if differ:
+        cause = "The bots differ, which may be why."
     yield Finding(
         "plain" if differ else "warning",
         f"{who} is on the winning side in {percent(seat['share'])} of games.",
@@ -290,13 +295,17 @@ def _usage(details: Data) -> Iterator[Finding]:
     if kinds:
         amounts = listing(counted(len(never[kind]), kind[:-1]) for kind in kinds)
         names = listing((name for kind in kinds for name in never[kind]), most=6)
-        advice = "Unless an option switches them off, make them easier to reach, or cut them."
+        advice = (
+            "Unless an option switches them off, or the bots miss what they are good for,"
+            " make them easier to reach, or cut them."
+        )
         yield Finding("warning", f"Never used: {amounts}.", f"{names}. {advice}")
     if never["pieces"]:
         yield Finding(
             "plain",
             f"Never moved or picked: {counted(len(never['pieces']), 'piece')}.",
-            f"{listing(never['pieces'], most=6)}. That is fine if the rules only look at them.",
+            f"{listing(never['pieces'], most=6)}. That is fine if the rules only look at them."
+            " Otherwise they are out of reach, or the bots see no use for them.",
         )
     if strong := [p for p in details["pieces"] if p["real"] and p["win_share"] > p["usual_share"]]:
         best = strong[0]
@@ -308,12 +317,13 @@ def _usage(details: Data) -> Iterator[Finding]:
         )
 
 
-def about_the_bots(seats: list[str]) -> str:
+def about_the_bots(seats: list[str], for_score: bool) -> str:
     """How far these bots stand for people."""
     if "random" in seats:
+        aim, question = ("score", "real scores") if for_score else ("win", "balance")
         return (
-            "The random bot does not try to win, so it tests that the rules work more than how"
-            " they play. For balance, use --seats search."
+            f"The random bot does not try to {aim}, so it tests that the rules work more than how"
+            f" they play. For {question}, use --seats search."
         )
     if "greedy" in seats:
         return (

@@ -106,9 +106,8 @@ def outline(arms: Sequence[Arm], data: Data) -> Outline:
         if any(study["doubts"] for study in studies):
             sections = [s if s.title == _WATCH else _untrusted(s) for s in sections]
         sections += _faults(arms, studies)
-    return Outline(
-        title, ", ".join(facts), found, findings.about_the_bots(first["seats"]), sections
-    )
+    caveat = findings.about_the_bots(first["seats"], first["for_score"])
+    return Outline(title, ", ".join(facts), found, caveat, sections)
 
 
 def _untrusted(section: Section) -> Section:
@@ -147,7 +146,9 @@ def _who_wins(study: Data) -> Section:
     ]
     even = (_average_share(sides), "even share") if sides[1:] and not absent else None
     title = "Which side wins" if study["dealt_sides"] else "Who wins"
-    return Section(title, [Bars(bars, mark=even), _RANGES, *absent])
+    together = sum(side["wins"] for side in sides) + study["ties"] + scored > games
+    over = ["Some wins are shared, so the rates add up to more than 100%."] * together
+    return Section(title, [Bars(bars, mark=even), _RANGES, *over, *absent])
 
 
 def _shared_score(study: Data) -> Section:
@@ -179,7 +180,7 @@ def _study(arm: Arm, study: Data) -> Iterator[Section]:
     yield Section("How games end", [only or Bars(bars), totals])
     turns, moves = study["turns"], study["moves"]
     if not turns["histogram"]:
-        yield from _examples(arm, study["examples"])
+        yield from _examples(arm, study)
         return
     average = f"On average {turns['mean']:,.1f} turns and {moves['mean']:,.1f} moves."
     if study["unfinished"] or study["faults"]:
@@ -194,12 +195,13 @@ def _study(arm: Arm, study: Data) -> Iterator[Section]:
         yield _skill("How much skill matters", study)
     if study["details"]:
         yield from _details(study["details"], games)
-    yield from _examples(arm, study["examples"])
+    yield from _examples(arm, study)
 
 
-def _examples(arm: Arm, examples: Data) -> Iterator[Section]:
+def _examples(arm: Arm, study: Data) -> Iterator[Section]:
+    examples, turns = study["examples"], study["turns"]
     seeds = [[f"has the ending `{name}`", str(seed)] for name, seed in examples["endings"].items()]
-    extremes = [what for what in ("shortest", "longest") if examples[what] is not None]
+    extremes = ("shortest", "longest") if turns["min"] != turns["max"] else ()
     seeds += [[f"is the {what}", str(examples[what])] for what in extremes]
     if not seeds:
         return

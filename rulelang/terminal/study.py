@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich import progress
 from rich.text import Text
 
+from rulelang.play.words import capital
 from rulelang.studies.outline import Bar, Bars, Block, Grid, Histogram, Outline, Verbatim
 from rulelang.studies.words import percent
 from rulelang.terminal.screen import Screen
@@ -87,7 +88,9 @@ def _block(screen: Screen, block: Block) -> list[Text]:
         return [screen.text(f"  {line}", "cyan") for line in block.text.split("\n")]
     if isinstance(block, Grid):
         return _table(screen, block)
-    return _bars(screen, _as_bars(block) if isinstance(block, Histogram) else block)
+    if isinstance(block, Histogram):
+        return _bars(screen, _as_bars(block), (capital(block.unit), "Games"))
+    return _bars(screen, block)
 
 
 def _as_bars(histogram: Histogram) -> Bars:
@@ -114,7 +117,7 @@ def _table(screen: Screen, table: Grid) -> list[Text]:
     return _aligned(rows, table.figures)
 
 
-def _bars(screen: Screen, block: Bars) -> list[Text]:
+def _bars(screen: Screen, block: Bars, heading: Sequence[str] = ()) -> list[Text]:
     rows = [
         [screen.text(bar.label), screen.text(bar.figure), screen.text(bar.remark, "dim")]
         for bar in block.bars
@@ -127,4 +130,6 @@ def _bars(screen: Screen, block: Bars) -> list[Text]:
         whole, part = divmod(round(8 * width * bar.value / (full or 1)), 8)
         drawn = screen.either("█" * whole + _EIGHTHS[part].strip(), "#" * (whole + (part > 3)))
         row.insert(2, Text.assemble((drawn.ljust(width), "bright_black" if bar.muted else "blue")))
+    if heading:
+        rows.insert(0, [screen.text(cell, "dim") for cell in (*heading, "", "")])
     return _aligned(rows, range(1, 2))
