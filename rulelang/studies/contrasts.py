@@ -110,7 +110,8 @@ def _sureness(found: Data) -> str:
     unit = "points" if found["measure"] in SHARES else "turns"
     if found["measure"] == "shared_score":
         unit = "higher" if found["difference"] > 0 else "lower"
-    return f"The difference is real, not luck: likely {low} to {high} {unit}."
+    size = low if low == high else f"{low} to {high}"
+    return f"The difference is real, not luck: likely {size} {unit}."
 
 
 def _followed(base: Data) -> Iterator[tuple[str, str, str]]:
@@ -148,6 +149,8 @@ def _trends(data: Data) -> Iterator[Finding]:
         if not real:
             headline = f"{subject} shows no real change with {data['sweep']}."
             detail = f"It goes from {first} to {last}, which is within the noise."
+            if not ends[1:]:
+                detail = f"It is {figure(measure, values[0])} at every value."
             yield Finding("plain", headline, detail)
             continue
         way = "rises" if values[ends[0]] < values[ends[-1]] else "falls"

@@ -189,7 +189,8 @@ def _study(arm: Arm, study: Data) -> Iterator[Section]:
     if study["dealt_sides"]:
         seats = Bars(_rates(study["sides"]), mark=(_average_share(study["sides"]), "average seat"))
         yield Section("How often each seat is on the winning side", [seats])
-    if study["scores"] and (not shared or contenders(study)[1:]):
+    scores = study["scores"]
+    if scores and (not shared or any(each != scores[0] for each in scores)):
         yield _scores(study)
     if study["skill"]:
         yield _skill("How much skill matters", study)

@@ -204,6 +204,7 @@ def test_a_game_with_both_kinds_of_ending_tells_of_both():
     report = told(arm(MIXED))
     assert "Seat 1" in headlines(report) and "of games end with only a score" in headlines(report)
     assert [bar.label for bar in report.sections[0].blocks[0].bars][-1] == "Only a score"
+    assert "Scores" not in [section.title for section in report.sections]
 
 
 @pytest.mark.parametrize(("bonus", "way"), [(2, "raises"), (-20, "lowers")])
