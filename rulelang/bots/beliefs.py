@@ -12,7 +12,7 @@ from rulelang.runtime.primitives import replay, witness
 from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
 from rulelang.runtime.primitives.sampling import forget_the_future
 
-_TRIES, _MOST_STEPS = 20_000, 3_000_000_000
+_TRIES, _MOST_STEPS = 60_000, 3_000_000_000
 """For the first past that fits, where there is no other way to a sample."""
 
 

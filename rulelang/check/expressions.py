@@ -56,8 +56,18 @@ def _term(scope: Scope, node: tree.Expression, wanted: Type | None) -> Term:
 def _each(
     scope: Scope, value: tree.Expression | None, binders: tuple[tree.Binder, ...], span: Span
 ) -> Term:
-    inner = scope.inner()
-    local, source = bind(inner, binders[0])
+    inner, first = scope.inner(), binders[0]
+    is_bare = value is None and not (first.condition or first.start)
+    name = (
+        names.local(scope, first.target)
+        if is_bare and isinstance(first.target, tree.Name)
+        else None
+    )
+    if name and name.type == types.TEXT:
+        among = scope.term(first.source)
+        if among.type.item != types.TEXT and not coercion.is_names(among):
+            return coercion.selection(scope, name, among, span)
+    local, source = bind(inner, first)
     if value is None:
         return source
     if len(binders) > 1:

@@ -21,11 +21,13 @@ LONGEST_MEMORY = 48
 ASTRAY = 1 << 20
 """The least misfit of a past that does not even lead to the same decision."""
 FAR_OFF = 20
-"""More mistakes than this, after a tenth of the work, are seldom mended by the rest of it."""
+"""More mistakes than this, when a few tries have taken a tenth of the work, are seldom mended."""
 _MOST_PASSES = 4
 _FAR_ENOUGH, _MOST_WANDERING = 6, 24
 _ALL_MOVES = 1 << 30
-_LITTLE_WORK = 500_000_000
+_LITTLE_WORK, _FEW_TRIES = 500_000_000, 3000
+_PATIENCE = 4000
+"""Tries after which a search starts afresh."""
 _STEPS_A_STRETCH, _STEPS_A_PIECE, _STEPS_A_MOVE = 1000, 30, 40
 
 
@@ -260,10 +262,12 @@ def change_all(t: Tabletop) -> None:
 def search(t: Tabletop, seat: int, work: int, tries: int) -> int:
     """Go on until the past fits, or the steps or the tries are used up. Gives whether it fits."""
     start = t.replay_work[0]
-    for _ in range(tries):
-        allowed = work // 10 if t.misfit[0] > FAR_OFF and work > _LITTLE_WORK else work
-        if not t.misfit[0] or t.replay_work[0] - start >= allowed:
+    for made in range(tries):
+        is_hopeless = t.misfit[0] > FAR_OFF and work > _LITTLE_WORK and made < _FEW_TRIES
+        if not t.misfit[0] or t.replay_work[0] - start >= (work // 10 if is_hopeless else work):
             break
+        if made % _PATIENCE == _PATIENCE - 1 and made < tries - _PATIENCE:
+            begin_search(t, seat, mix(t.fancy[0]))
         step(t, seat)
     return not t.misfit[0]
 
