@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from attrs import Factory, define, evolve
 
@@ -16,6 +16,12 @@ Routes: TypeAlias = frozenset[tuple[Places, Places]]
 NOWHERE: Places = frozenset()
 
 
+class Gain(NamedTuple):
+    """Something has been added to it."""
+
+    tracker: Tracker
+
+
 @define
 class Course:
     names: dict[Local, Fact] = Factory(dict)
@@ -24,7 +30,7 @@ class Course:
     held: Secrets = NONE
     """What the loops around here have still to go through."""
     next_turn: Secrets = NONE
-    unseen: frozenset[Tracker] = frozenset()
+    unseen: frozenset[Tracker | Gain] = frozenset()
     """Those on the table that have been set to a secret since anyone was last asked."""
     shown: frozenset[Token] = frozenset()
     """The pieces that this step is sure to have shown to everyone before it asked anything."""

@@ -108,6 +108,8 @@ class Appraiser:
         """Those that are not on the table for all to see, and may hold a secret."""
         self.fleeting: set[Tracker] = set()
         """Those that may hold a secret, and be set again before anyone has had a look."""
+        self.looked_at: set[Tracker] = set()
+        """Those that have been read since a secret was last added to them."""
         self.stale_reads: list[t.Variable] = []
         self.work = 0
         self.definitions: dict[tuple[Term, tuple[Fact, ...]], Fact] = {}
@@ -263,6 +265,7 @@ class Appraiser:
 
     def _tracker(self, term: t.TrackerOf, holder: Fact) -> Fact:
         found, tracker = self.derived(term, [holder]), term.tracker
+        self.looked_at.add(tracker)
         if tracker in self.hidden:
             self.secrecy.reads.add(term)
             is_own = tracker.per == "player" and tracker.sight != "face down" and not tracker.quiet

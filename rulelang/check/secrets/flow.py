@@ -12,7 +12,7 @@ from typing import NamedTuple, assert_never
 from attrs import Factory, define, evolve
 
 from rulelang.check.secrets import leaks
-from rulelang.check.secrets.course import Course, Routes, kept_from
+from rulelang.check.secrets.course import Course, Gain, Routes, kept_from
 from rulelang.check.secrets.facts import (
     FLEETING,
     NONE,
@@ -28,7 +28,15 @@ from rulelang.check.secrets.facts import (
     ordered,
     unordered,
 )
-from rulelang.check.secrets.murk import Kinds, Murk, is_hand, is_open, is_quiet, kinds_in
+from rulelang.check.secrets.murk import (
+    Kinds,
+    Murk,
+    is_hand,
+    is_open,
+    is_out_of_sight,
+    is_quiet,
+    kinds_in,
+)
 from rulelang.model import statements as s
 from rulelang.model import terms as t
 from rulelang.model.components import Tracker, ZoneFamily
@@ -481,6 +489,9 @@ class _Tracer:
         from_quiet, to_quiet = (any(map(is_quiet, end.places)) for end in (what, where))
         if (to_quiet and course) or (from_quiet and course | which and self._may_leave(what)):
             self.needs(Reach.GAME, line.span)
+        is_restocked = any(map(self.murk.is_stock, what.places & where.places))
+        if is_restocked and course | which and self._may_leave(what):
+            self.needs(Reach.GAME, line.span)
         is_seen = all(is_open(place) and not is_quiet(place) for place in where.places)
         if not line.at_random and (which or (what.secrets and not is_seen)):
             self.secrecy.sifting.add(line)
@@ -515,7 +526,12 @@ class _Tracer:
 
     def changes(self, line: s.Shuffle | s.Roll | s.Alter, what: Fact) -> None:
         is_unseen = any(map(is_quiet, what.places)) and self._may_leave(what)
+        if isinstance(line, s.Alter):
+            # Off the board the story does not tell of it, and the table may not show it for long.
+            is_unseen = any(isinstance(place, ZoneFamily) for place in what.places)
         if is_unseen and self.here.control | unordered(what.secrets):
+            self.needs(Reach.GAME, line.span)
+        if isinstance(line, s.Shuffle) and any(map(is_out_of_sight, what.places)):
             self.needs(Reach.GAME, line.span)
         self.here.disturb()
         self.mix(self.murk.mixed_by(line))
@@ -559,21 +575,41 @@ class _Tracer:
         tracker, holder = target.tracker, self.fact(target.holder)
         secrets = here.control | unordered(value.secrets) | holder.secrets
         is_told = isinstance(line, s.Add) and tracker.screened and not self.mood.hushed
+        if isinstance(line, s.Add):
+            self._gains(tracker, secrets)
+        is_drawn = self._is_drawn(tracker) and not (secrets and self._may_vanish(tracker, holder))
         if self._loses_its_piece(tracker, value) or (
-            (secrets or self._is_marking(tracker)) and not is_told and not self._is_drawn(tracker)
+            (secrets or self._is_marking(tracker)) and not is_told and not is_drawn
         ):
             self.needs(Reach.GAME, line.span)
             self.appraiser.hidden |= set() if self.mood.doomed else {tracker}
-        elif self._is_drawn(tracker):
+        elif is_drawn:
             self.tells(secrets)
             if tracker in here.unseen and (isinstance(line, s.Set) or self.mood.hushed):
                 self.appraiser.fleeting.add(tracker)
             if secrets and (isinstance(line, s.Set) or self.mood.hushed or tracker.per == "square"):
                 here.unseen |= {tracker}
 
+    def _gains(self, tracker: Tracker, secrets: Secrets) -> None:
+        """Gains in a row are told as their sum, so what is read between them may stay secret."""
+        appraiser = self.appraiser
+        if Gain(tracker) in self.here.unseen and tracker in appraiser.looked_at:
+            appraiser.fleeting.add(tracker)
+        if secrets:
+            self.here.unseen |= {Gain(tracker)}
+            appraiser.looked_at.discard(tracker)
+            appraiser.definitions.clear()
+
     def _is_marking(self, tracker: Tracker) -> bool:
         """Whether it lies on pieces that may be mixed up, and would tell them apart."""
         return isinstance(tracker.per, PieceKind) and bool(self.murk.lies_in(tracker.per))
+
+    def _may_vanish(self, tracker: Tracker, holder: Fact) -> bool:
+        """Whether it lies on a piece that may be, or go, where its trackers are not drawn."""
+        kind = tracker.per
+        if not isinstance(kind, PieceKind):
+            return False
+        return not all(map(self.murk.draws_trackers, holder.lies | self.murk.goals(kind)))
 
     def _is_drawn(self, tracker: Tracker) -> bool:
         if tracker.quiet or tracker.screened or tracker.sight != "face up":

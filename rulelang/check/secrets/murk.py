@@ -27,6 +27,11 @@ def is_quiet(place: Place) -> bool:
     return isinstance(place, ZoneFamily) and place.quiet
 
 
+def is_out_of_sight(place: Place) -> bool:
+    """Face up, and yet not on everyone's table."""
+    return isinstance(place, ZoneFamily) and is_open(place) and (place.quiet or place.screened)
+
+
 def is_hand(place: Place) -> bool:
     return isinstance(place, ZoneFamily) and place.is_hand
 
@@ -90,6 +95,21 @@ class Murk:
     def lies_in(self, kind: PieceKind) -> list[Place]:
         """Where pieces of this kind may lie unknown."""
         return [place for place in self.everywhere if self._murky[place] & kinds_in(kind)]
+
+    def goals(self, kind: PieceKind) -> Places:
+        """Where pieces of this kind may be moved to."""
+        moves = (line for line in self._handling if isinstance(line, s.Move))
+        wanted = (line for line in moves if self._kinds(line.what, set()) & kinds_in(kind))
+        return frozenset().union(*(self.places(line.where) for line in wanted))
+
+    def is_stock(self, place: Place) -> bool:
+        """The supply and the box are shown only as counts."""
+        return place in self._components.families[:2]
+
+    def draws_trackers(self, place: Place) -> bool:
+        """Those that lie on the pieces there."""
+        is_covered = isinstance(place, ZoneFamily) and (place.quiet or place.screened)
+        return not (is_covered or is_bag(place) or self.is_stock(place))
 
     def _follow(self, line: s.Move | s.Shuffle | s.Roll) -> None:
         if isinstance(line, s.Shuffle):
