@@ -1,4 +1,4 @@
-"""A random game of each shipped game: every move, how many there were to pick from, and chance.
+"""A random game of each game: every move, how many there were to pick from, and chance.
 
 When the rules are meant to change, record them again and read the difference:
 
@@ -17,6 +17,8 @@ FOLDER = Path(__file__).with_name("playthroughs")
 SEEDS = {"dash": 34}
 """Where seed 1 gives a game that is over at once."""
 MOST_MOVES = 40
+WITH_SECRETS = ("curio_auction", "fog_fleet", "guild_town", "lantern_night", "mutiny", "picnic")
+RECORDED = (*SHIPPED, *WITH_SECRETS)
 
 
 def playthrough(name):
@@ -42,5 +44,5 @@ def chance(match):
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    for name in SHIPPED:
+    for name in RECORDED:
         (FOLDER / f"{name}.txt").write_text(playthrough(name), "utf-8")
