@@ -95,6 +95,8 @@ def _topics(entries: Entries) -> Iterator[_Topic]:
     for part in index.parts:
         if part is endings.score_definition(entries):
             yield topic("scoring", "score", _score)
+        elif part is endings.side_definition(entries):
+            yield topic("sides", "side", _sides)
         elif words.symbol(part.span):
             yield topic(entries.title(part), part.name, _part, part)
     for value_kind in components.value_kinds:
@@ -149,6 +151,10 @@ def _ending(entries: Entries, ending: Ending) -> list[Block]:
 
 def _score(entries: Entries) -> list[Block]:
     return prose(endings.score(entries)) + _further(entries)
+
+
+def _sides(entries: Entries) -> list[Block]:
+    return prose(endings.sides(entries)) + _further(entries)
 
 
 def _rules(entries: Entries, rules: list[SpecialRule], printed: str = "") -> list[Block]:

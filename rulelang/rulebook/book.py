@@ -51,13 +51,13 @@ def sections(game: Game) -> list[Section]:
 def _play(entries: Entries) -> list[Section]:
     words, index = entries.words, entries.index
     phases = {name: prose(entries.procedure(each)) for name, each in words.rules.phases.items()}
-    score = endings.score(entries)
+    score, sides = endings.score(entries), endings.sides(entries)
     for ending in index.endings:
         endings.ending(entries, ending)
     rules = {rule.span: entries.rule(rule) for rule in index.rules.values()}
     done: list[Part] = [
         *words.rules.phases.values(),
-        *filter(None, [endings.score_definition(entries)]),
+        *filter(None, [endings.score_definition(entries), endings.side_definition(entries)]),
     ]
     told = {key(part): found for part, found in referred_to(entries, _wanted(index), done)}
     choices: list[Block] = []
@@ -81,6 +81,7 @@ def _play(entries: Entries) -> list[Section]:
         Section("The choices", choices),
         Section("The steps", steps),
         Section("Special rules", paragraphs(_precedence(index)) + listed(special)),
+        Section("Sides", prose(sides)),
         Section("How it ends", endings.all_endings(entries)),
         Section("Scoring", prose(score)),
         Section("What the words mean", listed(meanings)),

@@ -22,6 +22,7 @@ _SIGHTS = {
     "seen by team": "seen only by its owner's team",
     "seen by others": "seen by everyone but its owner",
 }
+_TOGETHER = ", who all win or lose together"
 _SCREENED = "kept behind a screen until the end"
 
 
@@ -38,11 +39,13 @@ def player_counts(words: Vocabulary) -> str:
         text += " players"
     if components.teams:
         return f"{text}, in {components.teams} teams"
-    return f"{text}, who all win or lose together" if components.cooperative else text
+    return text + _TOGETHER * components.cooperative
 
 
 def players(words: Vocabulary) -> list[Block]:
     components, texts = words.components, [f"For {player_counts(words)}."]
+    if words.is_for_a_score and components.seats > 1:
+        texts = [f"For {player_counts(words).removesuffix(_TOGETHER)}, who share one score."]
     if len(words.rules.player_counts) > 1:
         texts.append(f"These are the rules for {components.seats}.")
     for team in range(components.teams):
@@ -212,12 +215,13 @@ def _holder(words: Vocabulary, thing: ZoneFamily | Tracker, name: str) -> str:
 
 def zone(words: Vocabulary, family: ZoneFamily) -> str:
     facts = [_SCREENED if family.screened else _SIGHTS[family.sight]]
-    if family.mixed:
-        facts = ["a bag, from which pieces are drawn blindly"]
     if family.places:
         facts.insert(0, f"a row of {number_of(family.places, 'place')}")
     if family.holds.parent and plural(words.thing(family.holds)) not in words.zone(family):
         facts.insert(0, plural(words.thing(family.holds)))
+    if family.mixed:
+        held = plural(words.thing(family.holds)) if family.holds.parent else "pieces"
+        facts = [f"a bag of {held}, which are mixed and drawn without looking"]
     if family.counted_by:
         facts.append(f"but all know how many it has of each {said(family.counted_by)}")
     text = f"{_holder(words, family, words.zone(family))}: {', '.join(facts)}"
@@ -238,7 +242,8 @@ def tracker(words: Vocabulary, tracker: Tracker) -> str:
         f"{_holder(words, tracker, name)}: {start} at first" + f", {_SCREENED}" * tracker.screened
     )
     if tracker.sight != "face up":
-        text += f", {'seen by nobody' if tracker.sight == 'face down' else _SIGHTS[tracker.sight]}"
+        sight = "seen by nobody" if tracker.sight == "face down" else _SIGHTS[tracker.sight]
+        text += f", {sight} until the end"
     return with_help(text, words.glossary.help(tracker))
 
 

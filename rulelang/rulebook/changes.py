@@ -163,6 +163,8 @@ class _Comparison:
             if place(symbol.span) not in known and not is_helper:
                 start = "Changed" if symbol.declaration.replaces else "New"
                 what, name = _WHAT.get(symbol.word, symbol.word), self._name(self.words, symbol)
+                side = self.words.rules.side
+                what = "sides" if side and side.subject == symbol.span else what
                 is_named = symbol.word not in ("zone", "track", "option", "define")
                 is_named &= not self.words.is_nameless(symbol.span)
                 yield from titled(f"{start} {what}{f' {name}' * is_named}", self._told(symbol))
@@ -226,6 +228,8 @@ class _Comparison:
         parts = [part for part in new.index.parts if place(part.span) == at]
         if parts and parts[0] is endings.score_definition(new):
             return endings.score(new)
+        if parts and parts[0] is endings.side_definition(new):
+            return endings.sides(new)
         return [item for part in parts for item in new.spelt_out(part)]
 
     def _waivers(self) -> Iterator[Item]:

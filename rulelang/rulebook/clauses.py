@@ -60,7 +60,9 @@ def clause(voice: Voice, term: Term, truly: bool = True, nested: bool = False) -
             voice.mentions.actions.append(term.offer.action)
             return f"{thing(term.who)} {'can' if truly else 'cannot'} {voice.offer(term.offer)}"
         case t.Knows():
-            return thing(term.who).verb("know", thing(term.pieces).text, truly)
+            pieces = thing(term.pieces)
+            known = pieces.own(voice.column(term.column)) if term.column else pieces.text
+            return thing(term.who).verb("know", known, truly)
         case t.TrackerOf():
             voice.mentions.trackers.add(term.tracker)
             name = quoted(words.tracker(term.tracker))

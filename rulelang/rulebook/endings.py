@@ -23,6 +23,9 @@ def aim(entries: Entries) -> list[Block]:
         firsts = {_ranked(entries, o.measures[0]) for o in outcomes if isinstance(o, s.Ranking)}
         if len(firsts) == 1:
             return paragraphs(f"Have {firsts.pop()} when the game ends.")
+    if entries.words.is_for_a_score:
+        together = "Together, get" if entries.words.components.seats > 1 else "Get"
+        return paragraphs(f"{together} the highest score that you can.")
     decisive = [e for e in endings if e.condition and not isinstance(e.outcome, str)]
     wins = [e for e in decisive if not isinstance(e.outcome, s.Named) or e.outcome.wins]
     texts = [item.text for each in (wins or decisive)[:3] for item in ending(entries, each)]
@@ -56,7 +59,9 @@ def _outcome(entries: Entries, ending: Ending) -> str:
     if isinstance(outcome, str):
         return "the game is a tie"
     if isinstance(outcome, s.Scored):
-        return f"the game ends, and everyone scores {entries.voice.thing(outcome.points)}"
+        scores = "you score" if is_alone else "everyone scores"
+        scores += f" {entries.voice.thing(outcome.points)}"
+        return f"the game ends, and {scores}" if ending.condition else scores
     if isinstance(outcome, s.Named):
         who = _named(entries, outcome.who)
         is_all = is_alone or who.text == "everyone" or entries.words.components.cooperative
@@ -75,6 +80,12 @@ def _outcome(entries: Entries, ending: Ending) -> str:
 
 
 def _named(entries: Entries, who: t.Term) -> Phrase:
+    side = entries.words.rules.side
+    if side and isinstance(who, t.Where) and who.item is side.who:
+        assert isinstance(who.test, t.Equal)
+        name = entries.voice.thing(who.test.right)
+        is_settled = entries.words.settled.value(who.test.right) is not None
+        return Phrase(f"the {name} side" if is_settled else f"whoever is on {name}")
     if isinstance(who, t.Seats):
         is_all = who.which == "everyone" or not entries.words.rules.has_outs
         return Phrase("everyone" if is_all else "whoever is still in")
@@ -101,6 +112,25 @@ def score_definition(entries: Entries) -> t.Definition | None:
     score = entries.words.rules.score
     value = layers.bare(score.value) if score and score.name == "score" else None
     return value.definition if isinstance(value, t.Defined) else None
+
+
+def side_definition(entries: Entries) -> t.Definition | None:
+    """The game's `side` line."""
+    side = entries.words.rules.side
+    value = layers.bare(side.value) if side else None
+    return value.definition if isinstance(value, t.Defined) else None
+
+
+def sides(entries: Entries) -> list[Item]:
+    if (definition := side_definition(entries)) is None:
+        return []
+    items = entries.helps(definition)
+    if not items:
+        own, _ = entries.words.layers.of_definition(definition)
+        voice = entries.voice.given(dict.fromkeys(definition.parameters, YOU))
+        items = headed("Your side is", entries.value(own, voice), "") if own else []
+        items += entries.see_also(definition)
+    return items + saying("When a player wins, so does everyone on the same side")
 
 
 def score(entries: Entries) -> list[Item]:

@@ -52,6 +52,7 @@ class Index:
         waiting: list[Part] = [*rules.phases.values()]
         waiting += (part for ending in self.endings for part in self.uses(ending))
         waiting += self._used_by([rules.score.value] if rules.score else [])
+        waiting += self._used_by([rules.side.value] if rules.side else [])
         seen: set[int] = set()
         for part in waiting:
             if id(part) not in seen:

@@ -11,10 +11,10 @@ from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import Tracker
 from rulelang.model.statements import Body, Procedure, Statement
-from rulelang.play.words import capital, spoken
+from rulelang.play.words import capital
 from rulelang.rulebook import groups, layers, things
 from rulelang.rulebook.document import Item, headed, saying
-from rulelang.rulebook.grammar import YOU, joined, quoted
+from rulelang.rulebook.grammar import YOU, joined, quoted, sentence
 from rulelang.rulebook.index import Index
 from rulelang.rulebook.moves import Mover
 from rulelang.rulebook.references import filled
@@ -166,7 +166,9 @@ class Instructor:
             case s.Clue():
                 return saying(_clue(line, voice))
             case s.Secretly():
-                return headed("Without the others noticing", self.body(line.body, voice))
+                items = self.body(line.body, voice)
+                is_private = all(isinstance(each, s.Say) and each.audience for each in line.body)
+                return items if is_private else headed("Without the others noticing", items)
             case s.Set() | s.Add():
                 return [] if self._is_needless(line) else saying(self._change(line, voice))
             case s.Alter():
@@ -175,8 +177,8 @@ class Instructor:
                     return saying(f"Turn {piece} to {value}")
                 owner = "nobody" if line.value.type is types.NOTHING else value
                 return saying(f"From now on {piece.does('belong')} to {owner}")
-            case s.Say(audience=audience) if audience:
-                return saying(f"Tell only {thing(audience)}: {quoted(voice.message(line.message))}")
+            case s.Say() if line.audience or self._may_tell_a_secret(line):
+                return saying(_announcement(line, voice))
             case s.Say() | s.Pick():
                 return []
             case s.Standing():
@@ -195,6 +197,14 @@ class Instructor:
                 name = self._words.called(line.ending.point.span, line.ending.name)
                 return saying(f"The game ends at once, with the ending {quoted(name)}")
         assert_never(line)
+
+    def _may_tell_a_secret(self, line: s.Say) -> bool:
+        """Where a tracker or a deed is secret, what is announced is part of the rules."""
+        rules = self._words.rules
+        is_secret = rules.has_secretly or any(
+            k.sight != "face up" for k in rules.components.trackers
+        )
+        return is_secret and any(self._settled.value(term) is None for term in line.message.terms)
 
     def _loop(self, body: Body, voice: Voice) -> list[Item]:
         self._loops += 1
@@ -294,8 +304,9 @@ class Instructor:
         chooses = "Choose" if who == YOU else who.does("choose")
         if line.is_choice:
             ((local, domain),) = line.offers[0].action.domains.items()
-            secretly = ", in secret" * line.secret
-            return saying(f"{chooses} {choosing(local, domain, voice)}{secretly}")
+            if line.secret:
+                chooses = "Secretly choose" if who == YOU else who.does("secretly choose")
+            return saying(f"{chooses} {choosing(local, domain, voice)}")
         pairs = zip(line.offers, line.effects, strict=True)
         offers = [pair for pair in pairs if self._index.is_possible(pair[0].action)]
         if not offers:
@@ -333,13 +344,26 @@ class Instructor:
         return f"Set {name} to {voice.thing(line.value)}"
 
 
+def _announcement(line: s.Say, voice: Voice) -> str:
+    words = quoted(sentence(voice.with_blanks(line.message)))
+    if line.audience is None:
+        return f"Tell everyone: {words}"
+    who = voice.thing(line.audience).text
+    if who == YOU.text:
+        return f"You alone are told: {words}"
+    return f"Tell {who}, and nobody else: {words}"
+
+
 def _clue(line: s.Clue, voice: Voice) -> str:
-    audience = voice.thing(line.audience) if line.audience else "everyone"
-    pieces, column = voice.thing(line.pieces), spoken(line.column.column)
-    if line.wanted:
-        wanted = voice.thing(line.wanted)
-        return f"Point out to {audience} all of {pieces} whose {column} is {wanted}"
-    return f"Tell {audience} the {column} of {pieces}, and nothing else"
+    audience = voice.thing(line.audience).text if line.audience else "everyone"
+    pieces, column = voice.thing(line.pieces), voice.column(line.column)
+    is_told = "You are told" if audience == YOU.text else f"Tell {audience}"
+    if line.wanted is None:
+        return f"{is_told} only the {column} of {pieces}"
+    wanted = voice.thing(line.wanted).text
+    is_named_alike = wanted in (f"the {column}", f"that {column}")
+    test = f"that {column}" if is_named_alike else f"{wanted} as their {column}"
+    return f"{is_told} only which of {pieces} have {test}"
 
 
 def _result(local: t.Local | None, voice: Voice) -> str:

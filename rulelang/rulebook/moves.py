@@ -31,6 +31,12 @@ class Mover:
     def _is(self, zone: t.Term | None, number: int) -> bool:
         return isinstance(zone, t.Constant) and zone.value == number
 
+    def _is_a_bag(self, zone: t.Term | None) -> bool:
+        if isinstance(zone, t.ZoneOf):
+            return zone.family.mixed
+        bags = (family for family in self._components.families if family.mixed)
+        return any(self._is(zone, number) for bag in bags for number in bag.zones)
+
     def _is_none(self, line: s.Move) -> bool:
         return line.amount is not None and self._settled.value(line.amount) == 0
 
@@ -49,13 +55,14 @@ class Mover:
         if line.amount is None:
             rest = "all the remaining" if is_unpacked and self._has_rivals(line) else "all the"
             return f"{verb} {group.whole or group.some(rest)} {to}"
-        amount, randomly = voice.thing(line.amount).text, ", picked at random," * line.at_random
+        at_random = line.at_random or self._is_a_bag(source)
+        amount, randomly = voice.thing(line.amount).text, ", picked at random," * at_random
         if " " in amount:
             most = "up to " * line.up_to
             return f"{verb} {group.some()}{randomly} {to}: {most}as many as {amount}"
         if line.up_to:
             to += ", if there is one" if amount == "1" else ", or as many as there are"
-        if is_unpacked or line.at_random or not source or self._are_alike(line):
+        if is_unpacked or at_random or not source or self._are_alike(line):
             return f"{verb} {group.amount(amount)}{randomly} {to}"
         top = "the top" if isinstance(line.what, t.Contents) else "the topmost"
         return f"{verb} {group.one(top) if amount == '1' else group.some(f'{top} {amount}')} {to}"

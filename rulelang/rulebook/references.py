@@ -24,6 +24,8 @@ _LONGEST_VALUE, _LONGEST_TEST, _LONGEST_ARGUMENT = 6, 14, 60
 def is_short(voice: Voice, term: t.Defined) -> bool:
     """A test reads best in place. A value is better known by its name, unless it is tiny."""
     words, span = voice.words, term.definition.span
+    if words.is_side(term.definition):
+        return False
     if words.glossary.phrase(span) or words.layers.of_definition(term.definition)[1]:
         return False
     if words.glossary.help(span) and not words.is_printed(span):
@@ -85,6 +87,8 @@ def reference(
             return filled(denial, definition.parameters, given)
         return f"it is not so that {text}"
     name, rest = voice.words.called(span, definition.name), list(given)
+    if voice.words.is_side(definition):
+        return given[0].own(name)
     pairs = list(zip(definition.parameters, given, strict=True))
     who = next((phrase for local, phrase in pairs if local.type is types.PLAYER), None)
     verb, _, after = name.partition(" ")

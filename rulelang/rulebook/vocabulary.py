@@ -8,8 +8,8 @@ from typing import TypeAlias
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
 from rulelang.model.components import NOTHING, Tracker, ZoneFamily
-from rulelang.model.statements import Procedure
-from rulelang.model.terms import Local
+from rulelang.model.statements import Procedure, Scored
+from rulelang.model.terms import Definition, Local
 from rulelang.model.types import DIRECTIONS, Board, Design, PieceKind, Quoted, Sort, Type, ValueKind
 from rulelang.model.values import ALL_KNOWING
 from rulelang.play.game import Game
@@ -100,6 +100,16 @@ class Vocabulary:
         label = self.glossary.phrase(span)
         is_name = not (is_sentence or span.source.in_library) and self.glossary.label(span)
         return None if is_name else label
+
+    @property
+    def is_for_a_score(self) -> bool:
+        """Whether every ending gives only a score."""
+        outcomes = [ending.outcome for ending in self.rules.endings]
+        return bool(outcomes) and all(isinstance(each, Scored) for each in outcomes)
+
+    def is_side(self, definition: Definition) -> bool:
+        """Whether this is the game's `side` line."""
+        return self.rules.side is not None and definition.span == self.rules.side.subject
 
     def is_printed(self, span: Span) -> bool:
         """Whether its help is the text of some cards."""

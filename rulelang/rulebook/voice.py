@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 
@@ -17,6 +18,8 @@ from rulelang.problems import Span
 from rulelang.rulebook import layers
 from rulelang.rulebook.grammar import YOU, Group, Phrase, ordinal, quoted
 from rulelang.rulebook.vocabulary import Vocabulary
+
+_ARTICLE_AT_THE_END = re.compile(r"\b(the|an?|no|your) $", re.IGNORECASE)
 
 
 @define(eq=False)
@@ -104,7 +107,18 @@ class Voice(ABC):
 
     def message(self, message: t.Message) -> str:
         """The author's sentence, with words for what play fills in."""
-        return "".join(p if isinstance(p, str) else self._slot(p) for p in message.parts)
+        text = ""
+        for part in message.parts:
+            words = part if isinstance(part, str) else self._slot(part)
+            if not isinstance(part, str) and _ARTICLE_AT_THE_END.search(text):
+                words = re.sub("^(the|that) ", "", words)
+            text += words
+        return text
+
+    def with_blanks(self, message: t.Message) -> str:
+        """The same as something to say aloud, with what play fills in between brackets."""
+        parts = (p if isinstance(p, str) else f"[{self.thing(p)}]" for p in message.parts)
+        return "".join(parts).replace("“", "").replace("”", "")
 
     def _slot(self, term: Term) -> str:
         kind = term.type

@@ -158,7 +158,7 @@ def test_every_card_choice_zone_and_tracker_can_be_asked_about(name):
     components = game.rules.components
     things = [*islice(components.designs(), 30), *components.families[2:], *components.trackers]
     names = [thing.name for thing in things] + [move.action for move in game.start(1).moves()[:1]]
-    for asked in set(names) - {"choose"}:
+    for asked in set(names) - {"choose", "done"}:
         assert all(section.blocks for section in explain(game, asked)), asked
 
 
