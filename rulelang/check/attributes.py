@@ -244,12 +244,13 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
     offered = [o for o in offered if o != name.text and (o != "owner" or has_owners or o in own)]
     advice = did_you_mean(name.text, offered)
     symbol = scope.find(name)
+    is_side = (name.text, type) == ("side", types.PLAYER) and scope.home.find("side:")
     if symbol and isinstance(shared := scope.checking.meanings.get(symbol), ZoneFamily | Tracker):
         advice = f"`{name.text}` is declared for each {names.holder_word(shared.per)}."
         if shared.per == "game":
             words = "There is only one `{}` in the game: write it without the dot."
             advice = rewriting(base.span.through(name.span), name.text, words)
-    elif (symbol and symbol.word == "define") or name.text in _CALLED:
+    elif (symbol and symbol.word == "define") or name.text in _CALLED or is_side:
         call = f"{name.text}({base.span.text})"
         advice = rewriting(base.span.through(name.span), call, "Perhaps you mean `{}`.")
     elif symbol and symbol.word in ("piece", "die") and type == types.PLAYER:

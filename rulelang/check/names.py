@@ -169,6 +169,8 @@ def not_found(
     if scope.home.excuses(name.text):
         return unknown(name.span)
     advice = _in_a_library(scope, name) or did_you_mean(name.text, candidates) or advice
+    if name.text == "side" and not advice:
+        advice = "Say who is on which side, in a line such as `side(p): top(p.role).side`."
     if removal := scope.checking.linked.removed.get(name.text):
         advice = f"It was removed at {removal}, so this must be removed or replaced too."
     message = f"This game has {what} called `{name.text}`."

@@ -123,9 +123,22 @@ def _rows(scope: Scope, lists: list[Term], span: Span) -> Term:
 
 def players(scope: Scope, node: tree.Expression | None) -> Term:
     """One player, a team, or several players, as a list."""
-    who, type = scope.term(node), types.list_of(types.PLAYER)
+    type = types.list_of(types.PLAYER)
+    if isinstance(node, tree.Operation) and node.operator == "and":
+        both = ", ".join(each.span.text for each in node.operands)
+        advice = f"Write `[{both}]`, or join two lists with `+`."
+        return scope.report("wrong-type", node.span, "Several players go in a list.", advice)
+    who = scope.term(node)
+    if isinstance(who.type, types.ValueKind):
+        return mismatch(scope, who, types.PLAYER, _for_a_side(scope, who))
     if who.type == types.TEAM:
         return attributes.attribute(scope, who, tree.Name("players"), who.span)
     if who.type.is_many:
         return fit(scope, who, type)
     return terms.One(type, who.span, fit(scope, who, types.PLAYER))
+
+
+def _for_a_side(scope: Scope, side: Term) -> str:
+    if scope.checking.linked.game.find("side:") is None:
+        return "If it is a side, say who is on it, as in `side(p): top(p.role).side`."
+    return f"For those on that side, write `(q in players where side(q) is {side.span.text})`."

@@ -22,7 +22,9 @@ def needs_secrecy(scope: Scope) -> None:
 
 def show(scope: Scope, line: tree.Show) -> Statement:
     scope.checking.rules.has_shows = True
-    pieces, column = _pieces_or_column(scope, line.pieces)
+    to = f" to {line.audience.span.text}" if line.audience else ""
+    advice = f'To tell a value, write `say "It is {{{line.pieces.span.text}}}."{to}`.'
+    pieces, column = _pieces_or_column(scope, line.pieces, advice)
     audience = players(scope, line.audience) if line.audience else None
     if column:
         return model.Clue(line.span, pieces, column, None, audience)
@@ -55,7 +57,8 @@ def keep_knowing_out_of_play(checking: Checking) -> None:
         for part in terms.within(term):
             if isinstance(part, terms.Knows):
                 text = "Only a scenario or a `hint` can ask who `knows`."
-                checking.report("scenario-only", part.span, text)
+                advice = "If play depends on who was shown something, keep that in a tracker."
+                checking.report("scenario-only", part.span, text, advice)
 
 
 def _terms_in(thing: object) -> Iterator[Term]:
@@ -70,8 +73,16 @@ def _terms_in(thing: object) -> Iterator[Term]:
         yield from _terms_in([getattr(thing, name) for name in own])
 
 
-def _pieces_or_column(scope: Scope, node: tree.Expression) -> tuple[Term, Printed | None]:
+def _is_only_a_value(type: types.Type) -> bool:
+    return type in (types.NUMBER, types.YES_NO) or isinstance(type, types.ValueKind)
+
+
+def _pieces_or_column(
+    scope: Scope, node: tree.Expression, advice: str | None = None
+) -> tuple[Term, Printed | None]:
     found = scope.term(node)
+    if not isinstance(found, Printed) and _is_only_a_value(found.type):
+        return coercion.mismatch(scope, found, "a piece or a zone", advice), None
     if not isinstance(found, Printed):
         return coercion.pieces(scope, found), None
     columns = scope.checking.rules.clue_columns

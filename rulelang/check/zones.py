@@ -11,7 +11,7 @@ from rulelang.link.namespaces import Symbol
 from rulelang.model import types
 from rulelang.model.components import Holder, Sight, Tracker, ZoneFamily
 from rulelang.model.types import PieceKind, Type, ValueKind
-from rulelang.problems import did_you_mean, listing
+from rulelang.problems import did_you_mean, listing, rewriting
 from rulelang.syntax import tree
 
 _SIGHTS: tuple[Sight, ...] = get_args(Sight)
@@ -86,7 +86,8 @@ def _zone(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> ZoneFami
         zone.mixed, zone.sight = True, "face down"
         if declaration.trait("places") or any(sight.word != "face down" for sight in sights):
             text = "A `mixed` zone is a bag: it has no places, and nobody sees into it."
-            scope.report("bad-zone", mixed.span, text)
+            advice = "Keep `mixed` alone, or leave it out and `shuffle` the zone where you need to."
+            scope.report("bad-zone", mixed.span, text, advice)
     elif len(sights) != 1:
         advice = (
             f"Say one of {listing((f'`{s}`' for s in (*_SIGHTS, 'mixed', 'screened')), 'or', 7)}."
@@ -136,6 +137,11 @@ def _count_by(scope: Scope, zone: ZoneFamily, column: tree.Name) -> None:
 
 def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Tracker | None:
     declaration = symbol.declaration
+    first = declaration.value
+    if isinstance(first, tree.Name) and first.text == "hidden" and _is_unknown(scope, first):
+        advice = rewriting(first.span, "0, hidden")
+        scope.report("bad-tracker", first.span, "What does this tracker start at?", advice)
+        return None
     if isinstance(held := declaration.operand("holds"), tree.Name):
         type = _named_type(scope, held)
         start = typed(scope, declaration.value, type)
@@ -158,6 +164,10 @@ def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Track
     scope.checking.rules.has_secrets |= tracker.sight != "face up"
     scope.components.trackers.append(tracker)
     return tracker
+
+
+def _is_unknown(scope: Scope, name: tree.Name) -> bool:
+    return scope.find(name) is None and name.text not in scope.checking.values
 
 
 def _tracker_sight(scope: Scope, declaration: tree.Declaration, per: Holder) -> Sight:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rulelang.problems import Problem, Source, mending
@@ -10,103 +11,105 @@ from rulelang.syntax.grammar import grammar
 from rulelang.syntax.scanner import Word, scan
 
 _LONGEST = 200
-_WHO = r"(?P<who>[\w.()]+)"
+WHO = r"(?P<who>[\w.()]+)"
 _AMOUNT = r"(?:(?P<amount>\d+|all)|an?|one)"
 _ANOTHER_TURN = "(?:takes?|gets?|has|have) (?:another|an extra|one more) (?:turn|go)"
 
 
-class _Habit(NamedTuple):
+class Habit(NamedTuple):
     start: str
     pattern: str
     meant: str
     """With the pattern's groups in braces. A missing `amount` is 1."""
     message: str
+    advice: str | None = None
+    """Where the line may mean several things, this stands in for `meant`."""
 
 
 _HABITS = (
-    _Habit(
+    Habit(
         "statement",
-        rf"{_WHO} (?:{_ANOTHER_TURN}|\w+ again)",
+        rf"{WHO} (?:{_ANOTHER_TURN}|\w+ again)",
         "next turn is {who}",
         "Rules give another turn by saying who is next.",
     ),
-    _Habit(
+    Habit(
         "statement",
         rf"{_ANOTHER_TURN}|(?:go|play) again",
         "next turn is player",
         "Rules give another turn by saying who is next.",
     ),
-    _Habit(
+    Habit(
         "statement",
         r"(?P<whole>.*?) (?:an? )?random (?P<kind>player|team)(?P<rest>\W.*|)",
         "{whole} random({kind}s){rest}",
         "`random` picks from a list, which goes in brackets.",
     ),
-    _Habit(
+    Habit(
         "statement",
-        rf"{_WHO} (?:chooses|picks) (?:another player|an opponent|a rival)",
+        rf"{WHO} (?:chooses|picks) (?:another player|an opponent|a rival)",
         "{who} chooses other in players - [{who}]",
         "`chooses` gives what is chosen a name, here `other`, and says where it is found.",
     ),
-    _Habit(
+    Habit(
         "statement",
-        rf"{_WHO} (?:chooses|picks) (?:an?|one) (?P<what>\w+) "
+        rf"{WHO} (?:chooses|picks) (?:an?|one) (?P<what>\w+) "
         r"(?:in|on|from) (?:the )?(?P<where>\S+)",
         "{who} chooses {what} in {where}",
         "`chooses` gives what is chosen a name, and says where it is found.",
     ),
-    _Habit(
+    Habit(
         "statement",
-        rf"{_WHO} (?:chooses|picks) (?P<amount>\d+|\d+ to \d+) (?P<what>\w+) "
+        rf"{WHO} (?:chooses|picks) (?P<amount>\d+|\d+ to \d+) (?P<what>\w+) "
         r"(?:in|on|from) (?P<where>\S+)(?P<rest> \".*|)",
         "{who} chooses {what} in subsets({where}, {amount}){rest}",
         "Several are chosen at once from `subsets`.",
     ),
-    _Habit(
+    Habit(
         "statement",
         r"(?P<whole>.*) (?:that|the other|the chosen) player(?P<rest>\W.*|)",
         "{whole} other{rest}",
         "Another player goes by the name that `chooses` or `for each` gave, such as `other`.",
     ),
-    _Habit(
+    Habit(
         "statement",
         rf"(?:remove|discard|return|take) {_AMOUNT} (?P<what>\w+|\".*\") "
         r"(?:from|off) (?P<where>\S+)",
         "move up to {amount} {what} from {where} to supply",
         "Pieces are taken away by moving them: to `supply`, or out of the game to `box`.",
     ),
-    _Habit(
+    Habit(
         "statement",
         rf"(?:put|place) {_AMOUNT} (?P<what>\w+) (?:on|in|at|into|onto) an? random (?P<where>\w+)",
         "move up to {amount} {what} from supply to random({where})",
         "Pieces get anywhere with `move`, and `random` picks from a zone or a list.",
     ),
-    _Habit(
+    Habit(
         "statement",
         rf"(?:put|place) {_AMOUNT} (?P<what>\w+) (?:on|in|at|into|onto) (?:the )?(?P<where>\S+)",
         "move up to {amount} {what} from supply to {where}",
         "Pieces get anywhere with `move`. All of them start in `supply`.",
     ),
-    _Habit(
+    Habit(
         "statement",
-        rf"{_WHO} (?:gains?|gets?|earns?|receives?) {_AMOUNT} (?P<what>\w+)",
+        rf"{WHO} (?:gains?|gets?|earns?|receives?) {_AMOUNT} (?P<what>\w+)",
         "add {amount} to {who}.{what}",
         "What a player keeps count of goes up with `add`.",
     ),
-    _Habit(
+    Habit(
         "statement",
-        rf"{_WHO} (?:loses?|pays?|spends?) {_AMOUNT} (?P<what>\w+)",
+        rf"{WHO} (?:loses?|pays?|spends?) {_AMOUNT} (?P<what>\w+)",
         "subtract {amount} from {who}.{what}",
         "What a player keeps count of goes down with `subtract`.",
     ),
-    _Habit(
+    Habit(
         "statement",
         r"(?P<whole>(?:add|subtract|move|set|say|show|next|end|roll) .*?) "
         r"if (?P<test>(?!.* then ).+)",
         "if {test}:\n    {whole}",
         "`if` comes first, on a line of its own.",
     ),
-    _Habit(
+    Habit(
         "declaration",
         r"ending when (?P<test>[^:]+): *(?P<who>\w+) (?P<result>win|lose)s?",
         "ending my_ending when {test}: {who} {result}s",
@@ -115,16 +118,20 @@ _HABITS = (
 )
 
 
-def recognise(words: list[Word], start: str) -> Problem | None:
+def recognise(words: list[Word], start: str, habits: Iterable[Habit] = _HABITS) -> Problem | None:
     span = words[0].span.through(words[-1].span)
     if words[0].span.line != words[-1].span.line or span.length > _LONGEST:
         return None
-    for habit in _HABITS:
+    for habit in habits:
         if habit.start == start and (found := re.fullmatch(habit.pattern, span.text)):
+            if habit.advice:
+                return Problem("syntax", span, habit.message, habit.advice)
             meant = habit.meant.format_map(
                 {k: "1" if v is None else v for k, v in found.groupdict().items()}
             )
             meant = meant.replace("up to all", "all")
+            if meant == span.text:
+                continue
             lines = meant.split("\n")
             advice = "Write it like this:" + (f" {meant}" if len(lines) == 1 else f"\n{meant}")
             is_sound = all(grammar().takes(scan(Source("", line), 1), start) for line in lines)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rulelang.problems import Problem, Span, closest, listing, mending
-from rulelang.syntax import english
+from rulelang.syntax import english, secrecy
 from rulelang.syntax.forms import DECLARATIONS, FORMS, QUESTIONS, STATEMENTS, TAKE_TABLES
 from rulelang.syntax.grammar import END, Stuck, grammar
 from rulelang.syntax.repairs import repair
@@ -20,7 +20,8 @@ _KINDS_OF_WORD = {"NAME": "a name", "NUMBER": "a number", "TEXT": "words in quot
 
 def explain(words: list[Word], stuck: Stuck, start: str) -> tuple[Problem, list[Word] | None]:
     """The problem, and the words that were meant if a small edit mends the line."""
-    problem = _misplaced(words, start) or english.recognise(words, start)
+    problem = _misplaced(words, start) or english.recognise(words, start, secrecy.HABITS)
+    problem = problem or english.recognise(words, start)
     if problem := problem or _other_habit(words, stuck, start):
         return problem, None
     return repair(words, stuck, start) or (_unexpected(words, stuck, start), None)
@@ -112,9 +113,11 @@ def _everyday_words(words: list[Word], texts: list[str], start: str) -> Problem 
     if texts[0] == "move" and " bottom of " in line:
         advice = f"Write `move ... under {texts[-1]}`."
         return Problem("syntax", span, "The word for the bottom of a pile is `under`.", advice)
-    if texts[0] == "zone" and texts[-1] in ("hidden", "secret", "private"):
+    traits = words[texts.index(":") :] if ":" in texts else words[-1:]
+    unclear = (word for word in traits if word.text in ("hidden", "secret", "private"))
+    if texts[0] == "zone" and (word := next(unclear, None)):
         advice = "Write `face down` if nobody sees it, or `seen by owner`."
-        return Problem("syntax", words[-1].span, "Hidden from whom?", advice)
+        return Problem("syntax", word.span, "Hidden from whom?", advice)
     if re.search(" (next to|beside|adjacent|touching) ", line):
         advice = "For example: `any(other in neighbours(square) where other has Rock)`."
         return Problem("syntax", span, "The squares beside one are its `neighbours`.", advice)
@@ -208,7 +211,7 @@ def bare_heading(line: Line) -> Problem:
 
 
 def unexpected_body(line: Line, child: Line, declares: str | None) -> Problem:
-    if declares == "action":
+    if declares in ("action", "secretly"):
         span = after(line.words[-1])
         advice = mending(f"Write it like this: {line.span.text}:", (line.words[-1].span.end, ":"))
         return Problem("missing-colon", span, "This line needs a colon at its end.", advice)

@@ -167,6 +167,10 @@ class _Parser:
             self.limits.refuse("nesting", lines[0].span)
         block: list[Statement] = []
         for line in lines:
+            if line.children and [word.text for word in line.words] == ["secretly"]:
+                self.problems.append(mistakes.unexpected_body(line, line.children[0], "secretly"))
+                block += self.block(line.children, depth + 1, start)
+                continue
             statement = self.statement(line, depth, start)
             if isinstance(statement, Branch):
                 self.add_branch(block, statement)
