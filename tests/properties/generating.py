@@ -59,6 +59,10 @@ track parcel: nothing, holds Crate""",
     "dice": "die d6: 1 to 6\ndie Odd: [-1, 0, 3], 2 copies\nzone cup: face up, holds Odd",
     "secrets": "piece Chip: for each rank in 1 to 2, 2 copies\n"
     "zone bag for each player: seen by owner, holds Chip, counted by rank",
+    "secrecy": """zone sack: mixed, holds Card
+zone hat for each player: seen by others, holds Card
+track savings for each player: 0, seen by owner
+track fuse: 0, hidden""",
     "dice secrets": "die Secret: 1 to 3, 2 copies\nzone fist for each player: seen by owner",
     "board": """board grid: {board}
 track heat for each square: 0
@@ -93,6 +97,7 @@ _OUTCOMES = (
     "<players> wins",
     '<player> loses "Total {total}."',
     "tie",
+    "everyone scores <number>",
 )
 _DISGUISES = {
     **dict.fromkeys(("number", "small", "amount", "divisor"), "({text} + zero)"),
@@ -187,8 +192,11 @@ class _Maker:
             facts |= self.perhaps({"secrets"}, 0.6)
         if {"grid", "stones"} <= facts:
             facts |= self.perhaps({"tiles"}, 0.5)
+        if "secrets" in facts:
+            facts |= self.perhaps({"secrecy"}, 0.7)
         self.scope = Scope(facts=frozenset(facts | {"open", "free"}))
         self.declarations = []
+        self.has_sides = False
         self.sights = []
         """Forms that the turn must use."""
 
@@ -212,6 +220,7 @@ class _Maker:
     def box(self):
         facts, secret = self.scope.facts, "secrets" in self.scope.facts
         players = self.chance.choice(("1", "2", "2 to 4, default 3", "2, cooperative", "5"))
+        self.has_sides = "secrecy" in facts and "teams" not in facts and "coop" not in players
         words = {
             "down": "face down" if secret else "face up",
             "owner": "seen by owner" if secret else "screened",
@@ -353,11 +362,14 @@ class _Maker:
         self.hooks("turn", in_turn)
         seen = scope.choosing()
         measure = seen.knowing(("player", "p"))
+        outcomes = (*_OUTCOMES, *("<fruit> wins", "plum loses") * 2 * self.has_sides)
+        if self.has_sides:
+            self.declarations.append(self.line("side(p): <fruit>", scope.knowing(("player", "p"))))
         self.declarations += [
             self.line("define merit(p) = <number>", measure),
-            self.line(f"ending sudden: {self.chance.choice(_OUTCOMES)}", scope),
+            self.line(f"ending sudden: {self.chance.choice(outcomes)}", scope),
             self.line(
-                f"ending late when turns_taken >= {TURNS}: {self.chance.choice(_OUTCOMES)}", scope
+                f"ending late when turns_taken >= {TURNS}: {self.chance.choice(outcomes)}", scope
             ),
             *self.perhaps([self.line("score(p): <number>", measure)]),
         ]

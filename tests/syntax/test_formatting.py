@@ -50,6 +50,26 @@ def test_the_one_layout():
     assert format_text("tidy.rules", TIDY) == TIDY
 
 
+def test_the_forms_of_secrets_are_kept():
+    tidy = """\
+zone bag: mixed, holds Card
+zone hat for each player: seen by others
+track fuse: 0, hidden
+track coins for each player: 0, seen by owner
+side(p): top(p.role).side
+turn:
+    secretly:
+        say "Psst." to [player, next(player)]
+        show (Card in bag) to player
+        show top(bag).colour to player
+    next(player) secretly chooses bid in 0 to 3 "Bid?"
+ending dawn: everyone scores (fuse + 1) * 2
+ending dusk: everyone scores -1
+"""
+    untidy = tidy.replace(" ", "  ").replace("(", " (").replace(":", " :")
+    assert format_text("untidy.rules", untidy) == tidy
+
+
 def test_every_shipped_file_is_formatted():
     texts = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in SHIPPED}
     assert texts
