@@ -362,7 +362,7 @@ class _Maker:
         self.hooks("turn", in_turn)
         seen = scope.choosing()
         measure = seen.knowing(("player", "p"))
-        outcomes = (*_OUTCOMES, *("<fruit> wins", "plum loses") * 2 * self.has_sides)
+        outcomes = (*_OUTCOMES, *("(<fruit>) wins", "plum loses") * 2 * self.has_sides)
         if self.has_sides:
             self.declarations.append(self.line("side(p): <fruit>", scope.knowing(("player", "p"))))
         self.declarations += [
