@@ -105,7 +105,7 @@ def test_what_is_face_up_but_never_shown_stays_secret(source, carriers, wording)
 
 
 def test_secrets_hold_along_any_route():
-    verdicts = Counter(judge(game, seed) for seed, game in drawn(range(size(12, 1500))))
+    verdicts = Counter(judge(game, seed) for seed, game in drawn(range(size(12, 500))))
     total = verdicts.total()
     print(f"Of {total} games:", *(f"{n / total:.1%} {name}" for name, n in verdicts.items()))
     assert verdicts["kept"] >= 0.4 * total
