@@ -14,7 +14,7 @@ from rulelang.lower.items import Bits, Items, Listed, counting
 from rulelang.lower.writer import Env, Value, Ways, Writer
 from rulelang.model import statements as s
 from rulelang.model import types
-from rulelang.model.terms import Offer
+from rulelang.model.terms import Local, Offer
 from rulelang.problems import Problem, RulesError
 from rulelang.runtime import notes
 from rulelang.runtime.ir import DRAW, EXPLAIN, LIST, PLAY, WAITING, Block, Const, Expr, Op, Var
@@ -152,6 +152,11 @@ def _perform(
     return env
 
 
+def _given(offer: Offer) -> list[Local]:
+    """The action's own parameters that the offer fixes. What a rule borrows may be a secret."""
+    return [p for p in offer.fixed if not p.type.is_static and p.span != offer.action.span]
+
+
 def _answered(w: Writer, slot: Slot) -> Value:
     if not slot.capacity:
         return w.var(w.get("answer", slot.offset))
@@ -286,7 +291,7 @@ class _Decision:
         unlimited = self.envs[-1]._replace(chooser=None)
         w.report_terms(notes.Prompt(prompt), prompt.terms if prompt else [], unlimited)
         for offer, env in zip(self.info.offers, self.envs, strict=False):
-            fixed = [p for p in offer.offer.fixed if not p.type.is_static] if offer.offer else []
+            fixed = _given(offer.offer) if offer.offer else []
             given = [(env.values[p], p.type) for p in fixed]
             with w.when(w.report(notes.OnOffer(offer, tuple(fixed)), *given)):
 

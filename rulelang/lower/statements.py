@@ -326,6 +326,8 @@ def say(w: Writer, statement: s.Say, env: Env) -> None:
     seats = transfers.audience_of(w, statement.audience, env)
     values = secrets.spoken(w, statement.message, env)
     secrets.hear(w, seats, statement.message, values)
+    if statement in w.rules.secrecy.hints:
+        w.call(witness.keep_in_mind)
     w.report(statement, *values, *([(seats, types.NUMBER)] if statement.audience else []))
 
 

@@ -41,6 +41,8 @@ class Secrecy:
     """Terms that may read a secret, and decisions that a secret may have led to."""
     veiled: set[Statement] = Factory(set)
     """The decisions where it may be secret how many moves there are."""
+    hints: set[Statement] = Factory(set)
+    """The messages that may say something about a secret."""
     sifting: set[Statement] = Factory(set)
     """The moves whose pieces may be picked out by a secret."""
     telling: dict[Action, bool] = Factory(dict)

@@ -41,8 +41,9 @@ def _extension(needs: Needs) -> Extension:
 
 def sample(game: LoadedRules, state: bytes, past: Past | None, seat: int, seed: int) -> bytes:
     needs = Needs.of(game.program)
-    if not (past and needs) or game.rules.secrecy.reach == Reach.PIECES:
-        runner = game.runner.open(state)
+    runner = game.runner.open(state)
+    is_over = runner.table.ending[0] >= 0  # Then trackers and hiding places show.
+    if not (past and needs) or game.rules.secrecy.reach == Reach.PIECES or is_over:
         sampling.sample(runner.table, seat, seed)
         return runner.machine.state()
     machine = machine_for(game, _extension(needs))

@@ -137,7 +137,6 @@ def test_a_bot_knows(case, bot):
     assert wins(guessing(*SHOWN[case]), bot, count) == count
 
 
-@pytest.mark.xfail(reason="bots recall nothing from between a shuffle and a choice", strict=True)
 def test_a_bot_heeds_a_message_that_follows_a_shuffle():
     game = guessing(CARDS, SHUFFLED + 'say "It is {top(deck).n}."', "top(deck).n")
     assert wins(game, "greedy", 8) == 8
@@ -195,3 +194,54 @@ def test_search_makes_no_absurd_raise_in_liars_dice(seed):
     amounts = re.findall(r"\d+", str(choose(state, "search", seed)))
     # Of 15 dice, seven or more show one number in about one game of 150.
     assert not amounts or int(amounts[0]) <= 6
+
+
+def test_a_name_that_a_rule_borrows_is_not_shown_with_the_question():
+    text = f"""game "Borrowed"
+players 1
+{CARDS}
+turn:
+    move all Card from supply to deck
+    shuffle deck
+    let answer = top(deck).n
+    player takes guess
+action guess(n in 1 to 4)
+after guess(n, answer) when n is answer:
+    end right
+ending right: player wins
+"""
+    view = rulelang.load("borrowed.rules", text=text).start(1).view(1)
+    assert view["question"]["offers"][0]["given"] == []
+
+
+def test_a_sample_of_a_finished_game_keeps_the_trackers_that_now_show():
+    text = """game "Fuse"
+players 2
+track fuse: 0, hidden
+turn:
+    set fuse to random(1 to 99)
+    player chooses n in 1 to 2
+ending over when yes: tie
+"""
+    state = rulelang.load("fuse.rules", text=text).start(1)
+    state.play("choose 1")
+    assert state.sample(1, 5).view(1) == state.view(1)
+
+
+def test_a_sample_that_plays_the_past_again_keeps_what_is_counted():
+    text = """game "Counted"
+players 2
+piece Chip: for each rank in 1 to 2, 4 copies
+zone pool: face down, holds Chip
+zone bag: face down, holds Chip, counted by rank
+track code: 0, hidden
+turn:
+    set code to random(1 to 3)
+    move all Chip from supply to pool
+    shuffle pool
+    move 3 from pool to bag
+    player chooses n in 1 to 2
+ending over when code > 0: tie
+"""
+    state = rulelang.load("counted.rules", text=text).start(1)
+    assert all(state.sample(1, seed).view(1) == state.view(1) for seed in range(6))

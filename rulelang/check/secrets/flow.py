@@ -562,6 +562,8 @@ class _Tracer:
     def say(self, line: s.Say) -> None:
         found = either(map(self.fact, (*line.message.terms, line.audience)))
         self.tells(self.here.control | found.secrets)
+        if unordered(self.here.control | found.secrets):
+            self.secrecy.hints.add(line)
         for term in () if line.audience else line.message.terms:
             self.said(term)
 

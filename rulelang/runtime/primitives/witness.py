@@ -77,6 +77,8 @@ def glance(t: Tabletop) -> int:
                 look = 0 if drawing == COUNTED else look_of(t, piece)
                 where = sign + (position << 20 if drawing == IN_ORDER else 0)
                 total = (total + joined(where, look)) & WORD
+                if t.has_counts and t.counted[zone]:
+                    total = (total + joined(sign, -pool(t, piece, t.pool_levels - 1) - 1)) & WORD
             piece = t.above[piece]
     return total
 
@@ -104,6 +106,12 @@ def is_drawn(t: Tabletop, piece: int) -> int:
 def hear(t: Tabletop, seats: int, words: int, value: int) -> None:
     if t.replays and t.witness[0] and among(t, seats):
         t.heard[0] = (t.heard[0] + joined(words, value)) & WORD
+
+
+def keep_in_mind(t: Tabletop) -> None:
+    """What has just been heard must not be dropped with the shuffle or the draw before it."""
+    if t.replays and t.witness[0]:
+        t.eventful[0] = 0
 
 
 def hear_amount(t: Tabletop, words: int, amount: int) -> None:
