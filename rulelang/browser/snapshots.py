@@ -13,6 +13,7 @@ from rulelang.play.game import Game
 from rulelang.play.match import LONGEST_NAME
 from rulelang.play.moments import Moment
 from rulelang.play.moves import Move
+from rulelang.play.narration import Line
 from rulelang.play.words import capital, spoken
 from rulelang.problems import RulesError
 from rulelang.session.session import Device, Session
@@ -37,7 +38,7 @@ def snapshot(table: Table, visitor: Device, since: str | None = None) -> Data:
 def whole_story(session: Session, visitor: Device) -> list[Data]:
     seat = session.sight(visitor).seat
     lines = (line for state in session.match.states for line in state.story(seat))
-    return [line._asdict() for line in deque(lines, _LONGEST_STORY)]
+    return [*map(_line_data, deque(lines, _LONGEST_STORY))]
 
 
 def earlier_games(table: Table) -> list[Data]:
@@ -67,8 +68,12 @@ def move_data(move: Move) -> Data:
     }
 
 
+def _line_data(line: Line) -> Data:
+    return line._asdict() | ({"private": True} if line.private else {})
+
+
 def _moment_data(moment: Moment) -> Data:
-    return moment._asdict() | {"lines": [line._asdict() for line in moment.lines]}
+    return moment._asdict() | {"lines": [*map(_line_data, moment.lines)]}
 
 
 def _game(table: Table, session: Session, visitor: Device, since: str | None) -> Data:
@@ -90,7 +95,7 @@ def _game(table: Table, session: Session, visitor: Device, since: str | None) ->
         "about": match.game.glossary.about,
         "pace": table.presets.pace,
         "moves": moves,
-        "story": [line._asdict() for line in session.latest(seat)],
+        "story": [*map(_line_data, session.latest(seat))],
         "hand_over": hand_over,
         "holder": holder,
         "verdict": words and words._asdict(),

@@ -266,7 +266,8 @@ class Table:
 
     def _take_turn(self, session: Session, moment: str, state: State) -> None:
         """The bot thinks without the lock, and its move is dropped if the game has moved on."""
-        due = time.monotonic() + self.presets.pace
+        pace = self.presets.pace
+        due = time.monotonic() + (pace and max(pace, session.least_seconds(state)))
         outcome: Move | RulesError
         try:
             outcome = session.choose(state)

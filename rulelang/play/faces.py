@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from rulelang.model import types
@@ -43,11 +43,13 @@ def clues(
     words: Words,
     kind: PieceKind,
     is_possible: Callable[[Design], bool],
-    columns: Iterable[str],
+    columns: Collection[str],
 ) -> list[dict[str, Any]]:
     """For each of these columns of which some values have been ruled out: those that are left."""
     designs = [design for member in kind.family() for design in member.designs if design.pieces]
     found = []
+    types_of = {c: d.kind.columns[c] for d in designs for c in columns if c in d.values}
+    are_alike = len(set(types_of.values())) < len(types_of)
     for column in columns:
         having = [design for design in designs if column in design.values]
         left = {design.values[column] for design in having if is_possible(design)}
@@ -60,10 +62,15 @@ def clues(
             if sure is not None and isinstance(type, ValueKind):
                 own = type.values[sure] if type.values[sure] in COLOURS else None
                 look = words.components.looks.get((type, sure), look).over(Look(colour=own))
+            label = _heading(glossary, words, owner, column)["label"]
+            brief = " or ".join(texts[value] or "none" for value in sorted(left))
+            if sure is None and len(gone) <= len(left):
+                brief = ", ".join(f"not {texts[value] or 'none'}" for value in gone)
             found.append(
                 {
                     "column": column,
-                    "label": _heading(glossary, words, owner, column)["label"],
+                    "label": label,
+                    "brief": f"{label}: {brief}" if are_alike or type == types.YES_NO else brief,
                     "text": None if sure is None else texts[sure],
                     "look": appearance.as_data(look),
                     "not": [texts[value] for value in gone] if sure is None else [],

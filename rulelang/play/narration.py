@@ -13,7 +13,7 @@ from rulelang.model.components import NOTHING, Tracker, ZoneFamily
 from rulelang.model.events import Event, Moved
 from rulelang.model.statements import CHOOSE
 from rulelang.model.types import DIRECTION, PieceKind
-from rulelang.model.values import Piece, Value, Viewer, Zone
+from rulelang.model.values import EVERYONE, Piece, Value, Viewer, Zone
 from rulelang.play.glossary import Phrase
 from rulelang.play.loaded_rules import LoadedRules
 from rulelang.play.words import (
@@ -36,6 +36,15 @@ class Line(NamedTuple):
     kind: str
     """turn, round, move (a player's), say (the rules'), roll, gain, table (bookkeeping) or trace"""
     text: str
+
+    @property
+    def private(self) -> bool:
+        """Whether it was told in secret. It is no field, so that a line stays a pair."""
+        return isinstance(self, _PrivateLine)
+
+
+class _PrivateLine(Line):
+    __slots__ = ()
 
 
 _PUTTING = ("place", "put", "lay", "drop", "play", "build", "set")
@@ -74,9 +83,9 @@ def passages(
         elif isinstance(chose := run_events[0], e.Chose):
             text, says_it_all = narrator.chose(chose, _all(Moved, runs[0].events) if runs else [])
             _, moved, end = runs.popleft() if says_it_all else Passage(None, [], end)
-            found.append(Passage(Line("move", text), [chose, *moved], end))
+            found.append(narrator.passage(Line("move", text), [chose, *moved], end))
         else:
-            found.append(Passage(narrator.line(run_events), run_events, end))
+            found.append(narrator.passage(narrator.line(run_events), run_events, end))
     return found
 
 
@@ -89,10 +98,18 @@ class _Narrator:
         self, game: LoadedRules, viewer: Viewer, events: Sequence[Event], names: Sequence[str]
     ) -> None:
         self.components = game.rules.components
+        self.conceals = game.rules.secrecy.conceals
         self.glossary = game.glossary
         self.events = events
         self.words = Words(self.components, viewer, True, game.glossary.labels, names)
         self.heard = [event for event in events if viewer.knows(event.heard)]
+
+    def passage(self, line: Line | None, run: list[Event], end: int) -> Passage:
+        """A whisper is private even if all hear it, or they would know that they all do."""
+        first, everyone = run[0], Viewer((1 << self.components.seats) - 1)
+        is_whisper = isinstance(first, e.Said) and first.heard != EVERYONE
+        is_private = is_whisper or not everyone.knows(first.heard)
+        return Passage(_PrivateLine(*line) if line and is_private else line, run, end)
 
     def told(self) -> Iterator[tuple[int, Event]]:
         dealing_from = None
@@ -213,6 +230,8 @@ class _Narrator:
                 return Line("trace", f"{point.span.source.name}:{point.span.line}: {point.label}")
             case e.Chose() | e.Declined():
                 return None
+            case Moved() if self.is_answer(event):
+                return Line("gain", capital(self.moved(_all(Moved, run))))
             case Moved():
                 text: str | None = self.moved(_all(Moved, run))
             case e.Shuffled(zone):
@@ -326,13 +345,19 @@ class _Narrator:
             return False
         source, zone = moved[0].source, moved[0].zone
         if zone.family is None:
-            return len(moved) == 1 and zone in items and source.number == self.components.supply
+            is_new = source.number == self.components.supply
+            return len(moved) == 1 and zone in items and is_new and not self.is_answer(moved[0])
         groups = (items, *([item.content for item in value.items] for value in picked))
         return all(map(self.words.knows, pieces)) and any(
             {p.number for p in pieces}
             == {i.number for i in group if isinstance(i, Piece) and self.words.knows(i)}
             for group in groups
         )
+
+    def is_answer(self, moved: Moved) -> bool:
+        """Among hidden pieces, a marker that comes to a square may be the answer to a guess."""
+        is_marker = moved.piece.owner == NOTHING and moved.source.number == self.components.supply
+        return self.conceals and is_marker and moved.zone.family is None
 
     def faces(self, dice: Sequence[Piece]) -> str:
         return listing((self.words.face(die) or "?" for die in dice), most=_MOST_TOLD)
@@ -435,7 +460,7 @@ class _Narrator:
         name = self.words.name(tracker)
         if amount == 0 or tracker.per == "square":
             return None
-        verb = "go" if name.endswith("s") else "goes"
+        verb = "go" if name.removesuffix(" left").endswith("s") else "goes"
         change = f"{verb} {'up' if amount > 0 else 'down'} by {abs(amount)}"
         if tracker.per == "game":
             return f"the {name} {change}."

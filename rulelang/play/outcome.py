@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from typing import NamedTuple
 
-from rulelang.model.statements import Ending, Measure, Ranking
+from rulelang.model.statements import Ending, Measure, Ranking, Scored
 from rulelang.play.moves import Naming
 from rulelang.play.state import State
 from rulelang.play.words import spoken
@@ -32,6 +32,8 @@ class Outcome(NamedTuple):
     tie_break: TieBreak | None
     squares: list[str]
     """The keys of those that the ending lights up."""
+    shared_score: int | None = None
+    """Of an ending that gives only a score."""
 
 
 def outcome(state: State) -> Outcome:
@@ -56,7 +58,19 @@ def outcome(state: State) -> Outcome:
     with contextlib.suppress(RulesError):
         lit = runner.values(f"squares of {ending.name}")[0].items if ending.squares else []
         squares = list(map(Naming(runner, state.viewer(None)).key, lit))
-    return Outcome(sentence, parts, _tie_break(state, ending), squares)
+    shared = result.scores[0] if isinstance(ending.outcome, Scored) else None
+    return Outcome(sentence, parts, _tie_break(state, ending), squares, shared)
+
+
+def sides(state: State) -> dict[str, list[int]]:
+    """The seats on each side that was dealt. It is a secret until the game is over."""
+    side, words, found = state.game.rules.side, state.words(None), dict[str, list[int]]()
+    if side:
+        with contextlib.suppress(RulesError):
+            values = state.game.runner.open(state.data).measures("measure_sides")
+            for seat, value in enumerate(values, 1):
+                found.setdefault(words.simple(side.value.type, value), []).append(seat)
+    return found
 
 
 def _tie_break(state: State, ending: Ending) -> TieBreak | None:

@@ -171,6 +171,7 @@ class Scene:
             "count": len(pieces),
             "counts": counts,
             "room": self.room(zone),
+            "sorted_by": self.sorted_by(family),
             "picked_from": family in self.glossary.picked_from,
             "pieces": [
                 self.piece(p, depth, screen and f"{screen}/screened {n}")
@@ -178,13 +179,24 @@ class Scene:
             ],
         }
 
+    def sorted_by(self, family: ZoneFamily) -> str | None:
+        """Clues about a kind are read against all of it that lies open, so none may be buried."""
+        if family.sight != "face up" or family.screened or family.places:
+            return None
+        columns = family.holds.columns
+        clued = (c for c in columns if c in self.game.rules.clue_columns and not columns[c].is_many)
+        return next(clued, None)
+
     def tracker(self, tracker: Tracker, holder: int, unscreened: bool) -> Data:
         column = self.runner.program.layout.trackers[tracker]
         word = getattr(self.runner.table, column.name)[tracker.holders.index(holder)]
         value = self.runner.reader.value(tracker.type, word)
         is_secret = not (self.over or self.viewer.knows(self.components.watchers(tracker, holder)))
         is_shown = not is_secret and (unscreened or not tracker.screened)
-        return self.heading(tracker) | self.shown(value if is_shown else None)
+        shown = self.shown(value if is_shown else None)
+        return (
+            self.heading(tracker) | shown | {"secret": tracker.sight != "face up" and not self.over}
+        )
 
     def shown(self, value: Value | None) -> Data:
         if value is None:
@@ -206,6 +218,7 @@ class Scene:
             "help": self.glossary.help(gauge.span),
             "look": appearance.as_data(gauge.look),
             **self.shown(value),
+            "secret": False,
         }
 
     def room(self, zone: Zone) -> int | None:

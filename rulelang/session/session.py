@@ -8,13 +8,16 @@ from typing import Literal, NamedTuple
 
 from rulelang import bots
 from rulelang.bots.prospects import prospect
+from rulelang.model.events import Chose, Declined
 from rulelang.play.match import Match
 from rulelang.play.moments import Moment
 from rulelang.play.moves import Move
 from rulelang.play.narration import Line
 from rulelang.play.records import RecordError
 from rulelang.play.state import State
+from rulelang.problems import RulesError
 from rulelang.session.saver import Saver
+from rulelang.session.thinking import Thinking
 
 _LONE_MOVES_IN_A_ROW = 200
 _LATEST_LINES = 60
@@ -77,6 +80,12 @@ class Session:
         self.has_secrets = match.game.seats_know_apart
         self.trouble: str | None = None
         """What people should know about the saving of the game."""
+        self._thinking = Thinking(match.seed, engine)
+        self._has_company = len(self.people) > 1 or len(self.host.seats) < len(self.people)
+        components = match.game.rules.components
+        self._has_screens = any(f.screened for f in components.families) or any(
+            t.screened for t in components.trackers
+        )
         self._asked_seat: int | None = None
         self._asked_turn: int | None = None
         self._had_choice: dict[int, bool] = {}
@@ -89,21 +98,28 @@ class Session:
         if state.seat not in self.people:
             return "over" if state.over else "bot"
         move = state.only_move()
-        if move is None:
+        if move is None or self.is_veiled(state):
             return "person"
-        # The screen changes hands even for a lone move, or the others would know it for one.
+        # A lone move could also tell what is behind a screen, which the rules count as no secret.
         shares = len(self.host.seats) > 1 and state.seat in self.host.seats
-        if self.has_secrets and shares and state.seat != self._asked_seat:
+        if self._has_screens and shares and state.seat != self._asked_seat:
             return "person"
         opens_turn = self._waits and state.turns not in (0, self._asked_turn)
         if opens_turn and not state.declines(move) and state.view(None)["player"] == state.seat:
             return "person"
         return "lone"
 
+    def is_veiled(self, state: State) -> bool:
+        """Whether a lone move must pass for a choice here, as somebody else could notice."""
+        return state.has_secret_choice() and (self._has_company or state.seat not in self.people)
+
     def choose(self, state: State) -> Move:
         """The move for a `bot` or `lone` go. Like `hint`, it may be asked from any thread."""
-        bot = self.match.seats[(state.seat or 0) - 1]
-        return state.only_move() or bots.choose(state, bot, self.match.seed, self._engine)
+        return self._thinking.move(state, self.match.seats[(state.seat or 0) - 1])
+
+    def least_seconds(self, state: State) -> float:
+        """How long `choose` must seem to take while people watch."""
+        return self._thinking.least_seconds(state, self.match.seats[(state.seat or 0) - 1])
 
     def hint(self, state: State) -> Move:
         """The seed is the game's, so asking again gives the same answer."""
@@ -113,7 +129,7 @@ class Session:
 
     def play(self, move: Move | None = None) -> None:
         """Make the move, if there is one, and save. Where seats have secrets, the lone moves after
-        it are part of it, since a pause would tell that a seat had no choice."""
+        it are part of it, except for those that are veiled."""
         match, state = self.match, self.match.state
         try:
             if move and state.seat in self.host.seats and self.go == "person":
@@ -121,7 +137,8 @@ class Session:
             if move:
                 match.play(move)
             for _ in range(_LONE_MOVES_IN_A_ROW if self.has_secrets else 0):
-                if self.go == "person" or (lone := match.state.only_move()) is None:
+                lone = None if self.is_veiled(match.state) else match.state.only_move()
+                if lone is None or self.go == "person":
                     break
                 match.play(lone)
         finally:
@@ -173,7 +190,10 @@ class Session:
         """By how well things stand once the turn is over, as far as the deciding seat can tell."""
         if not self.match.game.advice or state.seat is None:
             return list(moves)
-        sample = state.sample(state.seat, self.match.seed)
+        try:
+            sample = state.sample(state.seat, self.match.seed)
+        except RulesError:
+            return list(moves)
         return sorted(moves, key=lambda move: prospect(sample, move), reverse=True)
 
     def undo_point(self, device: Device) -> Undo | None:
@@ -188,8 +208,10 @@ class Session:
             skipped = alone and seat in device.seats and seat != device.holder
             if seat not in self.people or skipped or not self._was_a_choice(keep):
                 continue
-            discloses = match.disclosed_since(keep)
-            if seat not in device.seats or (discloses and not device.is_host):
+            if seat not in device.seats:
+                return None
+            discloses = match.disclosed_since(keep) or self._passes_a_secret(keep, seat)
+            if discloses and not device.is_host:
                 return None
             told = move if alone or not self._is_private else None
             return Undo(keep, discloses, f"{match.names[seat - 1]} took a move back.", told)
@@ -197,8 +219,19 @@ class Session:
 
     def _was_a_choice(self, number: int) -> bool:
         if number not in self._had_choice:
-            self._had_choice[number] = self.match.states[number].only_move() is None
+            state = self.match.states[number]
+            self._had_choice[number] = self.is_veiled(state) or state.only_move() is None
         return self._had_choice[number]
+
+    def _passes_a_secret(self, keep: int, seat: int) -> bool:
+        """Whether later moves used a secret from the seat. If it then mattered whether they had
+        revealed anything, the answer would itself give that secret away."""
+        bit = 1 << seat - 1
+        return self.match.game.rules.has_secrets and any(
+            state.peeks.unaware & bit
+            or any(isinstance(e, Chose | Declined) and not e.heard & bit for e in state.events)
+            for state in self.match.states[keep + 2 :]
+        )
 
     def undo(self, point: Undo) -> None:
         self.match.undo(point.keep)

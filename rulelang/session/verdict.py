@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Literal, NamedTuple, TypedDict
 
-from rulelang.play.outcome import TieBreak, outcome
+from rulelang.play.outcome import TieBreak, outcome, sides
 from rulelang.play.state import Result, State
 from rulelang.play.words import capital, spoken
 from rulelang.problems import counted, listing
@@ -21,6 +21,13 @@ class Row(TypedDict):
     wins: bool
 
 
+class Side(TypedDict):
+    name: str
+    seats: list[int]
+    who: str
+    wins: bool
+
+
 class Verdict(NamedTuple):
     headline: str
     ending: str
@@ -32,6 +39,8 @@ class Verdict(NamedTuple):
     tally: list[Row]
     tie_break: str | None
     squares: list[str]
+    sides: list[Side]
+    """Those that were dealt, the winners first."""
 
 
 def verdict(state: State, seats: Collection[int] = ()) -> Verdict | None:
@@ -51,26 +60,49 @@ def verdict(state: State, seats: Collection[int] = ()) -> Verdict | None:
         for seat, total in enumerate(result.scores if game.rules.score else ())
     ]
     scores = ", ".join(f"{row['name']} has {row['total']}" for row in rows)
+    dealt = sides(state)
+    headline, mood = _headline(state, result, dealt), _mood(state, result, seats)
+    if found.shared_score is not None:
+        headline = f"{'Everyone' if game.players > 1 else names[0]} scores {found.shared_score}."
+        mood, rows = "over", rows if found.parts else []
     return Verdict(
-        _headline(state, result),
+        headline,
         f"The game lasted {counted(result.turns, 'turn')}.",
         f"Scores: {scores}." if rows else None,
-        _mood(state, result, seats),
+        mood,
         found.sentence or _reason(state, result),
         [part.label for part in found.parts],
         rows,
         _tie_break(state, found.tie_break) if found.tie_break else None,
         found.squares,
+        sorted(
+            (
+                Side(
+                    name=capital(name),
+                    seats=on,
+                    who=_names(state, on),
+                    wins=on[0] in result.winners,
+                )
+                for name, on in dealt.items()
+            ),
+            key=lambda side: not side["wins"],
+        ),
     )
 
 
-def _headline(state: State, result: Result) -> str:
+def _names(state: State, seats: Collection[int]) -> str:
+    return listing((state.names[seat - 1] for seat in seats), most=len(seats))
+
+
+def _headline(state: State, result: Result, dealt: dict[str, list[int]]) -> str:
     game = state.game
     if game.cooperative and not result.tie and result.ending != "unfinished":
         return "Everyone wins!" if result.winners else "Everyone loses."
     if not result.winners:
         return "It is a tie." if result.tie else "Nobody wins."
-    winners = listing((state.names[seat - 1] for seat in result.winners), most=game.players)
+    if side := next((name for name, on in dealt.items() if on == result.winners), None):
+        return f"A win for {side}!"
+    winners = _names(state, result.winners)
     return f"{winners} {'wins' if len(result.winners) == 1 else 'win'}!"
 
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from rulelang.play.words import bare_numbers
 from rulelang.terminal.layout import Block, Canvas, boxed, padded, phrases, width_of
-from rulelang.terminal.looks import CHOICE, Data, Fit, Looks
+from rulelang.terminal.looks import CHOICE, HIDDEN, SECRET, Data, Fit, Looks
 
 _STEPS = {
     **{"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)},
@@ -111,7 +111,11 @@ class _Drawing:
     def things(self, square: Data, on_ground: bool = False) -> list[Text]:
         """The pieces on a square, and then its trackers."""
         pieces = [*square["pieces"], *(p for zone in square["zones"] for p in zone["pieces"])]
-        return [self._piece(piece, on_ground) for piece in pieces] + [
+        shown = [self._piece(piece, on_ground) for piece in pieces]
+        if any(piece["secret"] for piece in pieces):
+            at = next(n for n, piece in enumerate(pieces) if piece["secret"])
+            shown[at] += Text("'", "bold" if on_ground else SECRET)
+        return shown + [
             self.screen.text(tracker["text"], self.looks.ink(tracker["look"], on_ground))
             for tracker in square["trackers"]
             if tracker["value"]
@@ -146,6 +150,8 @@ class _Drawing:
         ]
         pieces = [piece for square in self.squares for piece in square["pieces"]]
         on_pieces = {t["label"]: None for piece in pieces for t in piece["trackers"] if t["value"]}
+        if any(piece["secret"] for piece in pieces):
+            notes.append(Text(f"' is {HIDDEN}", SECRET))
         if on_pieces:
             notes.append(self.screen.text(f"After a piece: {', '.join(on_pieces)}", "dim"))
         return phrases(self.screen, notes, self.screen.width)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rich.text import Text
 
 from rulelang.terminal.layout import Block, padded, phrases, width_of
-from rulelang.terminal.looks import Data, Looks
+from rulelang.terminal.looks import SECRET, Data, Looks
 
 _MARKED = "bold color(214)"
 _MOST_PLACES = 12
@@ -19,7 +19,9 @@ def reading(looks: Looks, data: Data) -> Text:
     """A tracker's value."""
     symbol = looks.declared(data["look"])
     value = f"{symbol} {data['text']}" if symbol else data["text"]
-    return looks.with_names(value, looks.ink(data["look"]))
+    text = looks.with_names(value, looks.ink(data["look"]))
+    is_own_secret = data["secret"] and data["value"] is not None
+    return Text.assemble(text, (" (secret)", SECRET)) if is_own_secret else text
 
 
 def is_wordy(piece: Data) -> bool:

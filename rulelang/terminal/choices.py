@@ -67,8 +67,10 @@ class Step:
         moves: Sequence[Move],
         depth: int = 0,
         rank: Rank | None = None,
+        asks: bool = False,
     ) -> None:
-        """`rank` puts the most promising of some moves first."""
+        """`rank` puts the most promising of some moves first. One that `asks` has an option even
+        for a lone move."""
         self.state = state
         self.view = view
         self.pieces = pieces_by_key(view)
@@ -78,7 +80,7 @@ class Step:
             depth += 1
         self.depth = depth
         self.settled = parts(moves[0])[:depth]
-        self.done = len(moves) == 1
+        self.done = len(moves) == 1 and not asks
         self.argument: Argument | None = (
             moves[0].arguments[depth - 1] if depth and not self.done else None
         )

@@ -39,8 +39,8 @@ def show_description(screen: Screen, game: Data) -> None:
         "Options": [(name, _option_text(option)) for name, option in game["options"].items()],
         "Boards": [(board["name"], _board_text(board)) for board in game["boards"]],
         "Pieces": [(kind["kind"], _kind_text(kind)) for kind in game["pieces"]],
-        "Zones": [(z["name"], ", ".join([z["sight"], *_each(z)])) for z in game["zones"]],
-        "Trackers": [(t["name"], "".join(_each(t))) for t in game["trackers"]],
+        "Zones": [(z["name"], _zone_text(z)) for z in game["zones"]],
+        "Trackers": [(t["name"], _tracker_text(t)) for t in game["trackers"]],
         "Actions": [(rule["name"], rule["text"]) for rule in game["actions"]],
         "Special rules": [(rule["name"], rule["text"]) for rule in game["rules"]],
         "Endings": [(rule["name"], rule["text"].lstrip(": ")) for rule in game["endings"]],
@@ -89,6 +89,15 @@ def _kind_text(kind: Data) -> str:
         return f"{kind['count']}, with {kind['sides']} sides"
     names = [name + f" ({n})" * (n != 1) for name, n in kind["designs"].items()]
     return f"{kind['count']}: {listing(names, most=20)}" if len(names) > 1 else str(kind["count"])
+
+
+def _zone_text(zone: Data) -> str:
+    return ", ".join(["mixed" if zone["mixed"] else zone["sight"], *_each(zone)])
+
+
+def _tracker_text(tracker: Data) -> str:
+    sight = {"face up": [], "face down": ["hidden"]}.get(tracker["sight"], [tracker["sight"]])
+    return ", ".join([*sight, *_each(tracker)])
 
 
 def _each(thing: Data) -> list[str]:

@@ -68,7 +68,9 @@ def _broken(screen: Screen, text: Text, width: int) -> Block:
     if text.cell_len <= width:
         return [text]
     parts = text.split(", ", include_separator=True)
-    return flow((screen.wrapped(part, width=width) for part in parts), width, 0)
+    for part in parts:
+        part.rstrip()
+    return flow((screen.wrapped(part, width=width) for part in parts), width)
 
 
 def boxed(

@@ -30,6 +30,9 @@ _GROUNDS = {
 _SHAPES = {"round": "●", "pawn": "♟", "tile": "■", "card": "▮", "die": "■"}
 CHOICE = "bold color(214)"
 """The style of whatever can be typed now."""
+SECRET = "italic color(141)"
+"""The style of what says that something is kept from a seat."""
+HIDDEN = "hidden from the others"
 
 
 _SHORT = 32
@@ -45,7 +48,7 @@ class Fit(IntEnum):
     TIGHT = 2
     """Card text goes beneath the cards, many cards are listed, and a board loses its grid."""
     BRIEF = 3
-    """No card has a frame or its text, and a seat's own cards are only named."""
+    """No card has a frame or more than a line, and a seat's own cards are only named."""
     LEAST = 4
     """Rivals and legends are left out."""
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rich.text import Text
 
-from rulelang.terminal import cards
+from rulelang.terminal import cards, clues
 from rulelang.terminal.boards import draw_tile
 from rulelang.terminal.choices import Option, Step, span
 from rulelang.terminal.layout import Block, beside, clipped, flow, padded, phrases, width_of
@@ -17,6 +17,7 @@ _MOST_SQUARES = 20
 """More are only marked on the board."""
 _MOST_OPTIONS = 60
 _MOST_EXPLAINED = 12
+_SHORT_NOTE = len("The same.")
 _ARROWS = {
     **{"north": "↑", "northeast": "↗", "east": "→", "southeast": "↘"},
     **{"south": "↓", "southwest": "↙", "west": "←", "northwest": "↖"},
@@ -94,6 +95,8 @@ def note(looks: Looks, step: Step, option: Option) -> Text:
         # A card with a place of its own is in plain sight, so only its special rule is said again.
         facts = [] if piece["place"] else cards.facts(looks, piece)
         parts = [*facts, *cards.card_text(looks, piece), *parts]
+    elif piece and not piece["known"] and piece["clues"]:
+        parts.insert(0, clues.in_brief(looks, piece))
     return Text("  ").join(parts)
 
 
@@ -101,7 +104,7 @@ def _explained(looks: Looks, items: list[Text], notes: list[Text], help: Help) -
     screen, lines = looks.screen, []
     indent = min(width_of(items), screen.width // 2)
     for n, (item, words) in enumerate(zip(items, notes, strict=True)):
-        if n and words and words == notes[n - 1]:
+        if n and words.cell_len > _SHORT_NOTE and words == notes[n - 1]:
             words = Text("The same.", "dim")
         room = screen.width - max(indent, item.cell_len) - 2
         if room < screen.width // 4:

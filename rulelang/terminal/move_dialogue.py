@@ -24,7 +24,8 @@ class Dialogue:
         self.display = display
         self.looks, self.screen = display.looks, display.screen
         self.prompt, self.view = display.prompt, display.view
-        self.steps = [Step(state, self.view, state.moves(), rank=self.prompt.session.best_first)]
+        rank = self.prompt.session.best_first
+        self.steps = [Step(state, self.view, state.moves(), rank=rank, asks=True)]
 
     def move(self) -> Move:
         """Raises Undone, Quit or EOFError if the player makes none."""

@@ -21,6 +21,9 @@ def draw_outcome(looks: Looks, verdict: Verdict) -> Block:
     sign = screen.either(fancy, plain)
     lines = [looks.with_names(f"{sign} {verdict.headline} {sign}".strip(), style)]
     lines += [looks.with_names(verdict.reason)] if verdict.reason else []
+    for side in verdict.sides:
+        crown = screen.either("★ ", "* ") if side["wins"] else "  "
+        lines.append(looks.with_names(f"{crown}{side['name']}: {side['who']}"))
     after = [looks.with_names(verdict.tie_break)] if verdict.tie_break else []
     after.append(screen.text(verdict.ending, "dim"))
     return [

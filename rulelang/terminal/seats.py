@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from rulelang.bots import HUMAN
-from rulelang.terminal import cards, zones
+from rulelang.terminal import cards, clues, zones
 from rulelang.terminal.layout import Block, beside, clipped, padded, phrases, width_of
 from rulelang.terminal.looks import Data, Fit, Looks
 
@@ -21,8 +21,9 @@ def draw_seats(looks: Looks, view: Data, sitters: Sequence[str], width: int) -> 
     """A line or two for each seat, or columns of figures where that takes fewer rows."""
     titles = [_title(looks, view, seat, sitters) for seat in view["seats"]]
     held = [_held(looks, view, seat) for seat in view["seats"]]
+    hands = _clued_hands(looks, view, width)
     if looks.fit is Fit.LEAST and view["seat"]:
-        return _lines(looks, [titles[view["seat"] - 1]], [held[view["seat"] - 1]], width)
+        return _lines(looks, [titles[view["seat"] - 1]], [held[view["seat"] - 1]], width) + hands
     lines, grid = _lines(looks, titles, held, width), _grid(looks, view, titles, held, width)
     if len(lines) > len(titles) and len(grid) <= len(lines) and width_of(grid) <= width:
         lines = grid
@@ -30,6 +31,20 @@ def draw_seats(looks: Looks, view: Data, sitters: Sequence[str], width: int) -> 
         for zone in seat["zones"]:
             if seat["seat"] != view["seat"] and _is_laid_out(zone):
                 lines += zones.spread(looks, zone, width, f"{zone['label']} ({seat['name']})")
+    return lines + hands
+
+
+def _clued_hands(looks: Looks, view: Data, width: int) -> Block:
+    """The others' hands that their holders cannot see. No screen is too short for them."""
+    others = (seat for seat in view["seats"] if seat["seat"] != view["seat"])
+    hands = [(s["name"], zone) for s in others for zone in s["zones"] if clues.is_clued(zone)]
+    lines = [
+        line
+        for name, zone in hands
+        for line in clues.draw_hand(looks, zone, width, f"{zone['label']} ({name})")
+    ]
+    if any(piece["known"] and piece["clues"] for _, zone in hands for piece in zone["pieces"]):
+        lines += looks.screen.wrapped(Text("In ( ): what its holder knows.", "dim"), width=width)
     return lines
 
 
@@ -43,7 +58,11 @@ def belongings(looks: Looks, holder: Data, owner: int | None = None) -> Belongin
 
 def _is_laid_out(zone: Data) -> bool:
     """Whether a rival's pieces have more on them than a few words can say."""
-    return zones.is_spread(zone) and any(map(zones.is_laden, zone["pieces"]))
+    return (
+        not clues.is_clued(zone)
+        and zones.is_spread(zone)
+        and any(map(zones.is_laden, zone["pieces"]))
+    )
 
 
 def _is_in_front(looks: Looks, zone: Data) -> bool:
@@ -59,9 +78,11 @@ def _held(looks: Looks, view: Data, seat: Data) -> Belongings:
         zone
         for zone in seat["zones"]
         if not (_is_in_front(looks, zone) if is_own else _is_laid_out(zone))
+        and not clues.is_clued(zone)
     ]
     squares = (square for board in view["boards"] for square in board["squares"])
-    count = sum(piece["owner"] == number for square in squares for piece in square["pieces"])
+    pieces = [piece for square in squares for piece in square["pieces"]]
+    count = 0 if any(p["secret"] for p in pieces) else sum(p["owner"] == number for p in pieces)
     on_board = {"On board": Text(str(count))} if count > 1 else {}
     return on_board | belongings(looks, seat | {"zones": rest}, number)
 

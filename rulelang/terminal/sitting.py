@@ -127,8 +127,16 @@ class Sitting:
             while self.session.go == "bot":
                 turn, started = self.match.state.turns, time.monotonic()
                 while self.match.state.turns == turn and self.session.go == "bot":
-                    self._make()
+                    self._bots_move()
                 turn_done(time.monotonic() - started)
+
+    def _bots_move(self) -> None:
+        is_watched = self.session.people and self.screen.interactive
+        seconds = self.session.least_seconds(self.match.state) if is_watched else 0
+        due = time.monotonic() + seconds
+        self._make()
+        if (rest := due - time.monotonic()) > 0:
+            time.sleep(rest)
 
     @contextlib.contextmanager
     def _progress(self) -> Iterator[Callable[[float], None]]:
@@ -161,7 +169,8 @@ class Sitting:
     def _ask(self) -> Move:
         state = self.match.state
         self._change_hands()
-        if len(moves := state.moves()) > 1:
+        is_veiled = self.screen.interactive and self.session.is_veiled(state)
+        if len(moves := state.moves()) > 1 or is_veiled:
             return Dialogue(self._display(state.seat), state).move()
         if self.screen.interactive:
             display, move = self._display(state.seat), moves[0]

@@ -13,7 +13,7 @@ from rulelang.play.narration import Line
 from rulelang.play.words import seat_name
 from rulelang.shell import setting
 from rulelang.terminal.layout import Block
-from rulelang.terminal.looks import Fit, Looks
+from rulelang.terminal.looks import SECRET, Fit, Looks
 
 _STYLES = {"turn": "underline", "round": "bold underline", "say": "bold"}
 _BOOKKEEPING = ("table", "trace")
@@ -31,9 +31,10 @@ class Passage(NamedTuple):
 def story(looks: Looks, lines: Iterable[Line]) -> list[Passage]:
     """Bookkeeping is dim. A short screen has no rows to spare for saying whose turn it is."""
     passages = []
-    for kind, words in ((kind, part) for kind, text in lines for part in text.split("\n")):
-        if kind != "turn" or looks.fit is Fit.FULL:
+    for line, words in ((each, part) for each in lines for part in each.text.split("\n")):
+        if (kind := line.kind) != "turn" or looks.fit is Fit.FULL:
             text = looks.with_names(words, "dim" if kind in _BOOKKEEPING else _STYLES.get(kind, ""))
+            text = Text.assemble(("Private: ", SECRET), text) if line.private else text
             leads = kind in _HEADINGS or (kind == "move" and looks.fit is not Fit.FULL)
             passages.append(Passage(kind, looks.screen.prose(text, 0 if leads else 2)))
     return passages

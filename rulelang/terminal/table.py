@@ -6,12 +6,12 @@ from collections.abc import Collection, Sequence
 
 from rich.text import Text
 
-from rulelang.terminal import cards, seats, zones
+from rulelang.terminal import cards, clues, seats, zones
 from rulelang.terminal.boards import draw_board, draw_tile
 from rulelang.terminal.choices import pieces_by_key
 from rulelang.terminal.layout import Block, beside, flow, phrases, width_of
 from rulelang.terminal.looks import Data, Fit, Looks
-from rulelang.terminal.memory import remembered
+from rulelang.terminal.memory import has_more_to_tell
 
 _NARROWEST_PANEL = 32
 _GAP = 3
@@ -73,7 +73,7 @@ def _headline(looks: Looks, view: Data) -> Text:
     line = Text.assemble(
         (f"{rule * 2} ", "dim"), screen.text(view["title"], "bold"), f", {', '.join(moment)} "
     )
-    commands = ["rules", "? NAME", *["seen"] * any(remembered(view))]
+    commands = ["rules", "? NAME", *["seen"] * has_more_to_tell(view)]
     commands += [*["look"] * (looks.fit >= Fit.BRIEF), "help"]
     tail = f" {', '.join(commands)} {rule * 2}"
     if not view["question"] or line.cell_len + len(tail) >= screen.width:
@@ -141,6 +141,7 @@ class _Panel:
             return []
         seat = self.view["seats"][self.view["seat"] - 1]
         held = [zone for zone in seat["zones"] if zone["count"] and zones.is_spread(zone, own=True)]
+        held = [zone for zone in held if not clues.is_clued(zone)]
         wordy = [zone for zone in held if any(map(cards.is_wordy, zone["pieces"]))]
         # Beside a hand of plain cards, those with much printed on them take one line each.
         listed = wordy if len(wordy) < len(held) or self.looks.fit >= Fit.TIGHT else []
@@ -148,6 +149,11 @@ class _Panel:
             zones.spread(self.looks, zone, self.width, f"{zone['label']} (yours)")
             for zone in held
             if zone not in listed
+        ]
+        blocks += [
+            clues.draw_hand(self.looks, zone, self.width, f"{zone['label']} (yours)", own=True)
+            for zone in seat["zones"]
+            if clues.is_clued(zone)
         ]
         lines = []
         # What the seat's other cards do is printed on them, and matters as much as its hand.

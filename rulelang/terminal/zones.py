@@ -8,15 +8,18 @@ from itertools import groupby
 from rich.text import Text
 
 from rulelang.play.words import plural
-from rulelang.terminal import cards
+from rulelang.terminal import cards, clues
 from rulelang.terminal.boards import draw_tile
 from rulelang.terminal.layout import Block, beside, boxed, clipped, flow, padded, phrases, width_of
-from rulelang.terminal.looks import Data, Fit, Looks
+from rulelang.terminal.looks import HIDDEN, SECRET, Data, Fit, Looks
 
 _MOST_NAMED = 6
 """Of a larger heap, only the top is named."""
 _MOST_RECALLED = 3
 """More face-down cards that a seat has seen are listed only on request."""
+_MOST_RUNS = 4
+"""So are the backs of a pile that changes more often than this from the top down."""
+_LONGEST_FACTS = 24
 _CARD_WIDTHS = (16, 30)
 
 
@@ -39,11 +42,19 @@ def _piece_in_words(looks: Looks, piece: Data) -> Text:
 
 
 def contents(looks: Looks, zone: Data, owner: int | None) -> Text:
+    text, unseen = _contents(looks, zone, owner), sum(p["secret"] for p in zone["pieces"])
+    some = "" if unseen == zone["count"] else f"{unseen} "
+    return Text.assemble(text, (f" ({some}{HIDDEN})", SECRET)) if unseen else text
+
+
+def _contents(looks: Looks, zone: Data, owner: int | None) -> Text:
     pieces = zone["pieces"]
     if zone["room"]:
         return cards.places(looks, zone)
     if not pieces:
         return Text("none", "dim")
+    if zone["mixed"] and not any(piece["known"] for piece in pieces):
+        return _backs(looks, zone, owner)
     if all(piece["look"]["shape"] == "die" for piece in pieces):
         return Text(" ").join(looks.named(piece) for piece in pieces)
     if all(p["face_up"] and p["look"]["shape"] in ("pawn", "round") for p in pieces) and any(
@@ -52,7 +63,9 @@ def contents(looks: Looks, zone: Data, owner: int | None) -> Text:
         return _pawns(looks, pieces, owner)
     known = [piece for piece in pieces if piece["face_up"]]
     if not known:
-        return _backs(looks, zone)
+        return _backs(looks, zone, owner)
+    if zone["sorted_by"] and len(known) == len(pieces):
+        return _sorted_out(looks, zone)
     groups: dict[tuple[str, int], list[Data]] = {}
     for piece in known if zone["sight"] != "face up" else reversed(known):
         groups.setdefault((piece["name"], piece["owner"]), []).append(piece)
@@ -63,17 +76,78 @@ def contents(looks: Looks, zone: Data, owner: int | None) -> Text:
         return Text.assemble(f"{len(pieces)}, with ", Text(", ").join(names))
     is_heap = owner is None and zone["sight"] == "face up" and 1 < len(names) == len(pieces)
     on_top = is_heap and pieces[0]["look"]["shape"] == "card" and not pieces[0]["owner"]
+    facts = Text(", ").join(cards.facts(looks, known[0])) if owner is None else Text()
+    if len(pieces) == 1 and 0 < facts.cell_len <= _LONGEST_FACTS:
+        return Text.assemble(names[0], " (", facts, ")")
     return Text(", ").join(names) + (" on top" if on_top else "")
 
 
-def _backs(looks: Looks, zone: Data) -> Text:
+def _sorted_out(looks: Looks, zone: Data) -> Text:
+    """`green 1 2, red 1`"""
+    suits: dict[str, list[Data]] = {}
+    for piece in zone["pieces"]:
+        suits.setdefault(str(piece["attributes"][zone["sorted_by"]]), []).append(piece)
+    parts = []
+    for suit, pieces in sorted(suits.items()):
+        rests = [piece["name"].removeprefix(f"{suit} ") for piece in pieces]
+        if all(
+            piece["name"] == f"{suit} {rest}" for piece, rest in zip(pieces, rests, strict=True)
+        ):
+            words = " ".join([suit, *sorted(rests, key=lambda rest: (len(rest), rest))])
+            parts.append(looks.screen.text(words, looks.ink(pieces[0]["look"])))
+        else:
+            parts += map(looks.named, sorted(pieces, key=lambda piece: piece["name"]))
+    return Text(", ").join(parts)
+
+
+def runs(looks: Looks, pieces: list[Data]) -> list[Text]:
+    """What can be told of hidden pieces, in their order, with alike neighbours counted."""
+    found = []
+    for _, same in groupby(pieces, outside):
+        piece, *rest = same
+        words = [piece["back"] or (None if piece["known"] or piece["owner"] else piece["name"])]
+        words.insert(0, piece["owner"] and f"{looks.names[piece['owner'] - 1]}'s")
+        name = looks.with_names(" ".join(filter(None, words)) or piece["name"])
+        told = Text.assemble(name, " (", clues.in_brief(looks, piece), ")")
+        found.append((told if outside(piece)[2] else name) + _copies(looks, [piece, *rest]))
+    return found
+
+
+def outside(piece: Data) -> tuple[str | None, int | None, str]:
+    """What tells one hidden piece from another: its back, its owner and the clues about it."""
+    briefs = [] if piece["known"] else [clue["brief"] for clue in piece["clues"]]
+    return piece["back"], piece["owner"], "; ".join(briefs)
+
+
+def has_long_order(zone: Data) -> bool:
+    """Whether there is more to tell of its hidden pieces than the table has room for."""
+    hidden = [piece for piece in zone["pieces"] if not piece["face_up"]]
+    return not clues.is_clued(zone) and len(list(groupby(hidden, outside))) > _MOST_RUNS
+
+
+def _outsides(looks: Looks, zone: Data, owner: int | None) -> list[Text]:
+    pieces = [piece for piece in zone["pieces"] if not piece["face_up"]]
+    sorts, is_pile = {*map(outside, pieces)}, zone["sight"] == "face down"
+    if zone["mixed"] or not pieces:
+        return [Text("mixed")] * zone["mixed"]
+    if len(sorts) == 1:
+        back, whose, clue = outside(pieces[0])
+        if whose not in (None, owner) or clue:
+            return runs(looks, pieces)
+        return [looks.screen.text(f"{back} on top")] if back and is_pile else []
+    first, *rest = runs(looks, pieces)
+    more = [Text(looks.screen.either("…", "..."))] * has_long_order(zone)
+    return [Text("from the top: " * is_pile) + first, *rest[: _MOST_RUNS - 1], *more]
+
+
+def _backs(looks: Looks, zone: Data, owner: int | None) -> Text:
     pieces, text = zone["pieces"], looks.screen.text
     details = [text(f"{n} of {what}") for what, n in (zone["counts"] or {}).items()]
-    if zone["sight"] == "face down":
-        if pieces[0]["back"]:
-            details.append(text(f"{pieces[0]['back']} on top"))
-        if 0 < len(seen := [piece for piece in pieces if piece["known"]]) <= _MOST_RECALLED:
-            details.append(Text("you saw ") + Text(" and ").join(map(looks.named, seen)))
+    details += _outsides(looks, zone, owner)
+    seen = [piece for piece in pieces if piece["known"]]
+    is_plain = zone["sight"] == "face down" or len(seen) == len(pieces) == 1
+    if is_plain and 0 < len(seen) <= _MOST_RECALLED:
+        details.append(Text("you saw ") + Text(" and ").join(map(looks.named, seen)))
     count = Text(str(len(pieces)))
     return Text.assemble(count, " (", Text(", ").join(details), ")") if details else count
 
@@ -182,11 +256,17 @@ def _piles(zone: Data) -> list[list[Data]]:
 
 
 def _extras(looks: Looks, piece: Data) -> list[Text]:
-    """What lies on a piece."""
-    return [cards.tracker(looks, data) for data in piece["trackers"]] + [
-        cards.places(looks, zone) if zone["room"] else summary(looks, zone)
-        for zone in piece["zones"]
-    ]
+    """What lies on a piece, and what is known of it or kept from others."""
+    notes = [] if piece["known"] else clues.known_of(looks, piece)
+    notes += [Text(HIDDEN, SECRET)] * piece["secret"]
+    return (
+        notes
+        + [cards.tracker(looks, data) for data in piece["trackers"]]
+        + [
+            cards.places(looks, zone) if zone["room"] else summary(looks, zone)
+            for zone in piece["zones"]
+        ]
+    )
 
 
 def _copies(looks: Looks, pile: list[Data]) -> Text:
@@ -221,7 +301,10 @@ def listed(looks: Looks, piles: list[list[Data]], width: int, spelt_out: bool = 
         items = [*cards.facts(looks, piece, spelt_out), *_extras(looks, piece)]
         items += cards.card_text(looks, piece) if looks.fit < Fit.BRIEF else []
         name = padded(clipped(looks.screen, name, indent), indent)
-        lines += beside([[name], phrases(looks.screen, items, width - indent - 2)], 2)
+        rows = phrases(looks.screen, items, width - indent - 2)
+        if looks.fit >= Fit.BRIEF and len(rows) < 2 and (text := cards.card_text(looks, piece)):
+            rows = [clipped(looks.screen, Text("  ").join([*items, *text]), width - indent - 2)]
+        lines += beside([[name], rows], 2)
     return lines
 
 

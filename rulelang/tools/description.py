@@ -68,9 +68,13 @@ def description(game: Game) -> Data:
         ],
         "zones": [
             {"name": f.name, "per": _per(f.per), "sight": "screened" if f.screened else f.sight}
+            | {"mixed": f.mixed}
             for f in components.families[2:]
         ],
-        "trackers": [{"name": t.name, "per": _per(t.per)} for t in components.trackers],
+        "trackers": [
+            {"name": t.name, "per": _per(t.per), "sight": "screened" if t.screened else t.sight}
+            for t in components.trackers
+        ],
         **{
             key: [_named(s) for s in linked.declared(word) if _is_shown(s)]
             for key, word in _NAMED.items()

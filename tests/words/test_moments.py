@@ -8,6 +8,7 @@ from rulelang.session.saver import Saver
 from rulelang.session.session import Session
 from tests.contract.invariants import check_json
 from tests.profile import ROOT, size
+from tests.session.games import NODS, session_of
 
 WITH_SECRETS = [
     *("dash", "realm", "hearts", "liars_dice", "kuhn_poker"),
@@ -71,12 +72,8 @@ def test_the_moments_are_the_story_and_give_nothing_more_away(game):
 
 
 def test_forced_moves_are_moments_too():
-    session = Session(Match(rulelang.load("realm"), 1, ["random"] * 3), Saver(None))
-    while True:
-        since = len(session.match.states)
-        session.play(session.choose(session.match.state))
-        if len(session.match.states) > since + 1:
-            break
+    session, since = session_of(NODS.format(screened=", screened"), moves=["earn"], remote=[2]), 1
+    assert len(session.match.states) == since + 2
     told = [line for state in session.match.states[since:] for line in state.story(2)]
     assert [line for moment in session.moments(2, since) for line in moment.lines] == told
 

@@ -3,6 +3,7 @@
 import { capital, html, svg, tint } from "./dom.js";
 import { angleOf, centreOf, columnOf, halfSide, hexagon, toward } from "./geometry.js";
 import {
+  HIDDEN,
   backOf,
   describe,
   figure,
@@ -356,7 +357,13 @@ export function boardOf(whole, scene) {
       "--aspect": width / height,
       "--span": Math.max(board.width, board.height),
     },
-    board.owner && html("h3", {}, board.label),
+    board.owner &&
+      html(
+        "h3",
+        {},
+        board.label,
+        all.some(({ secret }) => secret) && html("small", {}, ` (🔒 is ${HIDDEN})`),
+      ),
     withTip(picture, () => ({
       title: board.label,
       lines: [[null, board.help]],

@@ -41,8 +41,24 @@ function plainFace({ look, attributes }) {
   );
 }
 
+// What is sure is large, and what is only ruled out is small.
+export const cluesOf = ({ clues }) =>
+  clues.map(({ brief, text, look }) =>
+    text === null
+      ? brief.split(", ").map((part) => html("small", {}, part))
+      : html("b", { class: brief.length > LONG_WORD && "long" }, signed({ look }, brief)),
+  );
+
 export function cardFace(piece, chosen = []) {
   const { look, cells, text } = piece;
+  if (!piece.known && piece.clues.length) {
+    const sure = piece.clues.find((clue) => clue.look.colour)?.look;
+    return html(
+      "div",
+      { class: ["card", "back", "clued", tint(sure ?? look, "navy")] },
+      cluesOf(piece),
+    );
+  }
   if (!piece.known) {
     return html(
       "div",
@@ -51,7 +67,8 @@ export function cardFace(piece, chosen = []) {
     );
   }
   if (piece.generated && look.symbol) return plainFace(piece);
-  const large = cells.flat().filter((cell) => !isWordy(cell)).length >= MANY_CELLS;
+  const large =
+    cells.length < MANY_CELLS && cells.flat().filter((cell) => !isWordy(cell)).length >= MANY_CELLS;
   return html(
     "div",
     {

@@ -4,6 +4,7 @@ import { cardFace, legend } from "./cards.js";
 import { capital, svg, tint } from "./dom.js";
 import { angleOf, hexagon, toward } from "./geometry.js";
 
+export const HIDDEN = "hidden from the others";
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const PAWN =
   "M0-44c11 0 17 8 17 17 0 4-1 7-3 10 14 3 29 9 29 17 0 7-10 9-19 8 4 10 14 20 14 30 0 4-3 6-7 6H12" +
@@ -23,7 +24,14 @@ export function describe(piece, view) {
   const owner = piece.owner && `of ${view.seats[piece.owner - 1].name}`;
   const exits =
     piece.exits && `with exits ${piece.paths.map((path) => path.join(", ")).join("; and apart, ")}`;
-  return [name, piece.face && `showing ${piece.face}`, owner, exits].filter(Boolean).join(" ");
+  const words = [name, piece.face && `showing ${piece.face}`, owner, exits];
+  return words.filter(Boolean).join(" ") + (piece.secret ? `, ${HIDDEN}` : "");
+}
+
+// Of a piece that this seat knows, the clues are what those who cannot see it have been told.
+export function clueLine({ known, clues }) {
+  const term = known ? "Known to those who cannot see it" : "You know";
+  return [term, clues.map(({ brief }) => brief).join("; ")];
 }
 
 const slab = (shape, inset, attributes) =>
@@ -120,10 +128,17 @@ function body(piece, shape) {
   }
 }
 
+const veil = () => label("🔒", 28, { class: "symbol kept", x: 29, y: -29 });
+
 // A piece in a box 100 across, around the origin. `shape` is that of the board it lies on.
 export function figure(piece, shape = null) {
   const usual = piece.look.shape === "die" ? "white" : piece.known ? "brown" : "purple";
-  return svg("g", { class: ["figure", tint(piece.look, usual)] }, body(piece, shape));
+  return svg(
+    "g",
+    { class: ["figure", tint(piece.look, usual)] },
+    body(piece, shape),
+    piece.secret && veil(),
+  );
 }
 
 export const token = (piece) =>
@@ -158,6 +173,7 @@ export function backOf(piece, others, view) {
     exits: null,
     text: null,
     cells: [],
+    clues: [],
     attributes: {},
   };
 }
@@ -176,6 +192,7 @@ export function tipOf(piece, view) {
     picture: piece.look.shape === "card" ? piece.known && cardFace(piece) : token(piece),
     lines: [
       [null, (piece.generated || piece.look.shape !== "card") && piece.text],
+      clueLine(piece),
       ...legend(piece),
       ...piece.trackers.map(trackerLine),
     ],

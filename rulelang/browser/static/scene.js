@@ -24,7 +24,8 @@ function seatOf(game, seat, scene, near) {
   const notes = [role(game, seat), seat.team && `team ${seat.team}`, seat.out && "out"].filter(
     Boolean,
   );
-  const counter = game.scored && !view.result && onBoards.length > 0;
+  const counter =
+    game.scored && !view.result && onBoards.length > 0 && !onBoards.some((p) => p.secret);
   return html(
     "section",
     {
@@ -84,6 +85,8 @@ export function tableOf(game, setting) {
     );
   const dice = view.dice.length > 0 && diceOf(view, scene);
   const bare = !dice && [view, ...view.seats].every(({ zones }) => !zones.length);
+  const laidOut = view.zones.some((zone) => zone.sorted_by);
+  const sparse = view.zones.length < 4 && !view.boards.length && !laidOut;
   const wide = view.boards.some((board) => board.width > 2 * board.height);
   return html(
     "main",
@@ -95,12 +98,7 @@ export function tableOf(game, setting) {
         { class: "boards" },
         view.boards.map((board) => boardOf(board, scene)),
       ),
-    html(
-      "div",
-      { class: ["middle", "spread", view.zones.length < 4 && !view.boards.length && "sparse"] },
-      dice,
-      belongings(view, scene),
-    ),
+    html("div", { class: ["middle", "spread", sparse && "sparse"] }, dice, belongings(view, scene)),
     near && seatOf(game, near, scene, true),
   );
 }

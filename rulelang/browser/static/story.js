@@ -6,12 +6,13 @@ const LATEST = 3;
 const MOST_UNFOLDED = 2;
 const SLACK_PIXELS = 8;
 
-export function lineOf({ kind, text }) {
+export function lineOf({ kind, text, private: isPrivate }) {
   // The faces in a roll are set as little dice.
   const parts = kind === "roll" ? text.split(/(?<= shows?(?: .*)? )(\d+|[A-Z])\b/) : [text];
   return html(
     "li",
-    { class: `line-${kind}` },
+    { class: [`line-${kind}`, isPrivate && "private"] },
+    isPrivate && html("small", { class: "lock" }, "🔒 Private"),
     parts.map((part, n) => (n % 2 ? html("b", { class: "face" }, part) : part)),
   );
 }
@@ -30,7 +31,8 @@ function folded(lines) {
   }
   return runs.map(([first, ...rest]) => {
     if (rest.length < MOST_UNFOLDED) return [first, ...rest].map(lineOf);
-    const summary = html("summary", {}, `${first.text} (${rest.length} more)`);
+    const words = `${first.private ? "🔒 " : ""}${first.text} (${rest.length} more)`;
+    const summary = html("summary", {}, words);
     const details = html("details", {}, summary, html("ol", {}, rest.map(lineOf)));
     return html("li", { class: "line-table" }, details);
   });

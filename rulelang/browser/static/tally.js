@@ -36,6 +36,17 @@ function scoresOf({ verdict, view }) {
   );
 }
 
+function sidesOf({ verdict, view }) {
+  const side = ({ name, seats, wins }) =>
+    html(
+      "li",
+      { class: wins && "wins" },
+      html("b", {}, name, wins && html("i", {}, " ★")),
+      seats.map((n) => html("span", {}, badge(view.seats[n - 1]), view.seats[n - 1].name)),
+    );
+  return html("ul", { class: "scores sides" }, verdict.sides.map(side));
+}
+
 export function tallyOf(game, table) {
   const { mood, headline, reason, tally, tie_break: tieBreak, ending } = game.verdict;
   return html(
@@ -54,6 +65,7 @@ export function tallyOf(game, table) {
         html("small", {}, [ending, CHEERS[mood]].filter(Boolean).join(" ")),
       ),
     ),
+    game.verdict.sides.length > 0 && sidesOf(game),
     tally?.length > 0 && scoresOf(game),
     table.isHost && button("Play again", table.restart, { class: "main" }),
   );

@@ -1,8 +1,18 @@
 // Whatever lies off the board: hands, piles, rows of cards, dice and trackers.
 
-import { cardFace } from "./cards.js";
-import { button, capital, html, tint } from "./dom.js";
-import { backOf, describe, isFlat, isRemembered, telling, tipOf, token } from "./pieces.js";
+import { cardFace, cluesOf } from "./cards.js";
+import { button, capital, html, svg, tint } from "./dom.js";
+import {
+  HIDDEN,
+  backOf,
+  clueLine,
+  describe,
+  isFlat,
+  isRemembered,
+  telling,
+  tipOf,
+  token,
+} from "./pieces.js";
 import { showTip, withTip } from "./tip.js";
 
 const MOST_SPREAD = 6;
@@ -11,6 +21,7 @@ const MOST_TOKENS = 12;
 const MOST_PILES = 24;
 const MOST_ROOM = 24;
 const MOST_SLOTS = 4;
+const BAG = "M-14-24-26-46q13 7 26 0 13 7 26 0L14-24C54 6 54 47 0 47S-54 6-14-24zm-5 0h38";
 const PEEKS = {
   look: ["🔍", "Look through these"],
   remember: ["💭", "Show what I remember"],
@@ -19,17 +30,27 @@ const PEEKS = {
 
 const asked = (event) => (event.stopPropagation(), showTip(event.currentTarget));
 
-export function trackerOf({ name, label, help, text, look }) {
+export function trackerOf({ name, label, help, text, look, secret }) {
   const title = capital(label);
+  const isOwnSecret = secret && text !== "?";
   const tracker = html(
     "div",
     { class: ["tracker", look.symbol && "signed", tint(look)], onclick: asked },
     html("small", {}, title),
-    html("b", {}, look.symbol && `${look.symbol} `, text),
+    html(
+      "b",
+      {},
+      look.symbol && `${look.symbol} `,
+      text,
+      isOwnSecret && html("span", { class: "kept" }, " 🔒"),
+    ),
   );
   return withTip(tracker, () => ({
     title: `${title}: ${text}`,
-    lines: [[null, help]],
+    lines: [
+      [null, help],
+      [null, secret && (isOwnSecret ? `It is ${HIDDEN}.` : "You cannot see it.")],
+    ],
     words: name,
   }));
 }
@@ -51,6 +72,8 @@ export function pieceOf(piece, scene, copy = 0) {
     (zone) => zone.count || (zone.room && !scene.holder) || picking.next.has(zone.key),
   );
   const trackers = telling(piece.trackers);
+  const [term, clues] = clueLine(piece);
+  const position = scene.numbered?.indexOf(piece) + 1;
   scene.drawn.add(piece.key);
   const element = html(
     "div",
@@ -66,7 +89,9 @@ export function pieceOf(piece, scene, copy = 0) {
       ],
       role: "button",
       tabindex: lit || picked ? 0 : -1,
-      "aria-label": [describe(piece, view), ...cells, piece.text].filter(Boolean).join(", "),
+      "aria-label": [describe(piece, view), ...cells, piece.text, clues && `${term}: ${clues}`]
+        .filter(Boolean)
+        .join(", "),
       "aria-pressed": String(picked),
       "data-key": piece.key,
       "data-focus": `${piece.key} ${copy}`,
@@ -78,9 +103,13 @@ export function pieceOf(piece, scene, copy = 0) {
         if (!pointing.point([thing], picked)) showTip(element);
       },
     },
+    position > 0 && html("small", { class: "position" }, position),
     isCard ? cardFace(piece, picking.chosen) : token(piece),
+    isCard && piece.secret && html("span", { class: "kept" }, "🔒"),
+    clues &&
+      (piece.known || !isCard) &&
+      html("div", { class: "clues" }, piece.known && html("small", {}, "knows:"), cluesOf(piece)),
     isCard &&
-      piece.known &&
       piece.owner &&
       piece.owner !== scene.holder &&
       html("small", { class: "owner" }, view.seats[piece.owner - 1].name),
@@ -103,6 +132,18 @@ function stackOf(top, count, scene, copy = 0) {
     count > 1 && html("b", { class: "count" }, count),
   );
 }
+
+const bagOf = (count) =>
+  html(
+    "div",
+    { class: "stack", onclick: ({ currentTarget }) => showTip(currentTarget.closest(".zone")) },
+    svg(
+      "svg",
+      { class: "token bag", viewBox: "-52 -52 104 104", "aria-hidden": "true" },
+      svg("path", { d: BAG }),
+    ),
+    html("b", { class: "count" }, count),
+  );
 
 function spread(pieces, scene) {
   const seen = new Map();
@@ -128,15 +169,40 @@ function piles(pieces, scene) {
     });
 }
 
-// A zone is a "heap" with a count, "piles" of alike copies, or a "row". Other seats' get less room.
+// A row for each value of the column, with nothing buried.
+function suits(pieces, column, scene) {
+  const suitOf = (piece) => String(piece.attributes[column]);
+  const rowOf = (suit) =>
+    piles(
+      pieces.filter((piece) => suitOf(piece) === suit),
+      scene,
+    );
+  return [...new Set(pieces.map(suitOf))]
+    .sort()
+    .map((suit) => html("div", { class: "suited" }, rowOf(suit)));
+}
+
+// The story tells of such a hand's cards by their positions.
+const isNumbered = ({ sight, mixed, count }) =>
+  sight === "seen by others" && !mixed && count <= MOST_PILES;
+
+// What tells one hidden piece from another.
+const outside = ({ known, back, owner, clues }) =>
+  JSON.stringify([back, owner, known ? [] : clues]);
+
+// A zone is a "bag" or a "heap" with a count, "piles" of alike copies, "suits" or a "row". Other seats' get
+// less room.
 function layoutOf(zone, { pointing: { picking }, distant }) {
   const { pieces, sight } = zone;
-  if (zone.places || zone.room) return "row";
+  const isPickable = pieces.some(({ key }) => picking.next.has(key) || picking.times(key));
+  if (zone.mixed && !isPickable && !pieces.some(({ known }) => known)) return "bag";
+  if (zone.places || zone.room || isNumbered(zone)) return "row";
   const sorts = new Set(pieces.map(({ key }) => key)).size;
   const open = pieces.every((piece) => piece.face_up);
   const stacks = open && sight === "face up" && sorts < pieces.length;
   const asRow = stacks && (pieces.every(isFlat) || pieces.length > MOST_TOKENS) ? "piles" : "row";
-  if (pieces.some(({ key }) => picking.next.has(key) || picking.times(key))) return asRow;
+  if (isPickable) return asRow;
+  if (zone.sorted_by && open) return "suits";
   if (pieces.every(({ look }) => look.shape === "die"))
     return pieces.length > MOST_TOKENS ? "heap" : "row";
   if (!pieces.some(isFlat)) {
@@ -144,7 +210,10 @@ function layoutOf(zone, { pointing: { picking }, distant }) {
     return open ? "piles" : pieces.length > MOST_TOKENS ? "heap" : "row";
   }
   if (!open) {
-    const telltale = pieces.some((piece) => piece.face_up || telling(piece.trackers).length);
+    const telltale = pieces.some(
+      (piece) =>
+        piece.face_up || telling(piece.trackers).length || (!piece.known && piece.clues.length),
+    );
     return telltale && pieces.length <= MOST_TOKENS ? "row" : "heap";
   }
   if (sight !== "face up") return pieces.length > MOST_PILES && distant ? "heap" : "row";
@@ -153,7 +222,9 @@ function layoutOf(zone, { pointing: { picking }, distant }) {
 }
 
 function contents(zone, pieces, layout, scene) {
+  if (layout === "bag") return pieces.length > 0 && bagOf(zone.count);
   if (layout === "heap") return pieces.length > 0 && stackOf(pieces[0], zone.count, scene);
+  if (layout === "suits") return suits(pieces, zone.sorted_by, scene);
   if (layout === "piles") return piles(pieces, scene);
   // A view lists a pile from the top. A row reads better in the order that it was laid.
   const drawn = spread(
@@ -178,6 +249,11 @@ export function peekOf(key, remembers, scene) {
   return withTip(button(sign, toggle, attributes), () => ({ title: words }));
 }
 
+function sightOf({ mixed, sight }) {
+  if (mixed) return "It is mixed: nobody can tell what comes out next.";
+  return sight === "seen by others" && "Everyone sees these but their holder.";
+}
+
 export function zoneOf(zone, scene) {
   const { pointing, view } = scene;
   const { picking } = pointing;
@@ -187,7 +263,8 @@ export function zoneOf(zone, scene) {
   const usual = layoutOf(zone, scene);
   const remembers = zone.pieces.some(isRemembered);
   const buried = zone.pieces.some((piece) => piece.known && piece.key !== zone.pieces[0].key);
-  const opens = remembers || (usual === "heap" && buried);
+  const varied = new Set(zone.pieces.map(outside)).size > 1;
+  const opens = remembers || (usual === "heap" && (buried || varied));
   const isOpen = opens && scene.opened.has(zone.key);
   const layout = isOpen && usual === "heap" ? "row" : usual;
   const pieces = zone.pieces.map((piece) =>
@@ -208,7 +285,7 @@ export function zoneOf(zone, scene) {
   };
   const tell = () => ({
     title: `${title}: ${amount}`,
-    lines: [[null, zone.help], ...counts.map((line) => [null, line])],
+    lines: [[null, zone.help], [null, sightOf(zone)], ...counts.map((line) => [null, line])],
     words: zone.name,
   });
   const element = html(
@@ -218,6 +295,7 @@ export function zoneOf(zone, scene) {
         "zone",
         !zone.count && !zone.room && !zone.places && "empty",
         zone.room && "roomy",
+        isNumbered(zone) && "numbered",
         lit && "lit",
         picked && "picked",
         zone.look.colour && "tinted",
@@ -235,7 +313,11 @@ export function zoneOf(zone, scene) {
       zone.room > MOST_ROOM && ` ${amount}`,
       opens && peekOf(zone.key, remembers, scene),
     ),
-    html("div", { class: "pieces" }, contents(zone, pieces, layout, scene)),
+    html(
+      "div",
+      { class: "pieces" },
+      contents(zone, pieces, layout, { ...scene, numbered: isNumbered(zone) ? pieces : null }),
+    ),
     counts.map((line) => html("small", {}, line)),
   );
   // The backs in a heap tell nothing, so asking about one asks about its zone.
@@ -245,7 +327,7 @@ export function zoneOf(zone, scene) {
 
 // The zones and trackers of the game, a team or a seat. A few face-up zones of the game keep their
 // places; otherwise an empty zone is drawn only while it can be picked. A tracker that holds nothing,
-// or is screened from this seat, is left out.
+// or is screened from this seat, is left out; a secret one shows a question mark.
 export function belongings(holder, scene) {
   const { picking } = scene.pointing;
   const few = holder === scene.view && holder.zones.length <= MOST_SLOTS;
@@ -253,6 +335,6 @@ export function belongings(holder, scene) {
     ({ count, key, sight }) =>
       count || (few && sight === "face up") || picking.next.has(key) || picking.times(key),
   );
-  const trackers = holder.trackers.filter(({ value }) => value !== null);
+  const trackers = holder.trackers.filter(({ value, secret }) => value !== null || secret);
   return [zones.map((zone) => zoneOf(zone, scene)), trackers.map(trackerOf)];
 }
