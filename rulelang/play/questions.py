@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulelang.model import types
+from rulelang.model import terms, types
 from rulelang.model.terms import Local
 from rulelang.model.values import Piece, Value
 from rulelang.play import appearance
-from rulelang.play.moves import kind_of
+from rulelang.play.moves import Move, kind_of
+from rulelang.play.runner import Runner
 from rulelang.play.view import Scene
 from rulelang.play.words import capital, noun_for, spoken
 from rulelang.runtime import notes
@@ -30,6 +31,21 @@ def question(scene: Scene) -> Data:
 
     scene.runner.run("run", EXPLAIN, reply=reply)
     return data
+
+
+def is_last_piece(runner: Runner, move: Move) -> bool:
+    """Whether all can see that it is the only move: one piece must be picked, of a zone of one."""
+    ask = runner.program.questions[runner.table.question[0]].question
+    domains = [domain for offer in ask.offers for domain in offer.action.domains.values()]
+    if ask.optional or len(ask.offers) > 1 or len(domains) != 1 or move.arguments[0].several:
+        return False
+    source = domains[0]
+    while isinstance(source, terms.Where):
+        source = source.source
+    if not (isinstance(source, terms.Contents) and isinstance(source.zone, terms.ZoneOf)):
+        return False
+    is_counted = not (source.zone.family.quiet or runner.program.rules.secrecy.conceals)
+    return is_counted and len(runner.reader.contents(runner.reader.piece(move.code[1]).zone)) == 1
 
 
 def _offer(scene: Scene, info: notes.OfferInfo) -> Data:

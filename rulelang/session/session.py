@@ -13,6 +13,7 @@ from rulelang.play.match import Match
 from rulelang.play.moments import Moment
 from rulelang.play.moves import Move
 from rulelang.play.narration import Line
+from rulelang.play.questions import is_last_piece
 from rulelang.play.records import RecordError
 from rulelang.play.state import State
 from rulelang.problems import RulesError
@@ -111,7 +112,10 @@ class Session:
 
     def is_veiled(self, state: State) -> bool:
         """Whether a lone move must pass for a choice here, as somebody else could notice."""
-        return state.has_secret_choice() and (self._has_company or state.seat not in self.people)
+        if not state.has_secret_choice() or (state.seat in self.people and not self._has_company):
+            return False
+        move = state.only_move()
+        return not (move and is_last_piece(state.game.runner.open(state.data), move))
 
     def choose(self, state: State) -> Move:
         """The move for a `bot` or `lone` go. Like `hint`, it may be asked from any thread."""

@@ -43,6 +43,14 @@ def test_a_lone_move_that_tells_nothing_needs_no_hand_over():
     assert moves_of(session_of(rules, moves=["wave"]).match) == ["wave", "row"]
 
 
+def test_the_last_card_of_a_hand_is_played_unasked():
+    session = session_of("hearts", *["human"] * 4)
+    while sum(move.startswith("play") for move in moves_of(session.match)) < 48:
+        assert session.go == "person"
+        session.play(session.match.state.moves()[0])
+    assert sum(move.startswith("play") for move in moves_of(session.match)) == 52
+
+
 @pytest.mark.parametrize("other", ["human", "random"])
 def test_undo_does_not_tell_whether_another_had_a_choice(other):
     for role, move in [("Sailor", "row"), ("Pirate", "row"), ("Pirate", "scuttle")]:
