@@ -1,7 +1,8 @@
 """What one seat knows, as data. docs/python.md describes its keys.
 
-It is built up from what the viewer may know, never by filtering the whole state, and it holds no
-piece's number, no order within a hand, and nothing of the random generator.
+It is built up from what the viewer may know, never by filtering the whole state. It holds no
+piece's number and nothing of the random generator. A hand is sorted, unless it is the viewer's own
+and the rules go by its order.
 """
 
 from __future__ import annotations
@@ -145,7 +146,9 @@ class Scene:
                 else Piece(p.number, faceless, 0, family.holds, number, NOTHING, 0, NOTHING, None)
                 for p in pieces
             ]
-        if family.is_hand and not family.places:
+        is_own = self.viewer.knows(self.runner.table.seen_by[number])
+        keeps_order = is_own and self.game.rules.secrecy.reads_hand_order
+        if family.is_hand and not family.places and not keeps_order:
             pieces.sort(
                 key=lambda p: (
                     (p.design.pieces.start, p.facing) if self.words.knows(p) else (2**31, 0)
@@ -316,7 +319,9 @@ class Scene:
         return self._faces[design]
 
     def stock(self, zone: int) -> list[Data]:
-        """Pieces that are not in play, counted."""
+        """Pieces that are not in play, counted, unless that would tell what is moved secretly."""
+        if self.game.rules.secrecy.conceals and not self.over:
+            return []
         pieces = [piece for piece in self.contents(zone) if not self.is_lone_die(piece)]
         groups: dict[tuple[int, str, int], list[Piece]] = {}
         for piece in pieces:

@@ -218,7 +218,7 @@ class Layout:
         self.add("counted", "fixed", "h", on_board + [int(bool(f.counted_by)) for f, _ in zones])
         handling = [BAG if f.mixed else HAND if f.is_hand else OPEN for f, _ in zones]
         self.add("handling", "fixed", "h", on_board + handling)
-        drawing = [_drawing(family, supply) for family, _ in zones]
+        drawing = [_drawing(family, supply, flags["conceals"]) for family, _ in zones]
         self.add("drawing", "fixed", "h", [IN_ORDER] * len(on_board) + drawing)
         keepers = [components.owners("square", square) for square in range(len(on_board))]
         keepers += [
@@ -291,12 +291,12 @@ def level_of(kind: PieceKind) -> int:
     return len(kind.lineage()) - 1
 
 
-def _drawing(family: ZoneFamily, supply: int) -> int:
-    if family.quiet:
+def _drawing(family: ZoneFamily, supply: int, conceals: int) -> int:
+    is_stock = family.first - supply < 2
+    if family.quiet or (is_stock and conceals):
         return UNDRAWN
     if family.mixed or family.screened:
         return COUNTED
-    is_stock = family.first - supply < 2
     return AS_A_HEAP if is_stock or (family.is_hand and not family.places) else IN_ORDER
 
 

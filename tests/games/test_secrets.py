@@ -54,6 +54,14 @@ def swappable(states, start, stop, seat):
         seen_in(state.events, seat, seen, forgetting=number <= start)
     later = (event for state in states[start + 1 : stop + 1] for event in state.events)
     moved = {event.piece.number for event in later if isinstance(event, Moved)}
+    # Everyone has seen which discards became a new deck.
+    reshuffled = {
+        piece.number: number
+        for number, state in enumerate(states[1 : start + 1])
+        for event in state.events
+        if isinstance(event, Shuffled) and event.zone.family.name == "deck"
+        for piece in event.pieces
+    }
     game, groups = states[start].game, defaultdict(list)
     reader = game.runner.open(states[start].data).reader
     for piece in map(reader.piece, range(len(game.rules.components.pieces))):
@@ -64,7 +72,7 @@ def swappable(states, start, stop, seat):
             groups[zone.family.name].append(piece.number)
         elif game.players > 2 or design.name not in LEFT_OUT_OPENLY:
             marks = design.values.get("level"), design.values.get("back")
-            groups[design.kind.name, marks].append(piece.number)
+            groups[design.kind.name, marks, reshuffled.get(piece.number)].append(piece.number)
     return list(groups.values())
 
 

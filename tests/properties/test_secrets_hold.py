@@ -26,8 +26,7 @@ ALWAYS_SHOWN = {
     "said to all",
 }
 """These carriers should give the secret away. If one does not, it is judged like the others."""
-UNMENDED = "own hand's order"
-"""Cards that reach a hand together are told and drawn sorted, but bots know how they lie."""
+KEPT_SOURCES = sorted(SOURCES.keys() - {"own hand's order"})
 
 
 def load(secret_game):
@@ -52,25 +51,19 @@ def judge(secret_game, seed, bots=BOTS):
     return verdict
 
 
-def drawn(seeds):
-    found = ((seed, generate(seed)) for seed in seeds)
-    return [(seed, game) for seed, game in found if game.route[0] != UNMENDED]
-
-
-def marked(source):
-    faulty = pytest.mark.xfail(source == UNMENDED, reason="bots know it", strict=True)
-    return pytest.param(source, marks=faulty)
-
-
 def is_kept_once(**parts):
     """A part may be worded so that it shows the secret, so several wordings are tried."""
     verdicts = (judge(generate(seed, **parts), seed, size(BOTS[:1], BOTS)) for seed in range(12))
     return "kept" in (list(verdicts) if LONG else verdicts)
 
 
-@pytest.mark.parametrize("source", [marked(source) for source in SOURCES])
+@pytest.mark.parametrize("source", KEPT_SOURCES)
 def test_every_source_keeps_its_secret(source):
     assert is_kept_once(source=source, carriers=[], reward="end")
+
+
+def test_a_seat_is_shown_the_order_of_its_hand_where_the_rules_go_by_it():
+    assert judge(generate(0, "own hand's order", [], "end"), 0) == "shown"
 
 
 @pytest.mark.parametrize("carrier", [name for name in CARRIERS if name not in ALWAYS_SHOWN])
@@ -105,14 +98,14 @@ def test_what_is_face_up_but_never_shown_stays_secret(source, carriers, wording)
 
 
 def test_secrets_hold_along_any_route():
-    verdicts = Counter(judge(game, seed) for seed, game in drawn(range(size(12, 500))))
+    verdicts = Counter(judge(generate(seed), seed) for seed in range(size(12, 500)))
     total = verdicts.total()
     print(f"Of {total} games:", *(f"{n / total:.1%} {name}" for name, n in verdicts.items()))
     assert verdicts["kept"] >= 0.4 * total
     assert verdicts["warned"] <= 0.1 * total
 
 
-@pytest.mark.parametrize("source", size(["deck"], sorted(SOURCES.keys() - {UNMENDED})))
+@pytest.mark.parametrize("source", size(["deck"], KEPT_SOURCES))
 def test_a_hint_gives_no_secret_away(source):
     judged = (judge(generate(seed, source, ["let"], "hint"), seed, [HINT]) for seed in range(12))
     assert "kept" in judged

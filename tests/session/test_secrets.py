@@ -128,3 +128,15 @@ def test_the_verdict_names_the_sides():
         ("Piracy", "Seat 2", True),
         ("Loyalty", "Seat 1", False),
     ]
+
+
+def test_the_supply_does_not_tell_whether_a_piece_was_taken_secretly():
+    line = """secretly:
+        player chooses n in 0 to 1
+        move n from supply to player.night"""
+    game, views = written(ASIDE.format(line=line)), []
+    for choice in ("choose 0", "choose 1"):
+        state = game.start(1)
+        state.play(choice)
+        views.append(state.view(2))
+    assert views[0] == views[1]
