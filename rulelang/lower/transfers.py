@@ -15,6 +15,7 @@ from rulelang.model.terms import Term
 from rulelang.runtime.ir import Const, Expr
 from rulelang.runtime.layout import level_of
 from rulelang.runtime.primitives import knowledge, memories, pieces, witness
+from rulelang.runtime.tabletop import HAND
 
 _PRIMITIVE_COST = 30
 """What moving or rolling one piece counts for, in steps."""
@@ -82,10 +83,13 @@ def _transfer(w: Writer, statement: s.Move, piece: Expr, zone: Expr, facing: Exp
     source, kind = w.copy(w.get("zone_of", piece)), types.kind_of_pieces(what.type)
     _check_room(w, statement, piece, zone, _families(w, where))
     if w.flag("secrets"):
-        if statement.amount or statement.at_random or not isinstance(what, t.Contents):
+        is_some = statement.amount or statement.at_random or not isinstance(what, t.Contents)
+        if is_some:
             w.call(knowledge.before_leaving, piece, zone, int(statement.at_random))
         if statement in w.rules.secrecy.sifting and not _stays_in_hand(w, statement):
-            w.call(knowledge.before_sifting, piece, zone)
+            is_seen_to = is_some and not statement.at_random
+            with w.when(op("!=", w.get("handling", source), HAND) if is_seen_to else ONE):
+                w.call(knowledge.before_sifting, piece, zone)
         if isinstance(what, t.Where) and isinstance(what.test, t.Matches):
             w.call(knowledge.disclose, piece, level_of(kind))
     located = [(w.copy(w.get("located", piece)), types.NUMBER)] if w.flag("conceals") else []

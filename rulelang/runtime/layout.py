@@ -153,6 +153,7 @@ class Layout:
         designs = components.designs()
         numbers = {design: number for number, design in enumerate(designs)}
         self.add("design_number", "fixed", "h", [numbers[design] for design in components.pieces])
+        self.add("has_copies", "fixed", "h", [int(len(d.pieces) > 1) for d in components.pieces])
         values = [
             column.values[design.pieces[0]] if design.pieces else None
             for column in self.rules.clue_columns.values()

@@ -196,6 +196,7 @@ class Tabletop(Recollection):
     design: Sequence[int]
     """Equal for copies that can stand in for each other."""
     design_number: Sequence[int]
+    has_copies: Sequence[int]
     plane_of: Sequence[int]
     exits: Sequence[int]
     first_face: Sequence[int]

@@ -16,7 +16,6 @@ from tests.properties.twins import HINT, disagreement, one_of_each, others_see, 
 
 BOTS = ("greedy", "search:12")
 ALWAYS_SHOWN = {
-    "number of pieces",
     "piece moved and moved back",
     "piece named by a tracker and moved",
     "piece behind a screen",

@@ -86,7 +86,7 @@ setup:
     for each n in 1 to 6:
         set code to 30 * code + random(0 to 29)
 turn:
-    say "The dial shows {code mod 1000003}."
+    say "The dial shows {code mod 99999989}."
     player chooses n in 1 to 2
 ending over when yes: player wins
 """

@@ -108,16 +108,18 @@ def lift_screens(t: Tabletop) -> None:
 
 def lose_track(t: Tabletop, count: int, watching: int) -> None:
     """The pieces in `spare` are mixed up, for all who neither see them nor are `watching`."""
-    level, hidden = t.pool_levels - 1, 0
+    level, hidden, aware = t.pool_levels - 1, 0, 0
     for position in range(count):
         piece = t.spare[position]
         level = min(level, t.vagueness[piece])
         while level and pool(t, piece, level) != pool(t, t.spare[0], level):
             level -= 1
         hidden |= t.everyone ^ (watching | t.seen_by[t.zone_of[piece]])
+        aware |= t.known[piece]
     if count < 2 or not hidden:
         return
-    memories.set_apart(t, count, watching)
+    if aware & hidden:
+        memories.set_apart(t, count, watching)
     for position in range(count):
         piece = t.spare[position]
         stop_showing(t, piece)
@@ -125,7 +127,7 @@ def lose_track(t: Tabletop, count: int, watching: int) -> None:
         t.vagueness[piece] = max(level, t.held_level[t.zone_of[piece]])
     for row in range(t.seats + 1):
         if hidden & memories.seats_of(t, row):
-            memories.confuse(t, row, count, NOTHING)
+            memories.confuse(t, row, count)
     t.fuel[0] -= 16 * count
 
 
@@ -148,9 +150,9 @@ def before_leaving(t: Tabletop, piece: int, zone: int, at_random: int) -> None:
     if seen == t.everyone or not (t.handling[source] == HAND or at_random):
         return
     count = gather(t, source)
-    if not at_random:
+    if not at_random and seen | t.seen_by[zone] != t.everyone:
         lose_track(t, count, t.seen_by[zone])
-    for position in range(count):
+    for position in range(count if t.has_copies[t.identity[piece]] else 0):
         other = t.spare[position]
         if other != piece and alike(t, piece, other):
             mistake(t, piece, other, t.known[other] & t.seen_by[zone] & ~t.known[piece])
@@ -175,7 +177,7 @@ def work_out_which(t: Tabletop, piece: int, count: int, seats: int) -> None:
     for row in range(t.seats + 1):
         watches = seats & memories.seats_of(t, row) == memories.seats_of(t, row)
         if watches and not memories.knows(t, row, piece):
-            memories.confuse(t, row, count, memories.design_of(t, piece))
+            memories.confuse_with(t, row, count, piece)
 
 
 def before_sifting(t: Tabletop, piece: int, zone: int) -> None:
@@ -188,4 +190,4 @@ def before_sifting(t: Tabletop, piece: int, zone: int) -> None:
     for row in range(t.seats + 1):
         watches = seats & memories.seats_of(t, row) == memories.seats_of(t, row)
         if not watches and not memories.knows(t, row, piece):
-            memories.confuse(t, row, count, NOTHING)
+            memories.confuse(t, row, count)

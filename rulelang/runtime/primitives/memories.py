@@ -66,55 +66,60 @@ def new_group(t: Tabletop, row: int) -> int:
     return t.groups_made[row]
 
 
-def join_groups(t: Tabletop, row: int, one: int, other: int) -> int:
-    """Gives the number of the two together."""
-    for at in range(row * t.piece_count, (row + 1) * t.piece_count if one != other else 0):
-        if t.group[at] == max(one, other):
-            t.group[at] = min(one, other)
-    return min(one, other)
+def join_groups(t: Tabletop, row: int, one: int, other: int) -> None:
+    low, high, start = min(one, other), max(one, other), row * t.piece_count
+    for piece in range(t.piece_count if one != other else 0):
+        t.group[start + piece] = low if t.group[start + piece] == high else t.group[start + piece]
 
 
-def could_be(t: Tabletop, row: int, piece: int, design: int) -> int:
-    """Whether the piece is unknown and may have this design. NOTHING stands for any."""
-    if knows(t, row, piece) or design == NOTHING:
-        return not knows(t, row, piece)
-    group = row * t.piece_count
-    for other in range(t.piece_count if allows(t, row, piece, design) else 0):
-        is_there = t.group[group + other] == t.group[group + piece]
-        if is_there and design_of(t, other) == design and not knows(t, row, other):
+def group_has(t: Tabletop, row: int, group: int, design: int) -> int:
+    for piece in range(t.piece_count):
+        is_there = t.group[row * t.piece_count + piece] == group
+        if is_there and design_of(t, piece) == design and not knows(t, row, piece):
             return 1
     return 0
 
 
-def all_alike(t: Tabletop, row: int, count: int) -> int:
-    first = NOTHING
+def confuse(t: Tabletop, row: int, count: int) -> None:
+    """The unknown ones of the pieces in `spare` can no longer be told apart."""
+    first, differ = NOTHING, 0
     for position in range(count):
         piece = t.spare[position]
         if not knows(t, row, piece):
-            if first == NOTHING:
-                first = piece
-            elif not same_memory(t, row, first, piece):
-                return 0
-    return 1
+            first = piece if first == NOTHING else first
+            differ |= blend(t, row, first, piece)
+    for position in range(count if differ and t.mask_words else 0):
+        if not knows(t, row, t.spare[position]):
+            copy_memory(t, row, first, row, t.spare[position])
 
 
-def confuse(t: Tabletop, row: int, count: int, design: int) -> None:
-    """Those of the pieces in `spare` that could have this design can no longer be told apart."""
-    if all_alike(t, row, count):
+def confuse_with(t: Tabletop, row: int, count: int, piece: int) -> None:
+    """The same for just those that could have the design of this one, which is unknown."""
+    if not (t.mask_words or t.has_copies[t.identity[piece]]):
         return
-    listed, confused = t.piece_count, 0
+    design, start, listed, differ = design_of(t, piece), row * t.piece_count, t.piece_count, 0
     for position in range(count):
-        if could_be(t, row, t.spare[position], design):
-            t.spare[listed + confused] = t.spare[position]
-            confused += 1
-    first, group = t.spare[listed], row * t.piece_count
-    for position in range(listed + 1, listed + confused):
-        piece = t.spare[position]
-        join_groups(t, row, t.group[group + first], t.group[group + piece])
-        for word in range(t.mask_words):
-            t.ruled_out[mask_at(t, row, first) + word] &= t.ruled_out[mask_at(t, row, piece) + word]
-    for position in range(listed + 1, listed + confused):
-        copy_memory(t, row, first, row, t.spare[position])
+        other = t.spare[position]
+        if not knows(t, row, other) and allows(t, row, other, design):
+            group = t.group[start + other]
+            if group == t.group[start + piece] or (
+                t.has_copies[t.identity[piece]] and group_has(t, row, group, design)
+            ):
+                t.spare[listed], listed = other, listed + 1
+    for position in range(t.piece_count, listed):
+        differ |= blend(t, row, piece, t.spare[position])
+    for position in range(t.piece_count, listed if differ and t.mask_words else 0):
+        copy_memory(t, row, piece, row, t.spare[position])
+
+
+def blend(t: Tabletop, row: int, one: int, other: int) -> int:
+    """Join the groups of two pieces, and leave ruled out for one only what is so for both."""
+    if same_memory(t, row, one, other):
+        return 0
+    join_groups(t, row, t.group[row * t.piece_count + one], t.group[row * t.piece_count + other])
+    for word in range(t.mask_words):
+        t.ruled_out[mask_at(t, row, one) + word] &= t.ruled_out[mask_at(t, row, other) + word]
+    return 1
 
 
 def set_apart(t: Tabletop, count: int, watching: int) -> None:

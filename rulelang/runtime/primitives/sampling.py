@@ -25,7 +25,7 @@ def sample(t: Tabletop, seat: int, seed: int) -> None:
     if t.secrets:
         for zone in range(t.zone_count if t.has_counts or t.has_bags else 0):
             if t.has_counts and t.counted[zone]:
-                memories.confuse(t, seat, gather(t, zone), NOTHING)
+                memories.confuse(t, seat, gather(t, zone))
             if t.has_bags and t.handling[zone] == BAG:
                 shake(t, zone)
         groups, start = sort_into_groups(t, seat, find_unknown(t, seat)), 0
