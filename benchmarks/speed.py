@@ -5,6 +5,7 @@ python benchmarks/speed.py [ROUNDS]      (needs the `openspiel` extra)
 
 from __future__ import annotations
 
+import functools
 import random
 import statistics
 import sys
@@ -16,7 +17,7 @@ import pyspiel
 from hardware import hardware
 
 import rulelang
-from rulelang.play.playouts import random_games
+from rulelang.play.playouts import perft, random_games
 
 OPENSPIEL_NAMES = {
     "tictactoe": "tic_tac_toe",
@@ -26,24 +27,30 @@ OPENSPIEL_NAMES = {
     "kalah": "mancala",
     "hex": "hex",
     "pig": "pig",
+    "chess": "chess",
+    "go": "go(board_size=9)",
+    "backgammon": "backgammon",
 }
 SECONDS = 0.4
 
 Player = Callable[[int], object]
 
 
-def ours(game: rulelang.Game) -> Player:
-    return lambda count: sum(len(b.seeds) for b in random_games(game, range(count), "native"))
+def ours(game: rulelang.Game, evenly: bool = True) -> Player:
+    return lambda n: sum(len(b.seeds) for b in random_games(game, range(n), "native", evenly))
 
 
 def openspiel(name: str) -> Player:
     """One simulation of a tree search whose evaluator plays `count` games, all inside C++."""
     game = pyspiel.load_game(name)
+    start = game.new_initial_state()
+    if start.is_chance_node():  # Their search cannot start there.
+        start.apply_action(start.legal_actions()[0])
 
     def play(count: int) -> None:
         evaluator = pyspiel.RandomRolloutEvaluator(count, 1)
         bot = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 1000, False, 1, False)
-        bot.mcts_search(game.new_initial_state())
+        bot.mcts_search(start.clone())
 
     return play
 
@@ -54,16 +61,27 @@ def handwritten(count: int) -> None:
         handwritten_dash.play(chance)
 
 
+def count_chess(count: int) -> None:
+    for _ in range(count):
+        assert perft(chess(), 5, "native")[-1] == 4_865_609
+
+
+@functools.cache
+def chess() -> rulelang.Game:
+    return rulelang.load("chess")
+
+
 def rate(player: Player, count: int) -> float:
     start = time.process_time()
     player(count)
     return count / max(time.process_time() - start, 1e-6)
 
 
-def medians(players: list[Player], rounds: int) -> list[float]:
+def medians(players: list[Player], rounds: int, least: int = 20) -> list[float]:
     for player in players:
         player(1)
-    counts = [max(20, int(rate(p, int(rate(p, 20) * 0.02) + 20) * SECONDS)) for p in players]
+    guesses = [int(rate(player, least) * 0.02) + least for player in players]
+    counts = [max(least, int(rate(p, n) * SECONDS)) for p, n in zip(players, guesses, strict=True)]
     samples = [[rate(p, n) for p, n in zip(players, counts, strict=True)] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*samples, strict=True)]
 
@@ -91,10 +109,12 @@ def main(rounds: int) -> None:
         ratios.append(us / them)
         print(f"| {name} | {us:,.0f} | {them:,.0f} | {us / them:.1f} |", flush=True)
     print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.1f} |")
-    us, them = medians([ours(rulelang.load("dash")), handwritten], rounds)
+    us, them = medians([count_chess, openspiel("chess")], rounds, least=1)
+    print(f"| chess to depth 5, in seconds and their games | {1 / us:.2f} | {them / us:,.0f} | |")
+    us, them = medians([ours(rulelang.load("dash"), evenly=False), handwritten], rounds)
     print(f"| dash, against hand-written Python | {us:,.0f} | {them:,.0f} | {us / them:.1f} |")
     realm = rulelang.load("realm", players=3)
-    us, them = medians([ours(realm), openspiel("connect_four")], rounds)
+    us, them = medians([ours(realm, evenly=False), openspiel("connect_four")], rounds)
     us *= moves_per_game(realm, 2000)
     them *= moves_per_game(rulelang.load("connect_four"), 100_000)
     label = "realm moves, against OpenSpiel's Connect Four"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulelang.bots.names import DEFAULT_BOT, HUMAN, parse_seats, read_bot
+from rulelang.bots.names import BY_CHANCE, DEFAULT_BOT, HUMAN, parse_seats, read_bot
 from rulelang.problems import IllegalMove
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ def choose(state: State, bot: str, seed: int, engine: str | None = None) -> Move
 
     if state.over:
         raise IllegalMove("The game is over.")
-    if read_bot(bot)[0] == "random":
-        return state.random_move(seed)
+    if read_bot(bot)[0] in BY_CHANCE:
+        return state.random_move(seed, evenly=bot == "uniform")
     if only := state.only_move():
         return only
     machine = bot_machine(state.game, engine)

@@ -80,11 +80,11 @@ def _extension(game: _Traits, needs: Needs | None) -> Extension:
         "hint_sign": -1 if game.lowest_wins else 1,
         "most_steps": game.most_steps,
         "has_sides": int(game.has_sides),
-        **(needs.constants if needs else {}),
     }
-    columns = memory.columns(game.rivals, game.is_scored) + (needs.columns if needs else ())
+    columns = memory.columns(game.rivals, game.is_scored)
+    shared = (needs.columns, needs.constants) if needs else ((), {})
     slots = memory.WORLDS + (memory.MOST_WORLDS if needs else 0)
-    return Extension((race.begin, race.think), columns, constants, slots)
+    return Extension((race.begin, race.think), columns, constants, slots, *shared)
 
 
 def decide(machine: Machine, bot: str, seed: int, past: Past | None = None) -> bool:

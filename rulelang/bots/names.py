@@ -8,13 +8,15 @@ from importlib.util import find_spec
 HUMAN = "human"
 DEFAULT_BOT = "search" if find_spec("llvmlite") else "greedy"
 """Without the native engine, a search would keep people waiting for minutes."""
+BY_CHANCE = ("random", "uniform")
+"""The bots that do not think."""
 MOST_ITERATIONS = 1_000_000
-_CHOICES = "human, random, greedy, search, or search with a budget such as search:500"
+_CHOICES = "human, random, uniform, greedy, search, or search with a budget such as search:500"
 
 
 def read_bot(bot: str) -> tuple[str, int | None]:
     """A bot's name, and its iterations if it has any. Raises ValueError with words for the user."""
-    if bot in ("random", "greedy", "search"):
+    if bot in (*BY_CHANCE, "greedy", "search"):
         return bot, None
     name, colon, budget = bot.partition(":")
     if name != "search" or not colon:

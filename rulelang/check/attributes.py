@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelang.check import coercion, names
+from rulelang.check import borders, coercion, names
 from rulelang.check.scopes import Scope, unknown
 from rulelang.model import terms, types
-from rulelang.model.components import NOTHING, Tracker, ZoneFamily
+from rulelang.model.components import NOTHING, Series, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Term
 from rulelang.model.types import DIRECTION, DIRECTIONS, Board, PieceKind, Type, ZoneType
 from rulelang.problems import Span, did_you_mean, listing, mending, rewriting
 from rulelang.syntax.tree import Name
 
-_CORNERS = ("top_left", "top_right", "bottom_left", "bottom_right")
+_CORNERS = ("top_left", "top_right", "bottom_left", "bottom_right", "centre")
 _CALLED = ("neighbours", "count", "top", "bottom", "next", "previous", "opposite", "facings")
 _BUILT_IN = {
     "piece": ("name", "owner", "zone", "square", "facing", "face"),
@@ -63,8 +63,10 @@ def _held(scope: Scope, base: Term, name: Name, span: Span) -> Term | None:
     if isinstance(component, Board) and component.copies and base.type == types.PLAYER:
         scope.find(name)
         return terms.SquaresOf(types.SQUARES, span, component, base)
-    if not isinstance(component, ZoneFamily | Tracker):
+    if not isinstance(component, ZoneFamily | Tracker | Series):
         return None
+    if component.per == "square" and scope.checking.has_borders:
+        base = borders.as_place(scope, base)
     if component.per == "team" and base.type == types.PLAYER:
         base = _of_other(scope, base, "team", base.span) or base
     if not coercion.belongs_to(component, base.type):
@@ -142,7 +144,12 @@ def _of_board(
     if found:
         scope.checking.uses.mention(written.span, scope.components.squares[found[0]].span)
     elif name in _CORNERS and board.sides:
-        offset = (0, board.width - 1, -board.width, -1)[_CORNERS.index(name)]
+        first = scope.components.squares[copies[0].squares.start : copies[0].squares.stop]
+        across = sum(square.y == 0 for square in first)
+        middle = (
+            square.x == board.width // 2 and square.y == board.height // 2 for square in first
+        )
+        offset = (0, across - 1, -across, -1, list(middle).index(True))[_CORNERS.index(name)]
         found = [copy.squares[offset] for copy in copies]
     if found and owner:
         return lookup(f"{name} of the {board.name}", found, types.SQUARE, owner, span)
@@ -186,9 +193,9 @@ def _of_other(scope: Scope, base: Term, name: str, span: Span) -> Term | None:
             numbers = [n + 1 for board in components.boards for n in range(len(board.squares))]
             return lookup(name, numbers, types.NUMBER, base, span)
         case "square", "row":
-            return lookup(name, [square.y + 1 for square in squares], types.NUMBER, base, span)
+            return lookup(name, [square.row for square in squares], types.NUMBER, base, span)
         case "square", "column":
-            columns = [square.x if square.board.sides else NOTHING for square in squares]
+            columns = [square.column for square in squares]
             return lookup(name, columns, components.column_kind, base, span)
         case "square", "exits":
             return terms.Exits(types.list_of(DIRECTION), span, base)
@@ -245,7 +252,9 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
     advice = did_you_mean(name.text, offered)
     symbol = scope.find(name)
     is_side = (name.text, type) == ("side", types.PLAYER) and scope.home.find("side:")
-    if symbol and isinstance(shared := scope.checking.meanings.get(symbol), ZoneFamily | Tracker):
+    if symbol and isinstance(
+        shared := scope.checking.meanings.get(symbol), ZoneFamily | Tracker | Series
+    ):
         advice = f"`{name.text}` is declared for each {names.holder_word(shared.per)}."
         if shared.per == "game":
             words = "There is only one `{}` in the game: write it without the dot."

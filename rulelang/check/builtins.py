@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from rulelang.check import attributes, coercion, operators
+from rulelang.check import attributes, borders, coercion, operators
 from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.operands import listed, typed
 from rulelang.check.scopes import Scope, reading, unknown
 from rulelang.model import terms, types
+from rulelang.model.components import Components
 from rulelang.model.statements import Pick
 from rulelang.model.terms import Constant, Local, Term
 from rulelang.model.types import (
@@ -20,6 +21,7 @@ from rulelang.model.types import (
     SQUARES,
     UNKNOWN,
     YES_NO,
+    Design,
     Type,
     ValueKind,
 )
@@ -178,6 +180,42 @@ def _neighbours(scope: Scope, name: str, given: Given, span: Span) -> Term:
     return terms.Neighbours(SQUARES, span, typed(scope, given["square"], SQUARE))
 
 
+def _around(scope: Scope, name: str, given: Given, span: Span) -> Term:
+    of = coercion.plain(scope, scope.term(given["of"]))
+    if of.type == UNKNOWN or not borders.need(scope, span):
+        return unknown(span)
+    of = borders.as_place(scope, of)
+    of = fit(scope, of, SQUARES if of.type.is_many else SQUARE)
+    return borders.around(scope, "edges" if name == "edges" else "corners", of, span)
+
+
+def _side_of(scope: Scope, name: str, given: Given, span: Span) -> Term:
+    tile = scope.term(given["tile"])
+    tile = tile if tile.type == SQUARE else fit(scope, tile, scope.components.any_piece)
+    side = typed(scope, given["side"], DIRECTION)
+    facing = typed(scope, given["facing"], DIRECTION) if "facing" in given else None
+    kinds = [k for k in scope.components.any_piece.family() if "sides" in k.columns]
+    found = {types.single(kind.columns["sides"]) for kind in kinds}
+    if len(found) != 1 or not isinstance(type := found.pop(), ValueKind):
+        if coercion.lost_rows(scope):
+            return unknown(span)
+        message = (
+            "`side_of` reads a column `sides` that lists values of one kind, and there is none."
+        )
+        advice = "List them clockwise from the north, as in: | gate | town, road, field, road |"
+        return scope.report("unknown-attribute", span, message, advice)
+    count = len(scope.components.sides)
+    for kind in kinds:
+        scope.checking.uses.add(
+            span._replace(length=len(name)), scope.checking.headings[kind, "sides"]
+        )
+        for design in (d for d in kind.designs if not d.sides and d.values.get("sides", 0) > 0):
+            message = f'"{design.name}" has {count} sides, so `sides` must list {count} values.'
+            scope.report("bad-cell", design.span, message)
+    scope.checking.rules.has_facings = True
+    return terms.SideOf(type, span, tile, side, facing)
+
+
 def _opposite(scope: Scope, name: str, given: Given, span: Span) -> Term:
     opposites = [(d + DIRECTIONS // 2) % DIRECTIONS for d in range(DIRECTIONS)]
     return attributes.lookup(
@@ -199,14 +237,28 @@ def _turned(scope: Scope, name: str, given: Given, span: Span) -> Term:
 def _facings(scope: Scope, name: str, given: Given, span: Span) -> Term:
     components = scope.components
     tile = typed(scope, given["tile"], components.any_piece)
-    masks: dict[tuple[int, ...] | None, int] = {None: sum(1 << side for side in components.sides)}
-    shapes = {d: tuple(components.paths(d, 0)) for d in components.designs() if "exits" in d.values}
+    masks: dict[object, int] = {None: sum(1 << side for side in components.sides)}
+    tiles = [design for design in components.designs() if "exits" in design.values or design.sides]
+    shapes = {design: _shape(components, design, components.sides[0]) for design in tiles}
     for design, shape in shapes.items():
         if shape not in masks:
-            ways = {tuple(components.paths(design, s)): s for s in reversed(components.sides)}
+            ways = {_shape(components, design, s): s for s in reversed(components.sides)}
             masks[shape] = sum(1 << side for side in ways.values())
     values = tuple(masks[shapes.get(design)] for design in components.pieces)
     return attributes.on_piece(tile, "exits", values, types.list_of(DIRECTION), span)
+
+
+def _shape(components: Components, tile: Design, facing: int) -> object:
+    """Equal for two facings if nothing that turns with the tile tells them apart."""
+    masks = [
+        value if type.is_many else 1 << value if value >= 0 else 0
+        for column, type in tile.kind.columns.items()
+        for value in [tile.values[column]]
+        if types.single(type) is DIRECTION
+    ]
+    sides = (components.side_of(tile, facing, side) for side in components.sides)
+    turned = (components.turned(mask, facing) for mask in masks)
+    return tuple(components.paths(tile, facing)), tuple(turned), tuple(sides)
 
 
 def _spread(scope: Scope, name: str, given: Given, span: Span) -> Term:
@@ -238,6 +290,8 @@ BUILTINS = {
     "seat": Builtin(_seat, ("number",)),
     **dict.fromkeys(("next", "previous"), Builtin(_next, ("start",), ("direction", "steps"))),
     "neighbours": Builtin(_neighbours, ("square",)),
+    **dict.fromkeys(("edges", "corners"), Builtin(_around, ("of",))),
+    "side_of": Builtin(_side_of, ("tile", "side"), ("facing",)),
     "opposite": Builtin(_opposite, ("direction",)),
     "edge": Builtin(_edge, ("square", "side")),
     "turned": Builtin(_turned, ("directions", "facing")),

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from attrs import evolve
 
-from rulelang.check import coercion, names, operators, options
+from rulelang.check import coercion, foresight, names, operators, options
 from rulelang.check.builtins import BUILTINS
 from rulelang.check.operands import condition
 from rulelang.check.scopes import Lender, Scope, reading, unknown
@@ -48,6 +48,8 @@ def call(scope: Scope, node: tree.Call, wanted: Type | None) -> Term:
         scope.find(name)
     if symbol and symbol.word == "define":
         return defined(scope, symbol, node)
+    if name.text == "times_seen":
+        return foresight.times_seen(scope, node)
     if builtin:
         problems, parameters = scope.checking.problems, (*builtin.required, *builtin.optional)
         given = match_arguments(name, parameters, node.arguments, problems, builtin.optional)
@@ -63,7 +65,7 @@ def call(scope: Scope, node: tree.Call, wanted: Type | None) -> Term:
     if symbol:
         return wrong_use(scope, name, symbol, "a definition")
     meant = _ELSEWHERE.get(name.text)
-    candidates = [*scope.home.visible("define"), *BUILTINS]
+    candidates = [*scope.home.visible("define"), *BUILTINS, "times_seen"]
     return names.not_found(
         scope,
         name,

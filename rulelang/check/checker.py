@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from attrs import evolve
 
 from rulelang.check import (
     boards,
+    borders,
     calls,
     constants,
     endings,
     expressions,
+    foresight,
     looks,
     options,
     pieces,
@@ -39,7 +42,6 @@ from rulelang.model.terms import Term
 from rulelang.model.types import Type, ValueKind
 from rulelang.problems import MOST_PROBLEMS, NOWHERE, Problem, RulesError, Span, did_you_mean
 from rulelang.syntax import tree
-from rulelang.syntax.parser import letters
 
 
 class Checked(NamedTuple):
@@ -78,9 +80,11 @@ def examine(
     players: int | None = None,
     chosen: Mapping[str, OptionValue] | None = None,
     with_scenarios: Sequence[tree.Declaration] = (),
+    has_borders: bool = False,
 ) -> Checked:
     rules = Rules(linked.title, linked.start or NOWHERE, linked.limits)
     checking = _Checking(linked, rules, list(linked.problems), linked.uses.copy())
+    checking.has_borders = has_borders
     if linked.heading == "library":
         message = "This file is a library, so it cannot be played by itself."
         checking.report("wrong-file", rules.span, message, "Check a game that uses it.")
@@ -88,6 +92,8 @@ def examine(
     try:
         _components(checking, players, chosen or {})
         _play(checking, with_scenarios)
+    except borders.Wanted:
+        return examine(linked, players, chosen, with_scenarios, has_borders=True)
     except RulesError as refusal:
         if refusal.problems[-1].code == "too-many-problems":
             return Checked(rules, list(refusal.problems), checking.uses)
@@ -107,7 +113,7 @@ def examine(
 
 def scope_after(linked: Linked, rules: Rules) -> Scope:
     """Where to work out further constants of rules that have been checked."""
-    return Scope(_Checking(linked, rules, [], Uses()), linked.game)
+    return Scope(_Checking(linked, rules, [], Uses(), has_borders=True), linked.game)
 
 
 def _tidy(problems: Iterable[Problem]) -> list[Problem]:
@@ -128,7 +134,9 @@ def _components(checking: Checking, players: int | None, chosen: Mapping[str, Op
     for symbol in linked.declared("board"):
         boards.declare(Scope(checking, symbol.home), symbol)
     widest = max((board.width for board in components.boards if board.sides), default=0)
-    components.column_kind.values = tuple(map(letters, range(widest)))
+    components.column_kind.values = tuple(islice(boards.column_letters(checking), widest))
+    if checking.has_borders:
+        borders.lay_out(checking)
     _offer_values(checking, components.column_kind)
     pieces.declare_all(checking)
     zones.declare_all(checking)
@@ -175,6 +183,8 @@ def _play(checking: Checking, with_scenarios: Sequence[tree.Declaration]) -> Non
     warnings.give_all(checking)
     rules.scenarios = [scenarios.check(checking, scenario) for scenario in with_scenarios]
     _check_secrets(checking)
+    if not checking.problems:
+        foresight.check_all(checking)
     _check_unreached(checking)
     _check_cards(checking)
     for waiver, _ in linked.lines("waive"):

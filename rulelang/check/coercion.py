@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from rulelang.check import borders
 from rulelang.check.scopes import Scope, reading, unknown
 from rulelang.link.rows import plain_name
 from rulelang.model import terms, types
-from rulelang.model.components import HOLDER_TYPES, NOTHING, Tracker, ZoneFamily
+from rulelang.model.components import HOLDER_TYPES, NOTHING, Series, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Contents, Local, Term, Variable
 from rulelang.model.types import UNKNOWN, Board, Design, PieceKind, Quoted, Sort, Type, ZoneType
 from rulelang.problems import Span, did_you_mean, listing, rewriting
@@ -104,6 +105,14 @@ def many(scope: Scope, term: Term) -> Term:
         )
     if term.type.is_many or isinstance(term.type, Board) or is_names(term):
         return plain(scope, term)
+    if isinstance(term, terms.Printed) and isinstance(term.type, types.ValueKind):
+        # Whether some cell happens to list two values must not decide whether the rules load.
+        masks = tuple(
+            value if value is None else (value >= 0) << max(value, 0) for value in term.values
+        )
+        if len(term.type.values) < 32:
+            mask = terms.Printed(types.NUMBER, term.span, term.piece, term.column, masks)
+            return terms.Members(types.list_of(term.type), term.span, mask)
     advice = None
     if is_pattern(term):
         advice = f"Say where they are, as in `({term.span.text} in supply)`."
@@ -117,6 +126,7 @@ def many(scope: Scope, term: Term) -> Term:
 
 def pieces(scope: Scope, term: Term) -> Term:
     """As a list of pieces: one piece, a zone, or all that lies on some squares or in some zones."""
+    term = borders.as_places(scope, term)
     if isinstance(term.type, PieceKind):
         return terms.One(types.list_of(term.type), term.span, term)
     if not (term.type.is_many or term.type.is_place or isinstance(term.type, Board)):
@@ -138,6 +148,7 @@ def pieces(scope: Scope, term: Term) -> Term:
 
 
 def place(scope: Scope, term: Term) -> Term:
+    term = borders.as_place(scope, term)
     if term.type.is_place:
         return term
     advice = None
@@ -154,7 +165,7 @@ def place(scope: Scope, term: Term) -> Term:
     return mismatch(scope, term, "a zone or a square", advice)
 
 
-def belongs_to(component: ZoneFamily | Tracker, type: Type) -> bool:
+def belongs_to(component: ZoneFamily | Tracker | Series, type: Type) -> bool:
     per = component.per
     if isinstance(per, PieceKind):
         return isinstance(type, PieceKind) and overlap(per, type)

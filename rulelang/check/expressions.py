@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from rulelang.check import attributes, calls, coercion, names, operators, procedures, showing
+from rulelang.check import (
+    attributes,
+    calls,
+    coercion,
+    names,
+    operators,
+    procedures,
+    series,
+    showing,
+)
 from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.operands import bind, condition, listed, typed
 from rulelang.check.scopes import Scope, reading, unknown
@@ -203,6 +212,9 @@ def _index(scope: Scope, base: Term, nodes: tuple[tree.Expression, ...], span: S
             column = fit(scope, column, scope.components.column_kind)
         row = typed(scope, nodes[1], types.NUMBER)
         return terms.SquareAt(types.SQUARE, span, board, column, row, owner)
+    if isinstance(base, terms.WholeSeries) and len(nodes) == 1:
+        key = typed(scope, nodes[0], base.series.key)
+        return key if key.type == UNKNOWN else series.picked(base, key, span)
     keys = [scope.term(node) for node in nodes]
     if UNKNOWN in (base.type, keys[0].type):
         return unknown(span)

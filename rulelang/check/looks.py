@@ -6,7 +6,7 @@ from rulelang.check import calls, coercion, words
 from rulelang.check.scopes import Checking, Scope, reading
 from rulelang.link.namespaces import Symbol
 from rulelang.model import terms, types
-from rulelang.model.components import COLOURS, SHAPES, Look, Tracker, Visible, ZoneFamily
+from rulelang.model.components import COLOURS, SHAPES, Look, Series, Tracker, Visible, ZoneFamily
 from rulelang.model.statements import Ending
 from rulelang.model.terms import Constant, Local, Term
 from rulelang.model.types import Board, PieceKind, ValueKind
@@ -128,9 +128,9 @@ def _targets(
 ) -> list[Visible]:
     checking = scope.checking
     meaning = checking.meanings.get(symbol) if symbol else None
-    if symbol and isinstance(meaning, PieceKind | Board | ZoneFamily | Tracker):
+    if symbol and isinstance(meaning, PieceKind | Board | ZoneFamily | Tracker | Series):
         checking.uses.mention(node.span, symbol.span)
-        return [meaning]
+        return [meaning, *meaning.members] if isinstance(meaning, Series) else [meaning]
     if _is_column(scope, node):
         return [
             each
@@ -152,7 +152,10 @@ def _targets(
         return [seat]
     if isinstance(value, Constant) and isinstance(value.type, ValueKind):
         return [(value.type, value.value)]
-    if not who and types.single(value.type) in (types.SQUARE, types.EDGE):
+    item = types.single(value.type)
+    if not who and isinstance(item, types.RowType) and item.of == types.SQUARE:
+        checking.rules.markings.append(Marking(node.span.text, value, look))
+    elif not who and item in (types.SQUARE, types.EDGE):
         seat_by_seat = Local("p", types.PLAYER, node.span)
         varies = symbol and any(isinstance(part, terms.Progress) for part in terms.within(value))
         if symbol and varies and isinstance(node, tree.Name):

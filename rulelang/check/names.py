@@ -8,7 +8,7 @@ from rulelang.check.scopes import Scope, unknown
 from rulelang.link.files import library_with
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
-from rulelang.model.components import NOTHING, Holder, Tracker, ZoneFamily
+from rulelang.model.components import NOTHING, Holder, Series, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Term, placed
 from rulelang.model.types import Board, PieceKind, Sort, Type, ValueKind, ZoneType
 from rulelang.problems import Span, did_you_mean, listing, mending, rewriting
@@ -67,7 +67,7 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
         if symbol.word == "die" and not symbol.declaration.traits and meaning.pieces:
             return Constant(meaning, span, meaning.pieces[0])
         return Constant(Sort(meaning), span, 0)
-    if isinstance(meaning, ZoneFamily | Tracker):
+    if isinstance(meaning, ZoneFamily | Tracker | Series):
         if meaning.per == "game":
             return held(meaning, None, span)
         example = (
@@ -100,7 +100,10 @@ def holder_word(per: Holder) -> str:
     return per if isinstance(per, str) else per.name
 
 
-def held(meaning: ZoneFamily | Tracker, holder: Term | None, span: Span) -> Term:
+def held(meaning: ZoneFamily | Tracker | Series, holder: Term | None, span: Span) -> Term:
+    if isinstance(meaning, Series):
+        items = tuple(held(member, holder, span) for member in meaning.members)
+        return terms.WholeSeries(types.list_of(items[0].type), span, items, meaning, holder)
     if isinstance(meaning, Tracker):
         return terms.TrackerOf(meaning.type, span, meaning, holder)
     if holder:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulelang.check import coercion
+from rulelang.check import borders, coercion, series
 from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.scopes import Scope, reading, unknown
 from rulelang.model import terms, types
@@ -15,6 +15,7 @@ from rulelang.model.types import (
     Board,
     PieceKind,
     Quoted,
+    RowType,
     Sort,
     SubsetsType,
     ValueKind,
@@ -36,6 +37,9 @@ def state(scope: Scope, subject: Term, word: str, span: Span) -> Term:
     if word != "empty":
         out = terms.IsOut(YES_NO, span, fit(scope, subject, types.PLAYER))
         return out if word == "out" else negation(out, span)
+    if blank := series.is_empty(subject, span):
+        return blank
+    subject = borders.as_place(scope, subject)
     if subject.type.is_place:
         return terms.IsEmpty(YES_NO, span, subject)
     is_board = isinstance(subject.type, Board) or isinstance(subject, terms.SquaresOf)
@@ -66,6 +70,8 @@ def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
             advice = did_you_mean(right.type.text, printed, '"')
             return scope.report("unknown-piece", right.span, message, advice)
     left, right = coercion.simple(scope, left), coercion.simple(scope, right)
+    if scope.checking.has_borders and {left.type, right.type} == {types.EDGE, SQUARE}:
+        left, right = borders.as_place(scope, left), borders.as_place(scope, right)
     if types.join(left.type, right.type) is None:
         message = f"This compares {left.type} with {right.type}, and they can never be the same."
         advice = None
@@ -93,6 +99,11 @@ def _column_of(kind: types.Type, value: Term) -> str | None:
 def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
     if UNKNOWN in (whole.type, part.type):
         return unknown(span)
+    whole = borders.as_place(scope, whole)
+    if whole.type.item == SQUARE:
+        part = borders.as_place(scope, part) if scope.checking.has_borders else part
+    elif scope.checking.has_borders and part.type != types.EDGE:
+        whole = borders.as_places(scope, whole)
     if part.type == types.PLAYER and (
         whole.type.is_place or isinstance(whole.type.item, PieceKind)
     ):
@@ -103,6 +114,8 @@ def has(scope: Scope, whole: Term, part: Term, span: Span) -> Term:
     if coercion.is_pattern(part) and not holds_words:
         if whole.type.is_place:
             sort, owner = coercion.sort_of(scope, part), coercion.owner_in(part)
+            if sort and sort.designs and whole.type == SQUARE:
+                scope.checking.rules.sought.add(sort)
             return terms.Holds(YES_NO, span, whole, sort, owner) if sort else unknown(span)
         return not_empty(coercion.selection(scope, part, whole, span), span)
     items = (
@@ -143,6 +156,7 @@ def _is_collection(term: Term) -> bool:
 
 
 def _combined(scope: Scope, operator: str, left: Term, right: Term, span: Span) -> Term:
+    left, right = _among_the_same_rows(left, right)
     type = types.join(left.type, right.type)
     if type is None:
         return mismatch(scope, right, left.type)
@@ -155,9 +169,26 @@ def _combined(scope: Scope, operator: str, left: Term, right: Term, span: Span) 
     return terms.Where(left.type, span, left, item, test)
 
 
+def _among_the_same_rows(left: Term, right: Term) -> tuple[Term, Term]:
+    """Two lists of lists number their lists apart, so both are numbered afresh."""
+    ours, theirs = left.type.item, right.type.item
+    if not (isinstance(ours, RowType) and isinstance(theirs, RowType) and ours.of == theirs.of):
+        return left, right
+    both = RowType(ours.of, tuple(dict.fromkeys(ours.rows + theirs.rows)))
+
+    def renumbered(lists: Term, old: RowType) -> Term:
+        one, numbers = Local("", old, lists.span), tuple(map(both.rows.index, old.rows))
+        number = terms.Lookup(both, lists.span, "list", reading(one), numbers)
+        return terms.Map(types.list_of(both), lists.span, lists, one, number)
+
+    return renumbered(left, ours), renumbered(right, theirs)
+
+
 def either(scope: Scope, test: Term, first: Term, second: Term, span: Span) -> Term:
     """`if test then first else second`"""
     first, second = coercion.plain(scope, first), coercion.plain(scope, second)
+    if first.type.is_many and second.type.is_many:
+        first, second = _among_the_same_rows(first, second)
     for branch in (first, second):
         if branch.type.is_static or isinstance(branch.type, SubsetsType):
             return mismatch(scope, branch, "a value or a list")

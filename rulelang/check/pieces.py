@@ -211,3 +211,8 @@ def _tabulate(scope: Scope, declaration: tree.Declaration, kind: PieceKind, copi
             kind.columns[column], values = tables.column(scope, column, cells)
             for design, value in zip(kind.designs, values, strict=True):
                 design.values[column] = value
+            if column == "sides" and isinstance(
+                of := types.single(kind.columns[column]), ValueKind
+            ):
+                for design, cell in zip(kind.designs, cells, strict=True):
+                    design.sides = tables.in_order(cell, of, len(scope.components.sides))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from rulelang.check import calls, coercion, names
-from rulelang.check.operands import bind, condition, message
+from rulelang.check import calls, coercion, foresight, names
+from rulelang.check.operands import bind, condition, message, typed
 from rulelang.check.scopes import Call, Checking, Scope, reading, unknown
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
@@ -237,7 +237,7 @@ def _action(scope: Scope, symbol: Symbol, procedure: Procedure, key: Call) -> No
     for hook in scope.checking.hooks.get(symbol, ()):
         if _timing(hook) == "before" and _guard_count(hook.declaration.body):
             inner, when = _entered(scope, hook, symbol, procedure)
-            added = _guards(inner, hook.declaration.body, procedure)
+            added = _guards(inner, hook.declaration.body, procedure, when)
             point = scope.checking.point(hook.span, f"rule {hook.name.text}")
             guards.append(terms.SpecialGuards(point, when, tuple(added)))
     action.guards = tuple(guards)
@@ -274,11 +274,17 @@ def _guard_count(body: tuple[tree.Statement, ...]) -> int:
     return count
 
 
-def _guards(scope: Scope, body: tuple[tree.Statement, ...], action: Procedure) -> list[Guard]:
+def _guards(
+    scope: Scope, body: tuple[tree.Statement, ...], action: Procedure, when: Term | None = None
+) -> list[Guard]:
     guards: list[Guard] = []
     for line in body[: _guard_count(body)]:
         if isinstance(line, tree.Require):
-            guards.append(_requirement(scope, line, action))
+            scope.checking.rules.looks_ahead |= bool(line.afterwards or line.aim)
+            if line.aim:
+                _aim(scope, line, action, when)
+            else:
+                guards.append(_requirement(scope, line, action))
             continue
         match scope.block([line]):
             case [Let() as let]:
@@ -295,23 +301,59 @@ def _guards(scope: Scope, body: tuple[tree.Statement, ...], action: Procedure) -
 
 
 def _requirement(scope: Scope, line: tree.Require, action: Procedure) -> Guard:
+    test, requirement = condition(scope, line.test), _named(scope, line)
+    excuses = list(_excuses(scope, line.name, action))
+    if not (excuses or line.afterwards):
+        scope.names = coercion.narrowed(scope, test).names
+    for excuse in excuses:
+        test = terms.Or(types.YES_NO, test.span, excuse, test)
+    return terms.Require(test, requirement, line.afterwards)
+
+
+def _aim(scope: Scope, line: tree.Require, effect: Procedure, when: Term | None) -> None:
+    value, requirement, action = (
+        typed(scope, line.test, types.NUMBER),
+        _named(scope, line),
+        effect.action,
+    )
+    assert action
+    for excuse in _excuses(scope, line.name, effect):
+        if isinstance(excuse, terms.Constant) and excuse.value:
+            return
+        applies = terms.Not(types.YES_NO, excuse.span, excuse)
+        when = terms.And(types.YES_NO, when.span, when, applies) if when else applies
+    if name := foresight.outside_name(value) or (when and foresight.outside_name(when)):
+        text = f"All moves are compared by this, so it cannot depend on `{name.span.text}`."
+        advice = "Count what the turn leaves on the table, such as `count(player.captured)`."
+        scope.report("bad-aim", name.span, text, advice)
+    elif action.aim:
+        text = f"`{action.name}` already aims at something, in `{action.aim.requirement.name}`."
+        advice = "Make one number of the two, such as `10 * kings + men`, or `waive` the other."
+        scope.report("bad-aim", line.span, text, advice)
+    elif line.afterwards:
+        text = "`ends up` already looks ahead, as far as the end of the turn."
+        scope.report("bad-aim", line.span, text, "Leave out `afterwards`.")
+    else:
+        action.aim = terms.Aim(value, line.aim == "low", when, requirement)
+
+
+def _named(scope: Scope, line: tree.Require) -> terms.Requirement:
     name, checking = line.name, scope.checking
     checking.requirements.setdefault(name.text, set()).add(name.span)
-    test = condition(scope, line.test)
     point = checking.point(name.span, f"refusal by {name.text}")
-    requirement = terms.Requirement(name.text, message(scope, line.reason), point)
+    return terms.Requirement(name.text, message(scope, line.reason), point)
+
+
+def _excuses(scope: Scope, name: tree.Name, action: Procedure) -> Iterator[Term]:
+    checking = scope.checking
     waivers = checking.linked.lines("waive") if scope.home.may_waive(name.text) else []
-    waivers = [entry for entry in waivers if entry[0].name.text == name.text]
-    if not waivers:
-        scope.names = coercion.narrowed(scope, test).names
-    for waiver, home in waivers:
+    for waiver, home in (entry for entry in waivers if entry[0].name.text == name.text):
         checking.uses.mention(waiver.name.span, name.span)
         excuse: Term = terms.Constant(types.YES_NO, waiver.span, 1)
         if waiver.condition:
             lent: dict[str, Term] = {local.name: reading(local) for local in action.parameters}
             excuse = condition(Scope(checking, home, lent), waiver.condition)
-        test = terms.Or(types.YES_NO, test.span, excuse, test)
-    return terms.Require(test, requirement)
+        yield excuse
 
 
 def _entered(

@@ -13,7 +13,7 @@ from rulelang.link.linker import Linked
 from rulelang.link.namespaces import Namespace, Symbol
 from rulelang.link.uses import Uses
 from rulelang.model import types
-from rulelang.model.components import Components, Tracker, ZoneFamily
+from rulelang.model.components import Components, Series, Tracker, ZoneFamily
 from rulelang.model.rules import OptionValue, Rules
 from rulelang.model.statements import Body, Ending, Pick, Procedure
 from rulelang.model.terms import (
@@ -32,7 +32,9 @@ from rulelang.problems import Problem, Span, give_up_if_many
 from rulelang.syntax import tree
 from rulelang.syntax.tree import Name
 
-Meaning: TypeAlias = ValueKind | PieceKind | Board | ZoneFamily | Tracker | Ending | Constant
+Meaning: TypeAlias = (
+    ValueKind | PieceKind | Board | ZoneFamily | Tracker | Series | Ending | Constant
+)
 Call: TypeAlias = tuple[Symbol, tuple[tuple[str, Type], ...]]
 """What is called, and the type of each argument that it is given."""
 
@@ -91,6 +93,8 @@ class Checking(ABC):
     outdated: set[Procedure] = Factory(set)
     """Those in which a type has turned out wider than earlier lines took it to be."""
     asks_who_knows: bool = False
+    has_borders: bool = False
+    memories: dict[tuple[object, ...], int] = Factory(dict)
     work: int = 0
 
     @abstractmethod

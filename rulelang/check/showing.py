@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import cast, get_args
-
-from rulelang.check import coercion
+from rulelang.check import coercion, series
 from rulelang.check.operands import message, players, typed
 from rulelang.check.scopes import Checking, Scope
 from rulelang.model import statements as model
 from rulelang.model import terms, types
+from rulelang.model.parts import terms_in
 from rulelang.model.statements import Body, Statement
 from rulelang.model.terms import Local, Printed, Term, Variable
 from rulelang.problems import Span
@@ -53,24 +51,12 @@ def keep_knowing_out_of_play(checking: Checking) -> None:
     played = [rules.phases[name] for name in rules.phases]
     lines = model.statements_of({*played, *model.reachable(played)})
     roots = [*lines, *(e.condition for e in rules.endings), *(e.outcome for e in rules.endings)]
-    for term in _terms_in([roots, rules.score, rules.side]):
+    for term in terms_in([roots, rules.score, rules.side]):
         for part in terms.within(term):
             if isinstance(part, terms.Knows):
                 text = "Only a scenario or a `hint` can ask who `knows`."
                 advice = "If play depends on who was shown something, keep that in a tracker."
                 checking.report("scenario-only", part.span, text, advice)
-
-
-def _terms_in(thing: object) -> Iterator[Term]:
-    """Those that a line holds itself, with those of the actions that it offers."""
-    if isinstance(thing, get_args(Term)):
-        yield cast(Term, thing)
-    elif isinstance(thing, list | tuple | dict) and not isinstance(thing, Span):
-        for part in thing.values() if isinstance(thing, dict) else thing:
-            yield from _terms_in(part)
-    elif isinstance(thing, (*get_args(Statement), *get_args(terms.Guard), terms.Action)):
-        own = (name for name in getattr(thing, "__match_args__", ()) if name != "body")
-        yield from _terms_in([getattr(thing, name) for name in own])
 
 
 def _is_only_a_value(type: types.Type) -> bool:
@@ -121,8 +107,9 @@ def _reads(term: Term | None, local: Local) -> bool:
 
 def untold(scope: Scope, picks: list[model.Pick], line: Statement) -> Body:
     """What `random` picks for a secret tracker is not told."""
-    target = line.target if isinstance(line, model.Set | model.Add) else None
-    if picks and isinstance(target, terms.TrackerOf) and target.tracker.sight != "face up":
+    changed = line.target if isinstance(line, model.Set | model.Add | model.ChangeOneOf) else None
+    target = changed and series.tracker_in(changed)
+    if picks and target and target.tracker.sight != "face up":
         needs_secrecy(scope)
         return (model.Secretly(line.span, (*picks, line)),)
     return *picks, line

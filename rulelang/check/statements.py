@@ -3,23 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeAlias, assert_never
+from typing import Literal, TypeAlias, assert_never
 
 from attrs import evolve
 
-from rulelang.check import calls, coercion, moving, names, procedures, showing
-from rulelang.check.coercion import fit, mismatch
+from rulelang.check import (
+    calls,
+    coercion,
+    moving,
+    names,
+    operators,
+    pictures,
+    procedures,
+    series,
+    showing,
+)
+from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.operands import bind, condition, message, typed
 from rulelang.check.scopes import Scope, reading, unknown
 from rulelang.model import statements as model
 from rulelang.model import terms, types
+from rulelang.model.components import BLANK
 from rulelang.model.statements import CHOOSE, DECLINE, Body, Statement
 from rulelang.model.terms import Local, Term, TrackerOf, Variable, Whereabouts
 from rulelang.model.types import NUMBER, PLAYER, UNKNOWN, PieceKind, Type, ZoneType
-from rulelang.problems import mending
+from rulelang.problems import Span, mending
 from rulelang.syntax import tree
 
 Checked: TypeAlias = Statement | None
+_OPERATORS: tuple[Literal["+", "-"], ...] = ("+", "-")
 
 
 def block(scope: Scope, lines: Iterable[tree.Statement]) -> Body:
@@ -41,6 +53,8 @@ def _statement(scope: Scope, line: tree.Statement) -> Checked:
             return moving.move(scope, line)
         case tree.Deal():
             return moving.deal(scope, line)
+        case tree.Arrange():
+            return pictures.arrange(scope, line)
         case tree.If():
             return _if(scope, line)
         case tree.Let():
@@ -190,6 +204,8 @@ def _let(scope: Scope, line: tree.Let) -> Checked:
     if call is None:
         value = calls.passable(scope, scope.term(line.value))
         local = _settable(scope, name, value.type)
+        if value.type.is_many:
+            value = fit(scope, value, local.type)
         scope.checking.lets.append(local)
         return model.Let(line.span, local, value)
     done = _call(scope, call)
@@ -258,7 +274,7 @@ def _target(scope: Scope, node: tree.Expression) -> Term:
     """Something that can be set."""
     target = scope.term(node)
     match target:
-        case Variable(local=local) if local.settable and local.type.is_simple:
+        case Variable(local=local) if local.settable and not local.type.is_static:
             local.changes = True
             scope.names[local.name] = reading(local)
             if local.type == types.NOTHING:
@@ -270,9 +286,11 @@ def _target(scope: Scope, node: tree.Expression) -> Term:
             return target
         case TrackerOf() | Whereabouts(what="facing"):
             return target
-    if target.type == UNKNOWN:
+    if target.type == UNKNOWN or series.tracker_in(target):
         return target
-    advice = "Only a tracker, a `let` of one value, or a piece's `owner` or `facing` can change."
+    advice = "Only a tracker, a `let`, or a piece's `owner` or `facing` can change."
+    if isinstance(target, terms.WholeSeries):
+        advice = f"Say which of them, in brackets: `{target.span.text}[...]`."
     if target.type.is_place and not isinstance(target, Variable):
         advice = "Pieces get into a zone with `move`."
     if (symbol := scope.home.find(target.span.text)) and symbol.word == "option":
@@ -307,7 +325,17 @@ def _set(scope: Scope, line: tree.Set) -> Checked:
         return None
     before = scope.inner()
     target = _target(scope, line.target)
-    value = fit(scope, before.term(line.value, target.type), target.type)
+    tracker = series.tracker_in(target)
+    if tracker and tracker.tracker.may_be_empty and line.value == tree.Name("empty"):
+        value: Term = terms.Constant(NUMBER, line.value.span, BLANK)
+    elif isinstance(target, Variable) and target.type.is_many:
+        return _set_list(
+            scope, target, many(scope, before.term(line.value, target.type)), line.span
+        )
+    else:
+        value = fit(scope, before.term(line.value, target.type), target.type)
+    if isinstance(target, terms.Item):
+        return series.change(scope, target, "=", value, line.span)
     if isinstance(target, Variable) and isinstance(value, terms.Cast) and scope.procedure:
         scope.checking.widened[scope.procedure, target.local.span] = value.piece.type
         scope.checking.outdated.add(scope.procedure)
@@ -317,10 +345,30 @@ def _set(scope: Scope, line: tree.Set) -> Checked:
 
 
 def _add(scope: Scope, line: tree.Add) -> Checked:
-    target, amount = fit(scope, _target(scope, line.target), NUMBER), scope.term(line.amount)
+    target, operator = _target(scope, line.target), _OPERATORS[line.subtracts]
+    if isinstance(target, Variable) and target.type.is_many:
+        items = coercion.plain(scope, scope.term(line.amount, target.type.item))
+        if items.type.is_simple:
+            items = terms.One(types.list_of(items.type), items.span, items)
+        changed = operators.arithmetic(scope, operator, target, many(scope, items), line.span)
+        return _set_list(scope, target, changed, line.span)
+    target, amount = fit(scope, target, NUMBER), scope.term(line.amount)
+    if isinstance(target, terms.Item):
+        return series.change(scope, target, operator, fit(scope, amount, NUMBER), line.span)
     if not isinstance(target, Variable | TrackerOf):
         return None
-    return model.Add(line.span, target, "-" if line.subtracts else "+", fit(scope, amount, NUMBER))
+    return model.Add(line.span, target, operator, fit(scope, amount, NUMBER))
+
+
+def _set_list(scope: Scope, target: Variable, value: Term, span: Span) -> Checked:
+    """A list that starts empty, or with one kind of piece, is for whatever is later put in."""
+    assert scope.procedure
+    wider = types.join(target.type, value.type)
+    if isinstance(wider, types.ListType) and wider != target.type:
+        scope.checking.widened[scope.procedure, target.local.span] = wider
+        scope.checking.outdated.add(scope.procedure)
+        return None
+    return model.Set(span, target, fit(scope, value, target.type))
 
 
 def _dice(scope: Scope, node: tree.Expression) -> Term:

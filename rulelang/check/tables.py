@@ -97,6 +97,13 @@ def column(scope: Scope, name: str, cells: list[Name]) -> tuple[Type, list[int]]
     return types.list_of(type), [sum(1 << value for value in set(found)) for found in values]
 
 
+def in_order(cell: Name, of: ValueKind, count: int) -> tuple[int, ...]:
+    """The cell's values as it lists them, if there are so many."""
+    spellings, said = [_spelling(value) for value in of.values], map(_spelling, words(cell))
+    found = tuple(spellings.index(word) if word in spellings else NOTHING for word in said)
+    return found if len(found) == count else ()
+
+
 def paths(scope: Scope, cell: Name) -> tuple[int, ...]:
     """A tile's exits, as a mask for each path: `north-south, east-west` has two."""
     groups = [_JOINT.split(word) for word in words(cell) if word.lower() not in CLEARING]

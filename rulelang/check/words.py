@@ -9,7 +9,7 @@ from rulelang.check.operands import condition, spoken_value
 from rulelang.check.scopes import Checking, Scope, reading
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
-from rulelang.model.components import Tracker, ZoneFamily
+from rulelang.model.components import Series, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Definition, Local, Term
 from rulelang.model.types import Board, PieceKind, Sort, ValueKind, ZoneType
 from rulelang.model.words import CardText, Purpose, Slot, Subject, Text
@@ -72,7 +72,9 @@ def subjects(scope: Scope, node: tree.Expression) -> list[Subject]:
     if isinstance(node, tree.Name) and (symbol := scope.home.find(node.text)):
         checking.uses.mention(node.span, symbol.span)
         meaning = checking.meanings.get(symbol)
-        is_component = isinstance(meaning, PieceKind | Board | ZoneFamily | Tracker | ValueKind)
+        is_component = isinstance(
+            meaning, PieceKind | Board | ZoneFamily | Tracker | ValueKind | Series
+        )
         return [meaning if is_component else symbol.span]  # type: ignore[list-item]
     if isinstance(node, tree.Name) and node.text not in checking.values:
         names.not_found(scope, node, "nothing", [*scope.home.visible(), *checking.values])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import get_args
 
-from rulelang.check import calls, coercion, constants, names
+from rulelang.check import borders, calls, coercion, constants, names
 from rulelang.check.operands import typed
 from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
-from rulelang.model.components import Holder, Sight, Tracker, ZoneFamily
+from rulelang.model.components import BLANK, Holder, OneOf, Series, Sight, Tracker, ZoneFamily
+from rulelang.model.terms import Constant, Term
 from rulelang.model.types import PieceKind, Type, ValueKind
 from rulelang.problems import did_you_mean, listing, rewriting
 from rulelang.syntax import tree
@@ -31,12 +32,46 @@ def declare_all(checking: Checking) -> None:
             scope.report(
                 "declared-twice", symbol.span, message, "Choose another name, or remove this."
             )
-        holder = _holder(scope, symbol.declaration.operand("for each"))
-        declare = _zone if symbol.word == "zone" else _tracker
-        declared = declare(scope, symbol, *holder) if holder else None
+        declared = _declared(scope, symbol)
         checking.meanings[symbol] = declared or unknown(symbol.span)
         if declared is None:
             symbol.home.unreadable.add(symbol.name.text)
+
+
+def _declared(scope: Scope, symbol: Symbol) -> ZoneFamily | Tracker | Series | None:
+    first, second = (symbol.declaration.operand(word) for word in ("for each", "and each"))
+    if first and _value_kind(scope, first) and not (second and _value_kind(scope, second)):
+        first, second = second, first
+    key = second and (types.PLAYER if second == tree.Name("player") else _value_kind(scope, second))
+    if second and not (key and not (first and _value_kind(scope, first))):
+        message = (
+            "Of two things, one is a player, a square or a piece, and the other a kind's values."
+        )
+        advice = "For example: track stock for each player, for each Fruit: 0"
+        scope.report("bad-holder", second.span, message, advice)
+        return None
+    declare = _zone if symbol.word == "zone" else _tracker
+    if not (holder := _holder(scope, first)):
+        return None
+    if not key:
+        return declare(scope, symbol, *holder)
+    seats = [f"seat_{seat + 1}" for seat in range(scope.components.seats)]
+    series = Series(symbol.name.text, holder[0], key, symbol.span)
+    for number, value in enumerate(key.values if isinstance(key, ValueKind) else seats):
+        scope.checking.spend(symbol.span, 4)
+        if not (member := declare(scope, symbol, *holder)):
+            return None
+        member.name, member.one_of = f"{value} {series.name}", OneOf(series, number)
+        series.members.append(member)
+    return series
+
+
+def _value_kind(scope: Scope, name: tree.Expression) -> ValueKind | None:
+    if not isinstance(name, tree.Name):
+        return None
+    if isinstance(meaning := scope.meaning(name.text), ValueKind) and scope.find(name):
+        return meaning
+    return None
 
 
 def _holder(scope: Scope, name: tree.Expression | None) -> tuple[Holder, range] | None:
@@ -47,13 +82,20 @@ def _holder(scope: Scope, name: tree.Expression | None) -> tuple[Holder, range] 
         return "player", range(components.seats)
     if name.text == "square":
         return "square", range(len(components.squares))
+    if name.text in ("edge", "corner") and not scope.home.find(name.text):
+        part: borders.Part = "edges" if name.text == "edge" else "corners"
+        return (
+            ("square", borders.squares(components, part))
+            if borders.need(scope, name.span)
+            else None
+        )
     if name.text == "team" and components.teams:
         return "team", range(components.teams)
     if name.text == "team":
         advice = "Say so on the `players` line, as in `players 4, 2 teams`."
         scope.report("bad-holder", name.span, "This game has no teams.", advice)
         return None
-    kind = _piece_kind(scope, name, ["player", "team", "square"])
+    kind = _piece_kind(scope, name, ["player", "team", "square", "edge", "corner"])
     if kind is None:
         return None
     # In a sample, a hidden piece may take the identity of any other that it could be taken for.
@@ -142,7 +184,13 @@ def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Track
         advice = rewriting(first.span, "0, hidden")
         scope.report("bad-tracker", first.span, "What does this tracker start at?", advice)
         return None
-    if isinstance(held := declaration.operand("holds"), tree.Name):
+    is_empty = (
+        first == tree.Name("empty") and isinstance(first, tree.Name) and _is_unknown(scope, first)
+    )
+    if is_empty and not declaration.trait("holds"):
+        type: Type = types.NUMBER
+        start: Term = Constant(type, symbol.span, BLANK)
+    elif isinstance(held := declaration.operand("holds"), tree.Name):
         type = _named_type(scope, held)
         start = typed(scope, declaration.value, type)
     else:
@@ -160,6 +208,7 @@ def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Track
         symbol.name.text, per, holders, type, constants.number(scope, start), symbol.span
     )
     tracker.screened, tracker.quiet = bool(screened), bool(declaration.trait("quiet"))
+    tracker.may_be_empty = is_empty
     tracker.sight = _tracker_sight(scope, declaration, per)
     scope.checking.rules.has_secrets |= tracker.sight != "face up"
     scope.components.trackers.append(tracker)

@@ -101,8 +101,10 @@ class Interpreter(Machine):
 
             return call
 
+        triers = self.table.triers
+
         def tell(variables: Variables) -> None:
-            observer = self.observer
+            observer = None if triers[0] else self.observer
             answer = observer and observer(instruction.note, [arg(variables) for arg in args])
             variables[target] = answer or 0
 

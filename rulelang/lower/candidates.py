@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, assert_never
+from functools import partial
+from typing import NamedTuple, TypeGuard, assert_never
 
 from rulelang.limits import Limits
-from rulelang.lower import setwise
+from rulelang.lower import setwise, trials
 from rulelang.lower.folding import ONE, ZERO, op, present, select
-from rulelang.lower.items import Kept, Listed, counting, squares
+from rulelang.lower.items import Bits, Kept, Listed, counting, squares
 from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
@@ -17,7 +18,7 @@ from rulelang.model.components import NOTHING
 from rulelang.model.terms import Binding, Guard, Local, Offer, Require, SpecialGuards, Term
 from rulelang.model.types import PieceKind
 from rulelang.runtime import notes
-from rulelang.runtime.ir import Block, Const, Expr
+from rulelang.runtime.ir import Block, Const, Expr, Var
 from rulelang.runtime.primitives import chance, choices
 
 _MOST_TRIES = 200
@@ -43,6 +44,20 @@ class Domain(NamedTuple):
                 with counting(w, self.size) as position:
                     yield self.member(position, skip), skip
                     w.enter(skip)
+
+
+class Countdown(NamedTuple):
+    """Passes over candidates untried, to count them or to come to the one that was drawn."""
+
+    left: Var
+    """Negative while every candidate is wanted."""
+    missed: Block
+    """Where to go if the one that was drawn is not allowed."""
+
+    def pass_over(self, w: Writer, count: Expr, onward: Block) -> None:
+        with w.when(op("<=", count, self.left)):
+            w.assign(self.left, op("-", self.left, count))
+            w.jump(onward)
 
 
 def _source(parameter: Local, term: Term) -> tuple[Term, list[Guard]]:
@@ -137,17 +152,30 @@ def pass_guards(
                 with w.when(w.scalar(guard.when, env) if guard.when else ONE):
                     w.reach(guard.point)
                     pass_guards(w, guard.guards, env, refuse, explain)
-            case Require(test) if not explain:
-                w.unless(w.scalar(test, env), refuse)
-            case Require(test, requirement):
-                with w.when(op("==", w.scalar(test, env), 0)):
-                    w.reach(requirement.point if requirement else None)
-                    reason = requirement.reason if requirement else None
-                    w.report_terms(notes.Refused(requirement), reason.terms if reason else [], env)
-                    w.jump(refuse)
+            case Require():
+                if not guard.afterwards:
+                    _require(w, guard, env, refuse, explain)
             case _:
                 assert_never(guard)
     return env
+
+
+def _require(w: Writer, guard: Require, env: Env, refuse: Block, explain: bool) -> None:
+    if not explain:
+        return w.unless(w.scalar(guard.test, env), refuse)
+    with w.when(op("==", w.scalar(guard.test, env), 0)):
+        tell_refusal(w, guard.requirement, env)
+        w.jump(refuse)
+
+
+def tell_refusal(w: Writer, requirement: t.Requirement | None, env: Env) -> None:
+    w.reach(requirement.point if requirement else None)
+    reason = requirement.reason if requirement else None
+    w.report_terms(notes.Refused(requirement), reason.terms if reason else [], env)
+
+
+def _is_afterwards(guard: Guard) -> TypeGuard[Require]:
+    return isinstance(guard, Require) and guard.afterwards
 
 
 class Search:
@@ -159,25 +187,53 @@ class Search:
         self.domains = list(offer.action.domains.items())
         self.env = env if inherits else env._replace(values={p: env.values[p] for p in offer.fixed})
         self.guards = [guard for pair in self.domains for guard in _source(*pair)[1]]
-        self.guards += offer.action.guards
+        self.guards += [guard for guard in offer.action.guards if not _is_afterwards(guard)]
 
-    def narrowed(self, parameter: Local, term: Term, env: Env, guards: list[Guard]) -> Domain:
+    def try_out(self, env: Env, refuse: Block, explain: bool = False) -> None:
+        """Test the requirements `afterwards`, once all the others have been met."""
+        w, guards = self.w, self.offer.action.guards
+        self._trial(guards, env, refuse, explain)
+        for rule in guards:
+            if isinstance(rule, SpecialGuards) and any(map(_is_afterwards, rule.guards)):
+                with w.when(w.scalar(rule.when, env) if rule.when else ONE):
+                    lets = [guard for guard in rule.guards if isinstance(guard, Binding)]
+                    self._trial(rule.guards, pass_guards(w, lets, env, refuse), refuse, explain)
+
+    def _trial(self, guards: Sequence[Guard], env: Env, refuse: Block, explain: bool) -> None:
+        if tests := list(filter(_is_afterwards, guards)):
+            w = self.w
+            env = env._replace(values={name: w.kept(found) for name, found in env.values.items()})
+            with trials.made(w, self.offer, env, refuse) as failed:
+                for test in tests:
+                    _require(w, test, env, failed, explain)
+
+    def narrowed(
+        self, parameter: Local, term: Term, env: Env, guards: list[Guard], for_drawing: bool = False
+    ) -> Domain:
         """The parameter's domain. Requirements met by whole sets of squares leave `guards`."""
         w, found = self.w, domain(self.w, parameter, term, env)
         if not (found.plain and _source(parameter, term)[0].type == types.SQUARES):
             return found
-        bits = found.plain.bits(True)
+        outer, w.keeps_draws = w.keeps_draws, w.keeps_draws or for_drawing
+        bits = self._sifted(found.plain.bits(True), parameter, env, guards)
+        w.keeps_draws = outer
+        if for_drawing:
+            evenly = partial(self._sifted, bits, parameter, env, list(guards))
+            bits = w.choose(w.get("evenly"), evenly, partial(w.pin, bits))
+        return _plain(w, squares(w, term.span, bits))
+
+    def _sifted(self, bits: Expr, parameter: Local, env: Env, guards: list[Guard]) -> Expr:
         later = {p for p, _ in self.domains} | {g.local for g in guards if isinstance(g, Binding)}
         later -= {parameter, *env.values}
         for guard in [guard for guard in guards if isinstance(guard, Require)]:
-            reads = _reads(w, guard)
+            reads = _reads(self.w, guard)
             if parameter not in reads or reads & later:
                 continue
-            if passing := setwise.attempt_if_safe(w, bits, parameter, guard.test, env):
+            if passing := setwise.attempt_if_safe(self.w, bits, parameter, guard.test, env):
                 bits, guards[:] = passing, [other for other in guards if other is not guard]
-        return _plain(w, squares(w, term.span, bits))
+        return bits
 
-    def each(self, found: Callable[[Env], None]) -> None:
+    def each(self, found: Callable[[Env], None], countdown: Countdown | None = None) -> None:
         """Write `found` for every legal move. Each guard is tested as early as its order allows."""
         w, done = self.w, Block()
         considered = w.var(0)
@@ -189,17 +245,41 @@ class Search:
             )
             env, guards = pass_guards(w, guards[:ready], env, refuse), guards[ready:]
             if index == len(self.domains):
+                self._arrive(env, refuse, countdown)
                 return found(env)
             parameter, term = self.domains[index]
             options = self.narrowed(parameter, term, env, guards)
             if index == len(self.domains) - 1:
                 w.assign(considered, op("+", considered, options.size))
                 w.within(op("<=", considered, w.limits.candidates), "candidates", term.span)
+                if countdown and options.plain and all(isinstance(g, Binding) for g in guards):
+                    options = self._in_bulk(options, countdown, refuse)
             with options.loop(w, term) as (item, skip):
                 level(index + 1, env.binding(parameter, item), guards, skip)
 
         level(0, self.env, list(self.guards), done)
         w.enter(done)
+
+    def _arrive(self, env: Env, refuse: Block, countdown: Countdown | None) -> None:
+        w, failed, allowed = self.w, Block(), Block()
+        if not countdown:
+            return self.try_out(env, refuse)
+        countdown.pass_over(w, ONE, refuse)
+        self.try_out(env, failed)
+        w.jump(allowed, failed)
+        w.branch(countdown.left, refuse, countdown.missed, allowed)
+
+    def _in_bulk(self, options: Domain, countdown: Countdown, onward: Block) -> Domain:
+        """All of these are candidates, so they need not be passed over one by one."""
+        w, plain = self.w, options.plain
+        countdown.pass_over(w, options.size, onward)
+        if not isinstance(plain, Bits):
+            return options
+        members = w.var(plain.members)
+        with w.when(op("<", 0, countdown.left)):
+            w.assign(members, op("single", plain.at(countdown.left), wide=members.wide))
+            w.assign(countdown.left, 0)
+        return _plain(w, Bits(w, plain.span, plain.capacity, True, members))
 
     def draw(self, found: Callable[[Env], None], none: Block) -> None:
         """Try candidates at random, and run on if none is legal. `found` must jump away."""
@@ -214,7 +294,7 @@ class Search:
         options: list[Domain] = []
         total: Expr = ONE
         for parameter, term in self.domains:
-            options.append(self.narrowed(parameter, term, start, guards))
+            options.append(self.narrowed(parameter, term, start, guards, for_drawing=True))
             w.unless(op("<", 0, options[-1].size), none)
             w.within(op("<=", options[-1].size, w.limits.candidates), "candidates", term.span)
             total = w.pin(
@@ -237,7 +317,9 @@ class Search:
 
         def level(index: int, env: Env, refuse: Block) -> None:
             if index == len(self.domains):
-                return found(pass_guards(w, self.offer.action.guards, env, refuse, explain=True))
+                env = pass_guards(w, self.offer.action.guards, env, refuse, explain=True)
+                self.try_out(env, refuse, explain=True)
+                return found(env)
             parameter, term = self.domains[index]
             with domain(w, parameter, term, env).loop(w, term) as (item, skip):
                 w.unless(w.report(notes.Candidate(index), (item, parameter.type)), skip)

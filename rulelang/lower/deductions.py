@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeGuard
 
 from rulelang.lower import state_reads
 from rulelang.lower.folding import negate, present
@@ -23,19 +24,23 @@ _MOST_MASK_BYTES = 1 << 16
 
 def deduce(w: Writer, action: Action, env: Env) -> None:
     """Before the move is carried out. Its pieces are about to be shown, so they count as known."""
-    tests = [guard.test for guard in action.guards if isinstance(guard, t.Require)]
+    tests = [guard.test for guard in action.guards if _holds_before(guard)]
     is_told = w.rules.secrecy.telling.get(action) and w.layout.mask_bytes() <= _MOST_MASK_BYTES
     if not is_told or not any(_rules_out(w, test, True) for test in tests):
         return
     w.layout.need_masks()
     pieces = [env.values[p] for p in action.domains if isinstance(p.type, types.PieceKind)]
-    env = env._replace(chooser=state_reads.onlooker(w))
+    env = env._replace(chooser=w.onlooker)
     with _as_known(w, pieces), passing_over(w):
         for guard in action.guards:
             if isinstance(guard, t.Binding):
                 env = env.binding(guard.local, w.kept(w.value(guard.value, env)))
-            elif isinstance(guard, t.Require):
+            elif _holds_before(guard):
                 _learn(w, guard.test, True, env)
+
+
+def _holds_before(guard: t.Guard) -> TypeGuard[t.Require]:
+    return isinstance(guard, t.Require) and not guard.afterwards
 
 
 @contextmanager

@@ -8,8 +8,10 @@ from typing import assert_never
 from rulelang.lower import (
     candidates,
     decisions,
+    definitions,
     geometry,
     lists,
+    positions,
     secrets,
     state_reads,
     statements,
@@ -74,9 +76,11 @@ def _statement(w: Writer, statement: s.Statement, env: Env, ways: Ways) -> Env:
         case s.Roll():
             transfers.roll(w, statement, env)
         case s.Show():
-            transfers.show(w, statement, env)
+            with w.when(w.in_earnest()):
+                transfers.show(w, statement, env)
         case s.Clue():
-            transfers.clue(w, statement, env)
+            with w.when(w.in_earnest()):
+                transfers.clue(w, statement, env)
         case s.Secretly():
             with secrets.hushed(w):
                 w.block(statement.body, env, ways)
@@ -87,7 +91,8 @@ def _statement(w: Writer, statement: s.Statement, env: Env, ways: Ways) -> Env:
         case s.Add():
             statements.add(w, statement, env)
         case s.Say():
-            statements.say(w, statement, env)
+            with w.when(w.in_earnest()):
+                statements.say(w, statement, env)
         case s.Standing():
             statements.standing(w, statement, env)
         case s.NextTurn():
@@ -104,11 +109,11 @@ def _statement(w: Writer, statement: s.Statement, env: Env, ways: Ways) -> Env:
 def _term(w: Writer, term: t.Term, env: Env) -> Value:
     match term:
         case t.Variable():
-            return env.values[term.local]
+            return statements.variable(w, term, env)
         case t.Constant():
             return Const(term.value)
         case t.Defined():
-            return terms.defined(w, term, env)
+            return definitions.defined(w, term, env)
         case t.Marked():
             w.reach(term.point)
             return w.value(term.value, env)
@@ -168,6 +173,8 @@ def _term(w: Writer, term: t.Term, env: Env) -> Value:
             return op("member", w.get("out"), w.scalar(term.who, env))
         case t.Knows():
             return state_reads.knows(w, term, env)
+        case t.TimesSeen():
+            return positions.times_seen(w, term, env)
         case t.Can():
             return candidates.can(w, term, env)
 
@@ -227,6 +234,8 @@ def _term(w: Writer, term: t.Term, env: Env) -> Value:
             return geometry.edge(w, term, env)
         case t.Exits():
             return geometry.exits(w, term, env)
+        case t.SideOf():
+            return geometry.side_of(w, term, env)
         case t.Turned():
             return geometry.turned(w, term, env)
         case t.Spread():

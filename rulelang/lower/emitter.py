@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -10,12 +11,12 @@ from attrs import Factory, define
 
 from rulelang.limits import LARGEST_NUMBER, SMALLEST_NUMBER
 from rulelang.lower.builder import Builder
-from rulelang.lower.folding import ONE, between, expr, known, op, present, read
+from rulelang.lower.folding import ONE, between, both, expr, known, negate, op, present, read
 from rulelang.model.statements import Ending, Procedure
-from rulelang.model.terms import Local, Point, Term
+from rulelang.model.terms import Action, Aim, Local, Point, Term
 from rulelang.model.types import Sort, Type
 from rulelang.problems import Span
-from rulelang.runtime.ir import Block, Column, Const, Exit, Expr, Routine, Var
+from rulelang.runtime.ir import HALTED, Block, Column, Const, Exit, Expr, Routine, Var
 from rulelang.runtime.notes import Note
 from rulelang.runtime.program import Frame, Program, Site
 
@@ -46,6 +47,13 @@ class Lowering:
     taken: dict[Sort, list[int]] = Factory(dict)
     telling_pools: dict[Sort, list[int]] = Factory(dict)
     tables: dict[str, Column] = Factory(dict)
+    effects: dict[Action, Procedure] = Factory(dict)
+    trial_slots: dict[Span, int] = Factory(dict)
+    aims: dict[Span, Aim] = Factory(dict)
+    """By the action that has it."""
+    copied: Counter[Term] = Factory(Counter)
+    """The operations that each definition's body has taken, wherever it was written out."""
+    outlined: dict[tuple[Term, bool], Routine] = Factory(dict)
 
 
 class Emitter(Builder):
@@ -57,6 +65,8 @@ class Emitter(Builder):
         self.components = self.rules.components
         self.limits = self.rules.limits
         self.layout = lowering.program.layout
+        self.onlooker = Const(self.components.seats)
+        """As a chooser: one who knows only what all seats know."""
         self.chain: tuple[Frame, ...] = ()
         self.unrolled = 1
         self.terms = 0
@@ -64,6 +74,8 @@ class Emitter(Builder):
         """Operations already charged for by inner loops."""
         self.excuse: Block | None = None
         """Where to go on instead of a fault, in code that only draws conclusions."""
+        self.keeps_draws = False
+        """Whether this code decides which numbers `random` draws, and so may never get cleverer."""
 
     def flag(self, name: str) -> int:
         return self.layout.constants[name]
@@ -99,8 +111,22 @@ class Emitter(Builder):
             self.tell(Note(point))
             number = self.program.points.setdefault(point, len(self.program.points))
             self.layout["visits"].size = len(self.program.points)
-            self.put("visits", op("+", self.get("visits", number), 1), number)
+            self.put("visits", op("+", self.get("visits", number), self.in_earnest()), number)
             self.written -= 1  # Tracing must not use up fuel.
+
+    def in_earnest(self) -> Expr:
+        """Whether the move is really being made, and not only tried."""
+        return negate(self.get("triers")) if self.rules.looks_ahead else ONE
+
+    def horizon(self, is_uncertain: Expr = ONE) -> None:
+        """A move that is only tried goes no further than this."""
+        if self.rules.looks_ahead and not self.excuse:
+            with self.when(both(self.get("triers"), is_uncertain)):
+                self.give(HALTED)
+
+    def horizon_unless_known(self, aware: Expr) -> None:
+        if self.rules.looks_ahead:
+            self.horizon(op("without", self.get("triers"), aware))
 
     def failure(
         self,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulelang.lower import continuations, state_reads, statements
+from rulelang.lower import continuations, positions, state_reads, statements
 from rulelang.lower.folding import both, negate, op, present, select, some
 from rulelang.lower.items import Bits, counting
 from rulelang.lower.writer import Env, Writer
@@ -11,7 +11,7 @@ from rulelang.model import types
 from rulelang.model.components import NOTHING
 from rulelang.model.secrecy import Reach
 from rulelang.model.statements import Ending, Measure, Named, Ranking, Scored
-from rulelang.runtime.ir import HALTED, LIST, OK, OVER, Block, Const, Expr
+from rulelang.runtime.ir import HALTED, LIST, OK, OVER, Block, Const, Expr, Var
 from rulelang.runtime.primitives import frames, witness
 
 SKIP_SETUP = -1
@@ -38,7 +38,9 @@ def write_game(w: Writer) -> None:
                 w.report("round", (w.get("rounds"), types.NUMBER))
                 _phase(w, "round")
         if scripted:
-            _halt(w)
+            with w.when(w.in_earnest()):
+                _halt(w)
+        positions.note(w)
         with w.when(op("<=", w.limits.turns, w.get("turns"))):
             w.give(w.call(w.lowering.routines["unfinished"]))
         _pass_turn(w)
@@ -49,6 +51,7 @@ def write_game(w: Writer) -> None:
                     reached = w.scalar(ending.condition, Env({}))
                 with w.when(reached):
                     w.give(w.call(w.lowering.routines[ending]))
+        w.horizon(op("!=", w.get("next_player"), w.get("player")))
     w.jump(again)
 
 
@@ -184,7 +187,30 @@ def write_run(w: Writer) -> None:
     height, status = w.copy(w.get("height")), w.var(OVER)
     with w.when(negate(height)):
         w.give(status)
+    if w.rules.looks_ahead:
+        w.put("paused_height", height)
+    _go_on(w, status, None)
+    with w.when(op("<=", LIST, request)):
+        w.put("height", height)
+    with w.when(op("==", status, OVER)):
+        w.call(frames.clear_up)
+    if not w.lowering.aims:
+        w.put("autoplay", 0)
+    w.give(status)
+
+
+def write_drive(w: Writer) -> None:
+    """`drive(floor)`: the same for the frames above this height, when a move is tried."""
+    (floor,) = w.routine.parameters = (w.var(),)
+    status = w.var(OK)
+    _go_on(w, status, floor)
+    w.give(status)
+
+
+def _go_on(w: Writer, status: Var, floor: Expr | None) -> None:
     again, stopped = w.enter(), Block()
+    if floor:
+        w.unless(op("<", floor, w.get("height")), stopped)
     w.bump("height", -1)
     number = w.copy(w.get("stack", w.get("height")))
     resumptions = w.lowering.resumptions
@@ -195,9 +221,3 @@ def write_run(w: Writer) -> None:
     ):
         w.assign(status, w.call(routines[index], way))
     w.branch(op("==", status, OK), again, stopped, stopped)
-    with w.when(op("<=", LIST, request)):
-        w.put("height", height)
-    with w.when(op("==", status, OVER)):
-        w.call(frames.clear_up)
-    w.put("autoplay", 0)
-    w.give(status)

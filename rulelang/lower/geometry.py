@@ -31,7 +31,7 @@ from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import NOTHING
-from rulelang.model.types import DIRECTIONS
+from rulelang.model.types import DIRECTIONS, Board
 from rulelang.runtime.ir import Block, Const, Expr
 from rulelang.runtime.primitives import pieces
 
@@ -60,11 +60,18 @@ def square_at(w: Writer, term: t.SquareAt, env: Env) -> Value:
     board = term.board
     x, row = (w.pinned(arg, env) for arg in (term.column, term.row))
     inside = both(between(x, 0, board.width - 1), between(row, 1, board.height))
-    first: Expr = Const(board.squares[0] - board.width)
+    own = (board.copies or [board])[0].squares
+    first: Expr = Const(own.start)
     if term.owner:
-        owner = w.subject(term.owner, env, _NO_BOARD)
-        first = op("+", first, op("*", owner, len(board.copies[0].squares)))
-    return select(inside, op("+", op("+", op("*", row, board.width), x), first), NOTHING)
+        first = op("+", first, op("*", w.subject(term.owner, env, _NO_BOARD), len(own)))
+    offsets = [NOTHING] * (board.width * board.height)
+    for offset, square in enumerate(w.components.squares[own.start : own.stop]):
+        offsets[(square.row - 1) * board.width + square.column] = offset
+    at = op("+", op("*", op("-", row, 1), board.width), x)
+    if offsets == list(range(len(offsets))):
+        return select(inside, op("+", at, first), NOTHING)
+    at = w.pin(select(inside, w.lookup(offsets, at), NOTHING))
+    return select(present(at), op("+", at, first), NOTHING)
 
 
 def forwards(w: Writer, direction: Expr, steps: Expr) -> tuple[Expr, Expr]:
@@ -108,6 +115,15 @@ def along(w: Writer, term: t.Along, env: Env) -> Value:
     boards = [square.board for square in w.components.squares]
     if not boards:
         return Const(NOTHING)
+    if known(steps) == 1 and boards[0] is boards[-1]:
+        end = len(boards) - 1 if term.way > 0 else 0
+        onto = select(
+            op("==", start, end), _along(boards[0], end, term.way), op("+", start, term.way)
+        )
+        return select(present(start), onto, NOTHING)
+    if isinstance(steps, Const):
+        onward = [_along(board, n, steps.value * term.way) for n, board in enumerate(boards)]
+        return w.lookup([NOTHING, *onward], op("+", start, 1))
     row = w.pin(select(present(start), start, 0))
     first = w.pin(w.lookup([board.squares.start for board in boards], row))
     count = w.pin(w.lookup([len(board.squares) for board in boards], row))
@@ -119,8 +135,17 @@ def along(w: Writer, term: t.Along, env: Env) -> Value:
     return select(present(start), onto, NOTHING)
 
 
+def _along(board: Board, square: int, steps: int) -> int:
+    at = square - board.squares.start + steps
+    at = at % len(board.squares) if board.loop else at
+    return board.squares[at] if 0 <= at < len(board.squares) else NOTHING
+
+
 def neighbours(w: Writer, term: t.Neighbours, env: Env) -> Value:
-    around = [[], *(square.neighbours for square in w.components.squares)]
+    around: list[list[int]] = [
+        [],
+        *(getattr(square, term.which) for square in w.components.squares),
+    ]
     row = w.pin(op("+", w.scalar(term.square, env), 1))
     if len(around) <= _MOST_SQUARES_FOR_SET_TABLES:
         return squares(
@@ -176,6 +201,37 @@ def _path(w: Writer, piece: Expr, exits: Expr, side: Expr) -> Expr:
         return w.lookup(table, op("+", op("*", turned, DIRECTIONS), side))
 
     return w.choose(present(row), separate, lambda: select(op("member", exits, side), exits, 0))
+
+
+def side_of(w: Writer, term: t.SideOf, env: Env) -> Value:
+    designs = [design for design in w.components.designs() if design.sides]
+    table = [
+        w.components.side_of(design, facing, side)
+        for design in designs
+        for facing in range(DIRECTIONS)
+        for side in range(DIRECTIONS)
+    ]
+    rows = {design: n for n, design in enumerate(designs)}
+    numbers = [rows.get(design, NOTHING) for design in w.components.pieces]
+    tile, side = w.pinned(term.tile, env), w.subject(term.side, env, "it is no side")
+    facing = w.subject(term.facing, env, "there is no way to turn") if term.facing else None
+    found, after = w.var(NOTHING), Block()
+
+    def look_at(piece: Expr) -> None:
+        state_reads.peek(w, piece, term, env)
+        row = w.pin(w.lookup(numbers or [NOTHING], state_reads.identity(w, piece)))
+        with w.when(present(row)):
+            turned = op("+", op("*", row, DIRECTIONS), facing or w.get("facing", piece))
+            w.assign(found, w.lookup(table or [0], op("+", op("*", turned, DIRECTIONS), side)))
+            w.jump(after)
+
+    if term.tile.type == types.SQUARE:
+        Contents(w, term.span, 0, True, tile).each(look_at)
+    else:
+        with w.when(present(tile)):
+            look_at(tile)
+    w.enter(after)
+    return found
 
 
 def exit_plane(w: Writer, direction: Expr) -> Expr | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rulelang.limits import TRAIL, room_for_deep_rules
-from rulelang.lower import candidates, continuations, game_loop, queries, secrets, statements
+from rulelang.lower import aims, candidates, continuations, game_loop, queries, secrets, statements
 from rulelang.lower.builder import straighten
 from rulelang.lower.dispatch import RuleWriter
 from rulelang.lower.emitter import Lowering
@@ -56,13 +56,21 @@ def lower(rules: Rules, traced: bool = False) -> Program:
     for line in rules.givens:
         if line.procedure not in lowering.suspending:
             entries[f"line {line.span}"] = partial(_rearrange, given=line.procedure)
+    if lowering.aims:
+        entries["measure_aim"] = aims.write_measure
     for name, body in entries.items():
         program.routines[name] = write(name, name, body)
     while lowering.unwritten:
         procedure = lowering.unwritten.pop()
         write(procedure, procedure.name, partial(statements.write_routine, procedure=procedure))
+    if "drive" in lowering.routines:
+        write("drive", "drive", game_loop.write_drive)
     program.routines["run"] = write("run", "run", game_loop.write_run)
+    if lowering.aims:
+        program.routines["resume"] = program.routines["run"]
+        program.routines["run"] = write("aim", "aim", aims.write_run)
     _describe_moves(program)
+    _size_copies(lowering)
     return program
 
 
@@ -105,8 +113,15 @@ def _plan_calls(lowering: Lowering) -> None:
         most = (
             _INLINE_ONCE if callers[procedure] <= 1 else 0 if procedure.asks else _INLINE_ANYWHERE
         )
-        if procedure not in recursive and sizes[procedure] <= most and procedure.name != "given":
+        needs_routine = procedure in recursive or procedure.name == "given"
+        if action := procedure.action:
+            lowering.effects[action] = procedure
+            needs_routine |= action.is_tried
+        if sizes[procedure] <= most and not needs_routine:
             lowering.inlined.add(procedure)
+    for action in lowering.effects:
+        if action.aim:
+            lowering.aims.setdefault(action.span, action.aim)
 
 
 def _size_moves_and_stack(program: Program) -> None:
@@ -127,6 +142,15 @@ def _size_moves_and_stack(program: Program) -> None:
     if reserved + 64 > limits.state_bytes:
         limits.refuse("state_bytes", rules.span)
     layout["stack"].size = (limits.state_bytes - reserved) // 4
+
+
+def _size_copies(lowering: Lowering) -> None:
+    rules, layout = lowering.program.rules, lowering.program.layout
+    head = layout.constants["head_words"] = (layout.fixed_state_bytes() // 64 + 2) * 16
+    start = layout.constants["aims_start"] = head * len(lowering.trial_slots)
+    layout["copies"].size = start + (aims.lay_out(lowering) if lowering.aims else 0)
+    if 4 * layout["copies"].size > rules.limits.working_bytes:
+        rules.limits.refuse("working_bytes", rules.span)
 
 
 def _describe_moves(program: Program) -> None:

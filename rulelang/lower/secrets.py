@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from rulelang.lower.folding import both, op, read
+from rulelang.lower.folding import ONE, ZERO, both, op, read
 from rulelang.lower.items import Items, counting
 from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import statements as s
@@ -41,6 +41,7 @@ def relies(w: Writer, reader: Term | s.Ask) -> None:
     """On a secret that was read earlier, or on the order in a bag, if it may."""
     if reader in w.rules.secrecy.reads:
         term = None if isinstance(reader, s.Ask) else reader
+        w.horizon(ONE if term else ZERO)
         w.tell(Note(Peek(term), (types.NUMBER,)), w.flag("everyone"))
 
 

@@ -12,9 +12,21 @@ from collections.abc import Callable
 from attrs import define
 
 from rulelang.lower import geometry, state_reads
-from rulelang.lower.folding import NO_SQUARES, ONE, between, is_sure, known, op, select, some
+from rulelang.lower.folding import (
+    NO_SQUARES,
+    ONE,
+    ZERO,
+    between,
+    is_sure,
+    known,
+    negate,
+    op,
+    present,
+    select,
+    some,
+)
 from rulelang.lower.geometry import set_of
-from rulelang.lower.items import Bits, Items, Written, squares, written
+from rulelang.lower.items import Bits, Items, Written, exists, squares, written
 from rulelang.lower.writer import Env, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
@@ -25,6 +37,7 @@ from rulelang.runtime.ir import Const, Expr
 
 _MOST_SHIFTS = 16
 _MOST_SQUARES_TRIED = 200
+_MOST_WRITTEN_OUT = 16
 _MOST_VALUES = 256
 
 
@@ -120,7 +133,7 @@ class _Sets:
                 return self.guarded(among, lambda: self.defined(call, env, among))
             case t.Some(source=t.Where() as where):
                 return self.guarded(among, lambda: self.any_of(where, env, among))
-        return self.guarded(among, lambda: op("&", among, self.simple(test, env)))
+        return self.guarded(among, lambda: op("&", among, self.simple(test, env, among)))
 
     def guarded(self, among: Expr, write: Callable[[], Expr]) -> Expr:
         """What can go wrong is skipped when no square is left, as it would be one by one."""
@@ -161,7 +174,9 @@ class _Sets:
         if isinstance(source, t.Neighbours) and not self.lanes(test, env.binding(item, ONE)):
             around = self.passing(test, env.binding(item, _lane(w, test)), self.everywhere)
             links = [
-                (s, n) for s, square in enumerate(w.components.squares) for n in square.neighbours
+                (number, near)
+                for number, square in enumerate(w.components.squares)
+                for near in getattr(square, source.which)
             ]
             return op("&", among, self.pulled(self.shifted(around, links), source.square, env))
         if self.lanes(source, env):
@@ -181,7 +196,7 @@ class _Sets:
                 found = w.pin(op("|", found, self.passing(test, env.binding(item, option), left)))
         return found
 
-    def simple(self, test: Term, env: Env) -> Expr:
+    def simple(self, test: Term, env: Env, among: Expr) -> Expr:
         mark = self.w.mark()
         try:
             found = self.about_table(test, env)
@@ -189,7 +204,7 @@ class _Sets:
             found = None
         if found is None:
             self.w.take_back(mark)
-            return self.settled(test, env)
+            return self.settled(test, env, among)
         return found
 
     def about_table(self, test: Term, env: Env) -> Expr | None:
@@ -211,6 +226,11 @@ class _Sets:
                 # A list, unlike a set, can hold the `nothing` that lies off the board.
                 if test.source.type == types.SQUARES or not self.lane(test.item, env).path:
                     return self.pulled(w.items(test.source, env).bits(True), test.item, env)
+                if not w.keeps_draws:
+                    listed = w.items(test.source, env).kept()
+                    has_nothing = exists(listed, lambda square: negate(present(square)))
+                    off_board = select(has_nothing, self.off_board(test.item, env), NO_SQUARES)
+                    return op("|", self.pulled(listed.bits(True), test.item, env), off_board)
             case t.Equal(left=left, right=right):
                 varying, other = (left, right) if self.lanes(left, env) else (right, left)
                 return self.equal(varying, self.fixed(other, env), env)
@@ -229,25 +249,35 @@ class _Sets:
             return select(between(other, low, high), bits, NO_SQUARES)
         if varying.type != types.SQUARE:
             return None
-        off_board = op("without", self.everywhere, self.pulled(self.everywhere, varying, env))
+        off_board = self.off_board(varying, env)
         there = self.pulled(op("single", other, wide=True), varying, env)
         there = select(op("<", other, len(self.w.components.squares)), there, NO_SQUARES)
         return select(op("==", other, NOTHING), off_board, there)
 
-    def settled(self, test: Term, env: Env) -> Expr:
-        """A test of nothing but the board's own layout is worked out now, for each square."""
+    def off_board(self, square: Term, env: Env) -> Expr:
+        return op("without", self.everywhere, self.pulled(self.everywhere, square, env))
+
+    def settled(self, test: Term, env: Env, among: Expr) -> Expr:
+        """A test of nothing but the board's own layout is worked out now, for each square.
+
+        On a small board, any other is written out for each, if that takes no branch.
+        """
         w, lanes = self.w, self.lanes(test, env)
         count, mark = len(w.components.squares), w.mark()
         if count > _MOST_SQUARES_TRIED or any(lane.path for lane in lanes.values()):
             raise _OneByOne
-        passing = []
+        found: Expr = NO_SQUARES
+        may_vary = count <= _MOST_WRITTEN_OUT and not w.keeps_draws
         for square in range(count):
+            if may_vary and op("member", among, square) == ZERO:
+                continue
             here = env._replace(values=env.values | dict.fromkeys(lanes, Const(square)))
-            passes = known(w.scalar(test, here))
-            if passes is None or w.failures != mark.failures:
+            passes = w.scalar(test, here)
+            is_plain = known(passes) is not None or (may_vary and w.current is mark.block)
+            if not is_plain or w.failures != mark.failures:
                 raise _OneByOne
-            passing += [square] * passes
-        return set_of(passing)
+            found = op("|", found, select(passes, set_of([square]), NO_SQUARES))
+        return found
 
     def pulled(self, bits: Expr, square: Term, env: Env) -> Expr:
         """The squares under test for which `square` is one of `bits`."""

@@ -23,7 +23,7 @@ from rulelang.lower.items import (
 from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
-from rulelang.model.components import NOTHING, ZoneFamily
+from rulelang.model.components import BLANK, NOTHING, Tracker, ZoneFamily
 from rulelang.model.terms import Term
 from rulelang.model.types import PieceKind, Sort
 from rulelang.runtime.ir import Column, Const, Expr
@@ -69,19 +69,18 @@ def peek(w: Writer, piece: Expr, term: Term, env: Env, sort: Sort | None = None)
     reads_secret(w, aware, term, env)
 
 
-def onlooker(w: Writer) -> Expr:
-    """As a chooser: one who knows only what all seats know."""
-    return Const(w.components.seats)
-
-
 def reads_secret(w: Writer, aware: Expr, term: Term, env: Env, what: str = "a piece") -> None:
     """Only the `aware` seats know what `term` reads."""
+    w.horizon_unless_known(aware)
     if env.chooser is None:
         w.tell(Note(Peek(term), (types.NUMBER,)), op("^", aware, w.flag("everyone")))
         return
     allowed = op("member", aware, env.chooser)
-    if env.chooser == onlooker(w):
-        allowed = op("==", aware, w.flag("everyone"))
+    if env.chooser == w.onlooker:
+        message = f"Repeats are counted here of {what} that not everyone can see."
+        is_open = op("==", aware, w.flag("everyone"))
+        w.insist(is_open, "hidden-read", term.span, message, "Compare only what lies in the open.")
+        return
     message = f"Whether a move is allowed depends here on {what} that {{0}} cannot see."
     advice = "Let the move be made, and look at the piece afterwards; or `show` it first."
     if what != "a piece":
@@ -155,18 +154,19 @@ def squares_holding(w: Writer, sort: Sort, of: Expr | None) -> Expr | None:
     """The squares with such a piece, if the planes can tell."""
     if not w.flag("plane_words"):
         return None
-    kinds = [kind for kind in w.layout.kinds if any(map(sort.takes, kind.designs))]
-    if not all(sort.takes(design) for kind in kinds for design in kind.designs):
+    ranks = {n: rank for n, rank in enumerate(w.layout.ranks) if any(map(sort.takes, rank))}
+    whole = (rank[0].kind.designs if w.keeps_draws else rank for rank in ranks.values())
+    if not all(sort.takes(design) for designs in whole for design in designs):
         return None
-    if of is None and len(kinds) == len(w.layout.kinds):
+    if of is None and len(ranks) == len(w.layout.ranks):
         return plane(w, 0)
     found: Expr = folding.NO_SQUARES
     if of is not None and not w.flag("owners"):
         return found
-    for kind in kinds:
-        for offset in range(w.layout.planes_per_kind) if of is None else [op("+", of, 1)]:
-            found = op("|", found, plane(w, op("+", w.layout.plane(kind), offset)))
-        found = found if kind is kinds[-1] else w.pin(found)
+    for rank in ranks:
+        for offset in range(w.layout.planes_per_rank) if of is None else [op("+", of, 1)]:
+            found = op("|", found, plane(w, op("+", w.layout.plane(rank), offset)))
+        found = found if rank == max(ranks) else w.pin(found)
     return found if of is None else select(present(of), found, folding.NO_SQUARES)
 
 
@@ -264,6 +264,10 @@ def holder_index(w: Writer, term: t.TrackerOf | t.ZoneOf, env: Env) -> Expr:
         message = f"{quoted(term.holder)} is {{0}}, which has no `{held.name}`."
         fits = matches(w, holder, None, Sort(held.per), term, env)
         w.insist(fits, "no-attribute", term.span, message, None, (holder, type))
+    if held.per == "square" and len(held.holders) < w.flag("square_count"):
+        message = f"{quoted(term.holder)} is {{0}}, which has no `{held.name}`."
+        fits = between(holder, held.holders.start, held.holders.stop - 1)
+        w.insist(fits, "no-attribute", term.span, message, None, (holder, type))
     return w.var(op("-", holder, held.holders.start), sure=True) if held.holders.start else holder
 
 
@@ -276,7 +280,14 @@ def tracker(w: Writer, term: t.TrackerOf, env: Env) -> Value:
     is_secret = term.tracker.sight != "face up"
     if is_secret if env.chooser else term in w.rules.secrecy.reads:
         reads_secret(w, secrets.watchers(w, term.tracker, holder), term, env, "a tracker")
-    return read(column, holder)
+    if term.asks_if_empty:
+        return op("==", read(column, holder), BLANK)
+    return filled(term.tracker, read(column, holder))
+
+
+def filled(tracker: Tracker, value: Expr) -> Expr:
+    """One that is empty counts as 0."""
+    return select(op("==", value, BLANK), 0, value) if tracker.may_be_empty else value
 
 
 def zone_of(w: Writer, term: t.ZoneOf, env: Env) -> Value:

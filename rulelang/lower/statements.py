@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelang.limits import TRAIL
 from rulelang.lower import continuations, secrets, state_reads, transfers
 from rulelang.lower.emitter import Lowering
-from rulelang.lower.folding import ONE, ZERO, both, negate, op, read, select
-from rulelang.lower.items import Items, Listed, counting, squares
+from rulelang.lower.folding import ONE, ZERO, both, negate, op, read
+from rulelang.lower.items import Derived, Items, Listed
+from rulelang.lower.passing import calling, held, new_holder, pack, run, store, unpack
 from rulelang.lower.writer import Env, Value, Ways, Writer
 from rulelang.model import statements as s
 from rulelang.model import terms as t
@@ -16,17 +16,29 @@ from rulelang.model import types
 from rulelang.model.statements import Procedure, Statement
 from rulelang.model.terms import Local
 from rulelang.problems import Span
-from rulelang.runtime.ir import OK, Block, Const, Expr, Routine, Var
+from rulelang.runtime.ir import Block, Const, Expr, Routine, Var
 from rulelang.runtime.primitives import witness
-
-_DEEPER_IN_PLAY = 8
-"""Effects that set each other off go deeper than any rules are written."""
 
 
 def bound(w: Writer, local: Local, found: Value, env: Env) -> Env:
-    if local.changes and not isinstance(found, Items):
+    if not local.changes:
+        return env.binding(local, w.kept(found))
+    if not isinstance(found, Items):
         return env.binding(local, w.var(found))
-    return env.binding(local, w.kept(found))
+    holder = new_holder(w, local.type, local.span)
+    store(w, holder, found)
+    return env.binding(local, holder)
+
+
+def variable(w: Writer, term: t.Variable, env: Env) -> Value:
+    found = env.values[term.local]
+    if not (term.local.changes and term.type.is_many and isinstance(found, Var)):
+        return found
+    items = held(w, found, term.span)
+    # Whatever keeps a list that can change must make a copy of it.
+    if isinstance(items, Listed):
+        return Derived(w, term.span, items.capacity, False, items.each, items)
+    return items
 
 
 # Calls
@@ -55,45 +67,23 @@ def call(
         env = Env(dict(zip(procedure.parameters, args, strict=True)))
         with w.inside("", span):
             return _inline(w, procedure, procedure.body, env, span, gives)
-    routine, at = routine_for(lowering, procedure), 1
-    for parameter, arg in zip(procedure.parameters, args, strict=True):
-        at = _pack(w, arg, parameter.type, at)
-    depth = w.copy(w.get("depth"))
-    too_deep = w.limits.problem("call_depth", span, _DEEPER_IN_PLAY)
-    fits = op("<", depth, _DEEPER_IN_PLAY * w.limits.call_depth)
-    w.insist(
-        fits,
-        too_deep.code,
-        span,
-        too_deep.message,
-        too_deep.suggestion,
-    )
-    w.layout["trail"].size = TRAIL
-    with w.inside("", span):
-        w.program.calls.append(w.chain)
-    w.put("trail", len(w.program.calls) - 1, _in_trail(depth))
-    w.put("depth", op("+", depth, 1))
-    if procedure in lowering.suspending:
-        continuations.call(w, routine, span)
-    else:
-        run(w, routine)
-    w.bump("depth", -1)
-    w.put("trail", 0, _in_trail(w.get("depth")))
+    routine = prepare_call(w, procedure, args)
+    with calling(w, span):
+        if procedure in lowering.suspending:
+            continuations.call(w, routine, span)
+        else:
+            run(w, routine)
     if gives is None:
         return ZERO
     _insist_given(w, w.get("passed"), procedure, span)
-    return _unpack(w, gives, 1, span)[0]
+    return unpack(w, gives, 1, span)[0]
 
 
-def _in_trail(depth: Expr) -> Expr:
-    return select(op("<", depth, TRAIL), depth, TRAIL - 1)
-
-
-def run(w: Writer, routine: Routine) -> None:
-    """Call a routine that never pauses, and stop here too if it ends play."""
-    status = w.call(routine)
-    with w.when(op("!=", status, OK)):
-        w.give(status)
+def prepare_call(w: Writer, procedure: Procedure, args: list[Value]) -> Routine:
+    at = 1
+    for parameter, arg in zip(procedure.parameters, args, strict=True):
+        at = pack(w, arg, parameter.type, at)
+    return routine_for(w.lowering, procedure)
 
 
 def _insist_given(w: Writer, given: Expr, procedure: Procedure, span: Span) -> None:
@@ -123,78 +113,14 @@ def _giving(
     w: Writer, body: Sequence[Statement], env: Env, gives: types.Type, span: Span
 ) -> tuple[Value, Var]:
     """Write a step's body. Gives its result, and whether it came to a `give` at all."""
-    result, given = _holder(w, gives, span), w.var(0)
+    result, given = new_holder(w, gives, span), w.var(0)
 
     def take(found: Value) -> None:
-        _store(w, result, found)
+        store(w, result, found)
         w.assign(given, 1)
 
     w.block(body, env, Ways(result=take))
-    return _held(w, result, span), given
-
-
-def _holder(w: Writer, type: types.Type, span: Span) -> Var:
-    holder = (
-        w.new_list(w.limits.list_length, span)
-        if isinstance(type, types.ListType)
-        else w.var(wide=type.is_many)
-    )
-    w.assign(holder, Const(0, holder.wide))
-    return holder
-
-
-def _store(w: Writer, holder: Var, found: Value) -> None:
-    if not isinstance(found, Items):
-        w.assign(holder, found)
-    elif holder.wide:
-        w.assign(holder, found.bits(True))
-    else:
-        listed = found.listed()
-        with counting(w, listed.length) as position:
-            w.put("lists", listed.at(position), op("+", holder.counts or 0, position))
-        w.assign(holder, listed.length)
-
-
-def _held(w: Writer, holder: Var, span: Span) -> Value:
-    if holder.counts is not None:
-        return Listed(w, span, w.limits.list_length, False, holder)
-    return squares(w, span, holder) if holder.wide else holder
-
-
-def _words(w: Writer, type: types.Type) -> int:
-    if isinstance(type, types.ListType):
-        return 1 + w.limits.list_length
-    return w.layout.set_bytes // 4 if type.is_many else 1
-
-
-def _pack(w: Writer, found: Value, type: types.Type, at: int) -> int:
-    """Put a value in the `passed` column, whose first word says whether a step gave anything."""
-    passed, end = w.layout["passed"], at + _words(w, type)
-    passed.size = max(passed.size, end)
-    if not isinstance(found, Items):
-        w.put("passed", found, at)
-    elif type == types.SQUARES:
-        w.put("passed", found.bits(True), at)
-    else:
-        listed = found.listed()
-        w.put("passed", listed.length, at)
-        with counting(w, listed.length) as position:
-            w.put("passed", listed.at(position), op("+", at + 1, position))
-    return end
-
-
-def _unpack(w: Writer, type: types.Type, at: int, span: Span) -> tuple[Value, int]:
-    passed, holder, end = w.layout["passed"], _holder(w, type, span), at + _words(w, type)
-    passed.size = max(passed.size, end)
-    w.assign(holder, read(passed, at, holder.wide))
-    if holder.counts is not None:
-        with counting(w, holder) as position:
-            w.put(
-                "lists",
-                w.get("passed", op("+", at + 1, position)),
-                op("+", holder.counts, position),
-            )
-    return _held(w, holder, span), end
+    return held(w, result, span), given
 
 
 def routine_for(lowering: Lowering, procedure: Procedure) -> Routine:
@@ -211,12 +137,12 @@ def write_routine(w: Writer, procedure: Procedure) -> None:
     values, at = {}, 1
     with w.charged(1, procedure.span):
         for parameter in procedure.parameters:
-            values[parameter], at = _unpack(w, parameter.type, at, procedure.span)
+            values[parameter], at = unpack(w, parameter.type, at, procedure.span)
         if procedure.result is None:
             w.block(procedure.body, Env(values), Ways())
             return
         result, given = _giving(w, procedure.body, Env(values), procedure.result, procedure.span)
-        _pack(w, result, procedure.result, 1)
+        pack(w, result, procedure.result, 1)
         w.put("passed", given)
 
 
@@ -294,7 +220,7 @@ def _variable(env: Env, target: t.Variable) -> Var:
 def assign(w: Writer, statement: s.Set, env: Env) -> None:
     target = statement.target
     if isinstance(target, t.Variable):
-        w.assign(_variable(env, target), w.scalar(statement.value, env))
+        store(w, _variable(env, target), w.value(statement.value, env))
     else:
         w.write(*state_reads.tracker_cell(w, target, env), w.scalar(statement.value, env))
 
@@ -308,7 +234,8 @@ def add(w: Writer, statement: s.Add, env: Env) -> None:
         return
     column, holder = state_reads.tracker_cell(w, target, env)
     holder = w.copy(holder)
-    w.write(column, holder, w.checked(op("+", read(column, holder), amount), target))
+    before = state_reads.filled(target.tracker, read(column, holder))
+    w.write(column, holder, w.checked(op("+", before, amount), target))
     if not target.tracker.quiet:
         w.report(statement, (holder, types.NUMBER), (amount, types.NUMBER))
     if target.tracker.screened and not target.tracker.quiet and w.rules.secrecy.replays:

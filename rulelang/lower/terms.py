@@ -14,14 +14,6 @@ from rulelang.model.terms import Term
 from rulelang.runtime.ir import Const, Expr
 
 
-def defined(w: Writer, term: t.Defined, env: Env) -> Value:
-    definition = term.definition
-    pairs = zip(definition.parameters, term.arguments, strict=True)
-    bound = {local: w.argument(local, w.value(arg, env)) for local, arg in pairs}
-    with w.inside(f"define {definition.name}", term.span):
-        return w.value(definition.body, Env(bound, env.chooser))
-
-
 def lookup(w: Writer, term: t.Lookup, env: Env) -> Value:
     return w.lookup(term.values or (0,), w.subject(term.key, env, f"{quoted(term)} means nothing"))
 

@@ -15,7 +15,7 @@ from rulelang.model.terms import Term
 from rulelang.runtime.ir import Const, Expr
 from rulelang.runtime.layout import level_of
 from rulelang.runtime.primitives import knowledge, memories, pieces, witness
-from rulelang.runtime.tabletop import HAND
+from rulelang.runtime.tabletop import BAG, HAND
 
 _PRIMITIVE_COST = 30
 """What moving or rolling one piece counts for, in steps."""
@@ -25,11 +25,13 @@ def move(w: Writer, statement: s.Move, env: Env) -> None:
     zone = w.copy(w.subject(statement.where, env, "nothing can be moved there"))
     _move_to(w, statement, zone, env)
     if any(family.mixed for family in _families(w, statement.where)):
+        w.horizon(op("==", w.get("handling", zone), BAG))
         w.call(pieces.stir, zone)
 
 
 def _move_to(w: Writer, statement: s.Move, zone: Expr, env: Env) -> None:
     what = statement.what
+    w.horizon(Const(int(statement.at_random)))
     facing = w.copy(w.scalar(statement.facing, env)) if statement.facing else Const(NOTHING)
     amount = w.copy(w.scalar(statement.amount, env)) if statement.amount else None
     if isinstance(what, t.One) and amount is None:
@@ -83,6 +85,9 @@ def _transfer(w: Writer, statement: s.Move, piece: Expr, zone: Expr, facing: Exp
     source, kind = w.copy(w.get("zone_of", piece)), types.kind_of_pieces(what.type)
     _check_room(w, statement, piece, zone, _families(w, where))
     if w.flag("secrets"):
+        # The rules see at once what lies on a square.
+        is_square = op("<", zone, w.flag("square_count"))
+        w.horizon_unless_known(select(is_square, w.get("known", piece), w.flag("everyone")))
         is_some = statement.amount or statement.at_random or not isinstance(what, t.Contents)
         if is_some:
             w.call(knowledge.before_leaving, piece, zone, int(statement.at_random))
@@ -138,6 +143,7 @@ def _check_room(
 def shuffle(w: Writer, statement: s.Shuffle, env: Env) -> None:
     where = statement.zone
     zone = w.subject(where, env, "it cannot be shuffled")
+    w.horizon()
     w.call(pieces.shuffle, zone)
     w.report(statement, (zone, where.type))
 
@@ -149,6 +155,7 @@ def _each_piece(w: Writer, term: Term, env: Env, need: str) -> Kept:
 
 
 def roll(w: Writer, statement: s.Roll, env: Env) -> None:
+    w.horizon()
     for group in statement.dice:
 
         def one(die: Expr, group: Term = group) -> None:
@@ -163,6 +170,7 @@ def pick(w: Writer, statement: s.Pick, env: Env) -> Env:
     local = statement.local
     picked = w.var(lists.missing(local.type))
     with w.when(w.scalar(statement.guard, env) if statement.guard else ONE):
+        w.horizon()
         items = w.items(statement.source, env).listed()
         with w.when(op("<", 0, items.length)):
             if isinstance(local.type, types.PieceKind):

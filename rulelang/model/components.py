@@ -26,6 +26,7 @@ from rulelang.model.types import (
 from rulelang.problems import NOWHERE, Span
 
 NOTHING = -1
+BLANK = -(2**31)
 COLOURS = (
     *("red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"),
     *("brown", "black", "grey", "white", "gold"),
@@ -44,6 +45,15 @@ class Square:
     """The square one step away in each direction."""
     neighbours: list[int] = Factory(list)
     values: dict[str, int] = Factory(dict)
+    row: int = 0
+    column: int = NOTHING
+    """As its name has them. `x` and `y` count from the top left."""
+    edges: list[int] = Factory(list)
+    """Those around it, in the order of its board's sides; of a corner, those that meet there."""
+    corners: list[int] = Factory(list)
+    """Those around it; of an edge, its two ends."""
+    beside: tuple[int, int] | None = None
+    """Of an edge or a corner: a square that it belongs to, and which way it lies from there."""
 
 
 Holder: TypeAlias = Literal["game", "player", "team", "square"] | PieceKind
@@ -72,6 +82,7 @@ class ZoneFamily:
     room: str | None = None
     """The column of its holder that says how many places to draw it with."""
     span: Span = NOWHERE
+    one_of: OneOf | None = None
 
     @property
     def zones(self) -> range:
@@ -94,10 +105,29 @@ class Tracker:
     screened: bool = False
     quiet: bool = False
     sight: Sight = "face up"
+    one_of: OneOf | None = None
+    may_be_empty: bool = False
+    """A number that is BLANK, and counts as 0, until it is set."""
+
+
+@define(eq=False, repr=False)
+class Series:
+    """A zone or a tracker `for each` value of a kind. Each value has an ordinary one of its own."""
+
+    name: str
+    per: Holder
+    key: Type
+    span: Span
+    members: list[ZoneFamily | Tracker] = Factory(list)
+
+
+class OneOf(NamedTuple):
+    series: Series
+    key: int
 
 
 Visible: TypeAlias = (
-    (PieceKind | Design | Board | ZoneFamily | Tracker | int)
+    (PieceKind | Design | Board | ZoneFamily | Tracker | Series | int)
     | tuple[ValueKind | PieceKind | Design, int]
     | tuple[PieceKind | Board, str]
 )
@@ -162,8 +192,8 @@ class Components:
         ]
 
     def declared_boards(self) -> list[Board]:
-        """One `for each player` is there once."""
-        return list(dict.fromkeys(board.original or board for board in self.boards))
+        """One `for each player` is there once, and edges and corners are not."""
+        return list(dict.fromkeys(b.original or b for b in self.boards if not b.host))
 
     def designs(self) -> list[Design]:
         return [design for kind in self.any_piece.family() for design in kind.designs]
@@ -197,6 +227,14 @@ class Components:
         return {"face up": everyone, "face down": 0, "seen by others": others}.get(
             thing.sight, owners
         )
+
+    def side_of(self, design: Design, facing: int, direction: int) -> int:
+        """What a tile that is turned this way has on that side."""
+        sides = self.sides
+        if not design.sides or direction not in sides:
+            return NOTHING
+        by = sides.index(facing) if facing in sides else 0
+        return design.sides[(sides.index(direction) - by) % len(sides)]
 
     def paths(self, design: Design, facing: int) -> list[int]:
         """The exits of each path on a tile that is turned this way."""

@@ -11,7 +11,8 @@ from rulelang.model.components import Components
 from rulelang.model.scenarios import Given, Scenario
 from rulelang.model.secrecy import Secrecy
 from rulelang.model.statements import Ending, Measure, Procedure
-from rulelang.model.terms import Point, Printed
+from rulelang.model.terms import ListOf, Point, Printed
+from rulelang.model.types import Sort
 from rulelang.model.words import CardText, Gauge, Marking, Purpose, Subject, Text
 from rulelang.problems import Problem, Span
 
@@ -62,6 +63,12 @@ class Rules:
     has_outs: bool = False
     has_shows: bool = False
     has_secretly: bool = False
+    looks_ahead: bool = False
+    """Whether moves are tried and taken back."""
+    memories: list[ListOf] = Factory(list)
+    """What is noted between turns, for `times_seen`."""
+    sought: set[Sort] = Factory(set)
+    """The pieces that rules look for on squares by name."""
     clue_columns: dict[str, Printed] = Factory(dict)
     """Those that are shown, or asked about, by themselves."""
     secrecy: Secrecy = Factory(Secrecy)

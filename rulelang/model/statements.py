@@ -11,6 +11,7 @@ from rulelang.model.components import Tracker
 from rulelang.model.node import node
 from rulelang.model.terms import (
     Action,
+    Item,
     Local,
     Message,
     Offer,
@@ -145,6 +146,22 @@ class ForEach(_Statement):
     item: Local
     source: Term
     body: Body
+
+
+@node
+class Arrange(ForEach):
+    """Clears a board and lays out a picture, in one pass of its body."""
+
+    board: Term
+    picture: tuple[tuple[str, ...], ...]
+
+
+@node
+class ChangeOneOf(ForEach):
+    """`set p.stock[r] to ...`, or `add`. In its one pass, the item is the value."""
+
+    target: Item
+    operator: Literal["=", "+", "-"]
 
 
 @node

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 import attrs
 from attrs import Factory, define
 
-from rulelang.model.components import Tracker, ZoneFamily
+from rulelang.model.components import Series, Tracker, ZoneFamily
 from rulelang.model.node import node
 from rulelang.model.types import UNKNOWN, Board, Sort, Type
 from rulelang.problems import Span
@@ -177,6 +177,14 @@ class Lookup(_Term):
 @node
 class ListOf(_Term):
     items: tuple[Term, ...]
+
+
+@node
+class WholeSeries(ListOf):
+    """`p.stock`. An `Item` of it is `p.stock[wood]`, whose position is a `Lookup` of the key."""
+
+    series: Series
+    holder: Term | None
 
 
 @node
@@ -369,6 +377,7 @@ class Along(_Term):
 @node
 class Neighbours(_Term):
     square: Term
+    which: Literal["neighbours", "edges", "corners"] = "neighbours"
 
 
 @node
@@ -447,9 +456,29 @@ class Exits(_Term):
 
 
 @node
+class SideOf(_Term):
+    """What a tile, or the one on a square, has on one side: as it lies, or if it were turned."""
+
+    tile: Term
+    side: Term
+    facing: Term | None
+
+
+@node
+class TimesSeen(_Term):
+    """How often these things have stood as they do now: now, and between earlier turns."""
+
+    memory: int
+    """Which of the game's `memories` they are."""
+    things: ListOf
+    within: Term | None
+
+
+@node
 class TrackerOf(_Term):
     tracker: Tracker
     holder: Term | None
+    asks_if_empty: bool = False
 
 
 @node
@@ -488,7 +517,7 @@ class Can(_Term):
 
 Reading: TypeAlias = (
     Cast | Matches | Holds | IsEmpty | Contents | Printed | Face | Whereabouts | Exits
-) | (TrackerOf | ZoneOf | Progress | IsOut | Knows | Can)
+) | (SideOf | TimesSeen | TrackerOf | ZoneOf | Progress | IsOut | Knows | Can)
 """The terms that have no value before there is a table."""
 Term: TypeAlias = (
     (Constant | OwnedBy | Variable | Defined | With | Marked | Arithmetic | Division | Lookup)
@@ -516,6 +545,17 @@ class Require:
     test: Term
     requirement: Requirement | None = None
     """None for the `where` of what may be picked."""
+    afterwards: bool = False
+    """The move is tried, the test made, and the move taken back."""
+
+
+class Aim(NamedTuple):
+    """Only those moves are allowed after which the turn can end with the best `value`."""
+
+    value: Term
+    lowest: bool
+    when: Term | None
+    requirement: Requirement
 
 
 @node
@@ -547,6 +587,19 @@ class Action:
     domains: dict[Local, Term] = Factory(dict)
     """What the player may pick for each parameter that the offer leaves open."""
     guards: tuple[Guard, ...] = ()
+    aim: Aim | None = None
+
+    def requirements(self) -> Iterator[Require]:
+        waiting = list(self.guards)
+        for guard in waiting:
+            if isinstance(guard, SpecialGuards):
+                waiting += guard.guards
+            elif isinstance(guard, Require):
+                yield guard
+
+    @property
+    def is_tried(self) -> bool:
+        return any(guard.afterwards for guard in self.requirements())
 
 
 class Offer(NamedTuple):

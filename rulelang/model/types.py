@@ -146,6 +146,8 @@ class Design:
     pieces: range = range(0)
     paths: tuple[int, ...] = ()
     """The exits of each of a tile's paths, if it has several that do not meet."""
+    sides: tuple[int, ...] = ()
+    """What is on each side of a tile, clockwise from the first of the board's sides."""
 
 
 @frozen(repr=False)
@@ -175,7 +177,7 @@ class Quoted(_Type):
 class Board(_Type):
     word = "board"
     name: str
-    shape: Literal["squares", "hexes", "spaces"]
+    shape: Literal["squares", "hexes", "spaces", "edges", "corners"]
     squares: range
     width: int
     height: int
@@ -186,6 +188,10 @@ class Board(_Type):
     """A board `for each player` stands for all of theirs, which follow each other."""
     original: Board | None = None
     owner: int = -1
+    growing: bool = False
+    """Drawn only as far as it is used."""
+    host: Board | None = None
+    """The grid whose edges or corners these are. They are squares like any others."""
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -253,6 +259,11 @@ DIRECTION = ValueKind(
 DIRECTIONS = len(DIRECTION.values)
 SQUARE_SIDES = (0, 2, 4, 6)
 HEX_SIDES = (1, 2, 3, 5, 6, 7)
+CORNERS = {
+    "squares": {7: (-1, -1), 1: (1, -1), 3: (1, 1), 5: (-1, 1)},
+    "hexes": {0: (0, -2), 1: (1, -1), 3: (1, 1), 4: (0, 2), 5: (-1, 1), 7: (-1, -1)},
+}
+"""Which way each corner lies, and where, from the middle. The n-th side starts at the n-th."""
 
 
 def list_of(item: Type) -> Type:

@@ -40,7 +40,7 @@ class CardText(NamedTuple):
 
 
 class Marking(NamedTuple):
-    """Squares or edges that a `look` asks front ends to mark."""
+    """Squares or edges that a `look` asks front ends to mark, or lists of squares to join up."""
 
     name: str
     places: Term

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from rulelang.native import translate
 from rulelang.native.function import Function
 from rulelang.native.symbols import Callee, Symbols
 from rulelang.runtime.ir import ITEM_BYTES, Routine
 from rulelang.runtime.machine import Machine
 
-TABLE_ROUTINES = ("run", "measure_scores", "measure_hints", "measure_sides")
+_CALLED = (
+    *("run", "measure_scores", "measure_hints", "measure_sides"),
+    *("glance_at_trackers", "repoint_trackers"),
+)
 
 _NTH_BY_DEPOSIT = """
   %one = shl i64 1, %n
@@ -67,8 +72,8 @@ missing:
 _COPY = """
 define internal i64 @{name}(ptr %m, i64 %number) nounwind {{
   %safe = call i64 @llvm.umin.i64(i64 %number, i64 {last_slot})
-  %index = add i64 %safe, 1
-  %offset = mul i64 %index, {slot_bytes}
+  %past = mul i64 %safe, {slot_bytes}
+  %offset = add i64 %past, {first_slot}
   %slot = getelementptr inbounds i8, ptr %m, i64 %offset
   %cell = getelementptr inbounds i8, ptr {source}, i64 {height}
   %stored = load i32, ptr %cell
@@ -90,22 +95,56 @@ _SHALLOW_STACK = 8
 """A copy of fixed length is the fastest, so it always takes this many words of the stack."""
 
 
-def entry_name(index: int) -> str:
-    return f"entry{index}"
+_KEEP = """
+define internal i64 @{name}(ptr %m, i64 %at, i64 %claimed) nounwind alwaysinline {{
+  %words = call i64 @llvm.umin.i64(i64 %claimed, i64 {most_words})
+  %last = sub i64 {room}, %words
+  %index = call i64 @llvm.umin.i64(i64 %at, i64 %last)
+  %copies = getelementptr inbounds i8, ptr %m, i64 {copies}
+  %slot = getelementptr inbounds i32, ptr %copies, i64 %index
+  %bytes = shl i64 %words, 2
+  %length = add i64 %bytes, {stack_start}
+  call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 %length, i1 false)
+  ret i64 0
+}}
+"""
+
+
+def game_entries(machine: Machine) -> dict[str, Routine]:
+    """The routines that are called from outside the game's own module."""
+    return {name: each for name, each in machine.program.routines.items() if name in _CALLED}
+
+
+def entry_name(entry: str | int) -> str:
+    """Of one of the game's routines, or of the n-th of an extension's entries."""
+    return f"entry.{entry}"
 
 
 class Module(Symbols):
+    """Either the game's own code, which any extension can use, or that of one extension."""
+
     def __init__(self, machine: Machine, can_deposit_bits: bool) -> None:
         super().__init__(machine)
         self._parts += [_NTH.format(body=_NTH_BY_DEPOSIT if can_deposit_bits else _NTH_BY_CLEARING)]
         if can_deposit_bits:
             self._parts.append("declare i64 @llvm.x86.bmi.pdep.64(i64, i64)")
 
-    def text(self) -> str:
-        routines = self.machine.program.routines
-        entries: list[Callee] = [routines[name] for name in TABLE_ROUTINES]
-        entries += self.machine.extension.entries
-        exported = {self.function(entry): index for index, entry in enumerate(entries)}
+    def game_text(self) -> str:
+        entries = game_entries(self.machine)
+        return self._text({routine: entry_name(name) for name, routine in entries.items()})
+
+    def extension_text(self) -> str:
+        for name, routine in game_entries(self.machine).items():
+            self._names[routine] = entry_name(name)
+            types = ", ".join(["ptr", *["i64"] * len(routine.parameters)])
+            self._parts.append(f"declare i64 @{entry_name(name)}({types}) nounwind")
+        self._slots()
+        entries = enumerate(self.machine.extension.entries)
+        return self._text({entry: entry_name(index) for index, entry in entries})
+
+    def _text(self, exported: Mapping[Callee, str]) -> str:
+        for entry in exported:
+            self.function(entry)
         while self._waiting:
             callee = self._waiting.pop()
             routine = (
@@ -115,15 +154,15 @@ class Module(Symbols):
             self._parts.append(
                 Function(self, routine).text(name, is_primitive=routine is not callee)
             )
-            if name in exported:
-                self._export(name, exported[name], len(routine.parameters))
+            if callee in exported:
+                self._export(name, exported[callee], len(routine.parameters))
         self._support()
         return "\n".join(self._parts)
 
-    def _export(self, name: str, index: int, count: int) -> None:
+    def _export(self, name: str, entry: str, count: int) -> None:
         signature = ", ".join(["ptr %m", *(f"i64 %a{n}" for n in range(count))])
         body = f"  %r = call i64 @{name}({signature}) noinline\n  ret i64 %r"
-        self._parts.append(f"define i64 @{entry_name(index)}({signature}) nounwind {{\n{body}\n}}")
+        self._parts.append(f"define i64 @{entry}({signature}) nounwind {{\n{body}\n}}")
 
     def _support(self) -> None:
         machine, parts = self.machine, self._parts
@@ -137,6 +176,16 @@ class Module(Symbols):
             ]
         if self.set_type != "i64":
             parts.append(_NTH_OF_SET.format(set=self.set_type))
+        copies, placement = machine.columns["copies"], machine.placement
+        room = copies.size - machine.constants["head_words"]
+        sizes = {"room": room, "most_words": min(room, machine.columns["stack"].size)}
+        sizes |= {"copies": placement.offsets[copies], "stack_start": placement.stack_start}
+        if copies.size:
+            parts.append(_KEEP.format(name="keep", source="%m", target="%slot", **sizes))
+            parts.append(_KEEP.format(name="revert", source="%slot", target="%m", **sizes))
+
+    def _slots(self) -> None:
+        machine, parts = self.machine, self._parts
         if not machine.extension.slots:
             return
         placement, stack = machine.placement, machine.columns["stack"]
@@ -149,6 +198,7 @@ class Module(Symbols):
                     target=target,
                     last_slot=machine.extension.slots - 1,
                     slot_bytes=placement.slot_bytes,
+                    first_slot=placement.first_slot,
                     height=placement.offsets[machine.columns["height"]],
                     stack_size=stack.size,
                     stack_start=placement.stack_start,

@@ -17,7 +17,7 @@ class Symbols:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.set_type = f"i{8 * machine.program.layout.set_bytes}"
-        self._names: dict[Callee, str] = {translate.SAVE: "save", translate.RESTORE: "restore"}
+        self._names: dict[Callee, str] = {each: name for name, each in translate.INTRINSICS.items()}
         self._waiting: list[Callee] = []
         self._tables: dict[Column, str] = {}
         self._tags: dict[Column, int] = {}

@@ -24,7 +24,7 @@ from rulelang.lower.folding import ONE, ZERO, known, negate, op, read, select
 from rulelang.runtime.ir import Block, Column, Const, Expr, Routine, Var
 from rulelang.runtime.machine import Machine
 
-SAVE, RESTORE = Routine("save"), Routine("restore")
+INTRINSICS = {name: Routine(name) for name in ("save", "restore", "keep", "revert")}
 """Written directly in LLVM's language."""
 
 _OPERATORS: dict[type, str] = {
@@ -255,6 +255,6 @@ class _Translator:
             case ast.Name("max"):
                 return functools.reduce(lambda a, b: select(op("<", a, b), b, a), args)
             case ast.Attribute(ast.Name("t"), name):
-                routines = {"save": SAVE, "restore": RESTORE, **self.machine.program.routines}
+                routines = INTRINSICS | self.machine.program.routines
                 return self.b.call(routines[name], *args)
         return self.b.call(self.named(callee), *args)

@@ -46,7 +46,7 @@ def of_piece(words: Words, piece: Piece) -> Look:
 
 def _usual_shape(components: Components, kind: PieceKind) -> str:
     members = [member for member in kind.family() if member.designs]
-    if any("exits" in member.columns for member in members):
+    if any("exits" in m.columns or any(d.sides for d in m.designs) for m in members):
         return "tile"
     if members and all(member.faces for member in members):
         return "die"

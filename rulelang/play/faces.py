@@ -20,7 +20,8 @@ def cells(glossary: Glossary, words: Words, design: Design) -> list[list[dict[st
     kind, marks = design.kind, _marks(design)
     rows = words.components.faces.get(kind)
     if rows is None:
-        shown = (c for c in kind.columns if c not in (*_DRAWN_OTHERWISE, *marks.values()))
+        drawn = (*_DRAWN_OTHERWISE, *["sides"] * bool(design.sides))
+        shown = (c for c in kind.columns if c not in (*drawn, *marks.values()))
         rows = () if design.generated else tuple((column,) for column in shown)
 
     def cell(column: str) -> dict[str, Any]:

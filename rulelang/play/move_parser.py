@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from rulelang.model.events import Event, Reached
 from rulelang.model.statements import CHOOSE
 from rulelang.model.terms import Point, Requirement
+from rulelang.model.types import SQUARE
 from rulelang.model.values import Value, Viewer
 from rulelang.play.moves import NO_ITEMS, Argument, Code, Move, Naming, read_code
 from rulelang.play.runner import Runner
@@ -76,7 +77,9 @@ class Attempt:
         name = words_of(offer.name)
         starts = {len(name)} if self.words[: len(name)] == name else set()
         offers = self.runner.program.questions[self.runner.table.question[0]].offers
-        if offer.slots and sum(bool(other.slots) for other in offers) == 1 and self.words:
+        is_alone = sum(bool(other.slots) for other in offers) == 1
+        goes_by_squares = [slot.parameter.type for slot in offer.slots[:2]] == [SQUARE, SQUARE]
+        if offer.slots and (is_alone or goes_by_squares) and self.words:
             named = any(self.words[: len(words_of(o.name))] == words_of(o.name) for o in offers)
             starts |= set() if named and offer.name != CHOOSE else {0}
         self._starts = [starts]

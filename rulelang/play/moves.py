@@ -9,6 +9,7 @@ from typing import NamedTuple
 from attrs import field, frozen
 
 from rulelang.model import types
+from rulelang.model.components import Components
 from rulelang.model.values import Piece, Value, Viewer, Zone
 from rulelang.play.runner import Runner
 from rulelang.play.words import Words
@@ -45,8 +46,10 @@ class Move:
         return self.text
 
 
-def kind_of(type: types.Type) -> str:
+def kind_of(type: types.Type, components: Components) -> str:
     type = types.single(type)
+    if type == types.EDGE and components.boards and components.boards[-1].host:
+        return "square"
     if type is types.DIRECTION:
         return "direction"
     return type.word if type.word in ("piece", "square", "zone", "player", "number") else "value"
@@ -157,6 +160,11 @@ class Naming:
         return (text.removeprefix("the ") if isinstance(value.content, Zone) else text,)
 
     def key(self, value: Value) -> str:
+        if value.type == types.EDGE and isinstance(value.content, int):
+            number, side = divmod(value.content, types.DIRECTIONS)
+            square = self.words.components.squares[number]
+            if place := dict(zip(square.board.sides, square.edges, strict=False)).get(side):
+                return self.zone_key(self.runner.reader.zone(place))
         if isinstance(value.content, Piece):
             return self.piece_key(value.content)
         return (
@@ -215,7 +223,7 @@ def name_moves(runner: Runner, codes: Sequence[Code], origin: bytes) -> list[Mov
         for slot, items in zip(offer.slots, parts, strict=True):
             if (slot, items) not in arguments:
                 arguments[slot, items] = _argument(
-                    slot, sorted(labels[slot][item] for item in items)
+                    naming, slot, sorted(labels[slot][item] for item in items)
                 )
             chosen.append(arguments[slot, items])
         texts = [argument.text for argument in chosen]
@@ -245,9 +253,8 @@ def _labels(naming: Naming, slot: Slot, items: set[int]) -> dict[int, _Label]:
     return labels
 
 
-def _argument(slot: Slot, labels: list[_Label]) -> Argument:
+def _argument(naming: Naming, slot: Slot, labels: list[_Label]) -> Argument:
     texts, keys = tuple(label[1] for label in labels), tuple(label[2] for label in labels)
     text = " + ".join(texts) or NO_ITEMS
-    return Argument(
-        slot.parameter.name, kind_of(slot.parameter.type), text, keys, bool(slot.capacity), texts
-    )
+    kind = kind_of(slot.parameter.type, naming.words.components)
+    return Argument(slot.parameter.name, kind, text, keys, bool(slot.capacity), texts)

@@ -11,7 +11,6 @@ from rulelang.play.state import State
 from rulelang.runtime.ir import AUTOPLAY, FAULT, LIST, OVER, PLAY, WAITING, Column
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives.chance import WORD, bot_seed_for
-from rulelang.runtime.primitives.choices import load_move
 from rulelang.runtime.program import Extension
 from rulelang.runtime.tabletop import Cells, Tabletop
 
@@ -24,6 +23,8 @@ _MOVES_AT_A_TIME = 256
 # A call returns after about this many moves, so that Ctrl-C is heard.
 _WORK = {"native": 100_000, "interpreter": 200}
 _STEPS_LIKE_A_MOVE = 1000
+_WORDS_AT_HAND = 1 << 14
+"""For each level of a count: room for some of its moves, which then need no listing again."""
 
 
 class _Scoreboard(Tabletop):
@@ -38,6 +39,8 @@ class _Scoreboard(Tabletop):
     level: Cells
     next_move: Cells
     sequences: Cells
+    level_count: Cells
+    level_moves: Cells
 
 
 def begin_game(t: Tabletop, seed: int) -> None:
@@ -81,18 +84,21 @@ def _count_sequences(t: _Scoreboard, depth: int, work: int) -> int:
     """A depth-first walk that keeps its place in columns, so that it can stop and go on."""
     while t.level[0] >= 0 and work > 0:
         level, work = t.level[0], work - 1
+        move, at_hand = t.next_move[level], _WORDS_AT_HAND // t.stride
+        if move and move == t.level_count[level]:
+            t.level[0] -= 1
+            continue
         t.restore(level)
-        t.wanted[0] = 1 << 40
-        if t.run(LIST) == FAULT:
+        if move % at_hand == 0 and _list_from(t, level, move, level < depth - 1) == FAULT:
             return FAULT
-        move = t.next_move[level]
-        if move == 0:
-            t.sequences[level] += t.move_count[0]
-        if level == depth - 1 or move == t.move_count[0]:
+        if level == depth - 1:
             t.level[0] -= 1
             continue
         t.next_move[level] += 1
-        load_move(t, move)
+        for word in range(t.stride):
+            t.answer[word] = t.level_moves[
+                level * _WORDS_AT_HAND + move % at_hand * t.stride + word
+            ]
         status = t.run(PLAY)
         if status == FAULT:
             return FAULT
@@ -100,6 +106,16 @@ def _count_sequences(t: _Scoreboard, depth: int, work: int) -> int:
             t.level[0], t.next_move[level + 1] = level + 1, 0
             t.save(level + 1)
     return WAITING if t.level[0] >= 0 else OVER
+
+
+def _list_from(t: _Scoreboard, level: int, move: int, keeps: int) -> int:
+    t.wanted[0] = 1 << 40
+    status = t.run(LIST)
+    t.level_count[level] = t.move_count[0]
+    t.sequences[level] += 0 if move else t.move_count[0]
+    for word in range(min((t.move_count[0] - move) * t.stride, _WORDS_AT_HAND) if keeps else 0):
+        t.level_moves[level * _WORDS_AT_HAND + word] = t.moves[move * t.stride + word]
+    return status
 
 
 def _scratch(code: str, **sizes: int) -> tuple[Column, ...]:
@@ -114,7 +130,10 @@ PLAYOUTS = Extension(
     slots=1,
 )
 _PERFT = Extension(
-    (_count_sequences,), _scratch("q", level=1, next_move=DEEPEST, sequences=DEEPEST), slots=DEEPEST
+    (_count_sequences,),
+    _scratch("q", level=1, next_move=DEEPEST, sequences=DEEPEST, level_count=DEEPEST)
+    + _scratch("i", level_moves=DEEPEST * _WORDS_AT_HAND),
+    slots=DEEPEST,
 )
 
 
@@ -133,8 +152,13 @@ class Batch(NamedTuple):
     """One for each seat of each game."""
 
 
-def random_games(game: Game, seeds: range, engine: str | None = None) -> Iterator[Batch]:
-    """The games that the `random` bot plays from these seeds, a fraction of a second at a time."""
+def random_games(
+    game: Game, seeds: range, engine: str | None = None, evenly: bool = False
+) -> Iterator[Batch]:
+    """The games that the `random` bot plays from these seeds, a fraction of a second at a time.
+
+    With `evenly`, they are the `uniform` bot's.
+    """
     if seeds.step != 1:
         raise ValueError("The seeds must be consecutive.")
     machine = machine_for(game, PLAYOUTS, engine)
@@ -143,7 +167,7 @@ def random_games(game: Game, seeds: range, engine: str | None = None) -> Iterato
     t.save(0)
     while seeds:
         t.games_done[0] = t.under_way[0] = done = 0
-        wanted = len(seeds[:_BATCH])
+        wanted, t.evenly[0] = len(seeds[:_BATCH]), evenly
         while not done or t.under_way[0]:
             done = machine.call(_play_games, seeds.start & WORD, wanted, _WORK[machine.engine])
             wanted = done + 1
@@ -157,11 +181,11 @@ def _table_of(machine: Machine) -> _Scoreboard:
     return machine.table  # type: ignore[return-value]
 
 
-def play_out(state: State, seed: int, engine: str | None = None) -> State:
+def play_out(state: State, seed: int, engine: str | None = None, evenly: bool = False) -> State:
     """The end that the `random` bot comes to from this state, in the game of this seed."""
     machine = machine_for(state.game, PLAYOUTS, engine)
     machine.load(state.data)
-    machine.table.bot_seed[0] = bot_seed_for(seed & WORD)
+    machine.table.bot_seed[0], machine.table.evenly[0] = bot_seed_for(seed & WORD), evenly
     while check_status(machine, machine.call(play_on, _MOVES_AT_A_TIME)) == WAITING:
         pass
     return State(state.game, machine.state())

@@ -66,7 +66,7 @@ def _parameter(scene: Scene, parameter: Local) -> Data:
         usual = f"What {noun}?"
     return {
         "name": parameter.name,
-        "kind": kind_of(parameter.type),
+        "kind": kind_of(parameter.type, scene.components),
         "several": parameter.type.is_many,
         "label": noun,
         "ask": scene.glossary.label(parameter.span) or usual,
@@ -102,7 +102,7 @@ def _choices(scene: Scene, type: types.Type) -> Data:
 def _given(scene: Scene, name: str, value: Value) -> Data:
     return {
         "name": name,
-        "kind": kind_of(value.type),
+        "kind": kind_of(value.type, scene.components),
         "text": scene.words.value(value),
         "keys": [scene.naming.key(item) for item in value.items],
         "piece": scene.piece(value.content) if isinstance(value.content, Piece) else None,

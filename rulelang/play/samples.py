@@ -36,7 +36,8 @@ def imagine(t: Tabletop, seat: int, seed: int) -> int:
 
 @functools.lru_cache(64)
 def _extension(needs: Needs) -> Extension:
-    return Extension((imagine, finds_a_past), needs.columns, needs.constants, len(replay.SLOTS))
+    entries, slots = (imagine, finds_a_past), len(replay.SLOTS)
+    return Extension(entries, (), {}, slots, needs.columns, needs.constants)
 
 
 def sample(game: LoadedRules, state: bytes, past: Past | None, seat: int, seed: int) -> bytes:

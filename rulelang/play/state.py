@@ -160,11 +160,12 @@ class State:
             and self._table.question[0] in self.game.veiled_questions
         )
 
-    def random_move(self, seed: int) -> Move:
-        """What the `random` bot plays here in the game of this seed, on either engine."""
+    def random_move(self, seed: int, evenly: bool = False) -> Move:
+        """What `random`, or with `evenly` `uniform`, plays here in the game of this seed."""
         self._insist_playing()
         runner = self._open()
         runner.table.bot_seed[0] = chance.bot_seed_for(seed & chance.WORD)
+        runner.table.evenly[0] = evenly
         runner.run("run", DRAW)
         return self.move_for(naming.read_code(runner, runner.table.answer, 0))
 

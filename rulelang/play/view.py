@@ -8,13 +8,24 @@ and the rules go by its order.
 from __future__ import annotations
 
 import contextlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from rulelang.model import types
-from rulelang.model.components import NOTHING, Holder, Look, Tracker, Visible, ZoneFamily
-from rulelang.model.types import DIRECTION, DIRECTIONS, Board, Design, PieceKind, Type
+from rulelang.model.components import (
+    BLANK,
+    NOTHING,
+    Components,
+    Holder,
+    Look,
+    Series,
+    Tracker,
+    Visible,
+    ZoneFamily,
+)
+from rulelang.model.types import CORNERS, DIRECTION, DIRECTIONS, Board, Design, PieceKind, Type
 from rulelang.model.values import Piece, Value, Viewer, Zone
 from rulelang.play import appearance, faces
 from rulelang.play.loaded_rules import LoadedRules
@@ -67,7 +78,9 @@ class Scene:
             "deciding": t.asked[0] + 1 or None,
             "seats": [self.seat(number) for number in range(game.players)],
             "teams": [{"team": team + 1, **self.belongings("team", team)} for team in teams],
-            "boards": [self.board(board, markings) for board in components.boards],
+            "boards": [
+                self.board(board, markings) for board in components.boards if not board.host
+            ],
             **self.belongings("game", 0),
             "dice": [self.piece(piece) for piece in in_supply if self.is_lone_die(piece)],
             "supply": self.stock(components.supply),
@@ -79,7 +92,7 @@ class Scene:
         pieces = self.runner.reader.contents(zone)
         return [piece for piece in pieces if self.viewer.knows(piece.located)]
 
-    def heading(self, component: ZoneFamily | Tracker | Board) -> Data:
+    def heading(self, component: ZoneFamily | Tracker | Board | Series) -> Data:
         declared = component.original or component if isinstance(component, Board) else component
         return {
             "name": component.name,
@@ -87,6 +100,23 @@ class Scene:
             "help": self.glossary.help(declared),
             "look": self.look(declared),
         }
+
+    def place_in_series(self, member: ZoneFamily | Tracker) -> Data:
+        if not member.one_of:
+            return {"series": None, "value_for": None}
+        series, key = member.one_of
+        is_seat = not isinstance(series.key, types.ValueKind)
+        value = (series.key, key) if isinstance(series.key, types.ValueKind) else None
+        look = self.components.looks.get(value, Look()) if value else Look()
+        own = {
+            "name": self.naming.words.simple(series.key, key),
+            "label": capital(self.words.simple(series.key, key)),
+            "help": self.glossary.help(value) if value else None,
+            "look": appearance.as_data(
+                appearance.of_seat(self.components, key) if is_seat else look
+            ),
+        }
+        return {"series": self.heading(series), "value_for": own}
 
     def look(self, target: Visible) -> Data:
         return appearance.as_data(self.components.looks.get(target, Look()))
@@ -168,6 +198,7 @@ class Scene:
         return {
             "key": self.naming.zone_key(zone),
             **self.heading(family),
+            **self.place_in_series(family),
             "sight": "screened" if family.screened else family.sight,
             "mixed": family.mixed,
             "places": family.places,
@@ -197,9 +228,15 @@ class Scene:
         is_secret = not (self.over or self.viewer.knows(self.components.watchers(tracker, holder)))
         is_shown = not is_secret and (unscreened or not tracker.screened)
         shown = self.shown(value if is_shown else None)
-        return (
-            self.heading(tracker) | shown | {"secret": tracker.sight != "face up" and not self.over}
-        )
+        if is_shown and tracker.may_be_empty and word == BLANK:
+            shown = {"value": None, "text": ""}
+        return {
+            **self.heading(tracker),
+            **self.place_in_series(tracker),
+            **shown,
+            "may_be_empty": tracker.may_be_empty,
+            "secret": tracker.sight != "face up" and not self.over,
+        }
 
     def shown(self, value: Value | None) -> Data:
         if value is None:
@@ -220,7 +257,10 @@ class Scene:
             "label": capital(self.glossary.label(gauge.span) or spoken(gauge.name)),
             "help": self.glossary.help(gauge.span),
             "look": appearance.as_data(gauge.look),
+            "series": None,
+            "value_for": None,
             **self.shown(value),
+            "may_be_empty": False,
             "secret": False,
         }
 
@@ -268,6 +308,7 @@ class Scene:
             "clues": self.clues(piece, kind),
             "secret": piece.located & (everyone := self.runner.table.everyone) != everyone,
             "exits": None,
+            "sides": None,
             "zones": [],
             "trackers": [],
         }
@@ -289,9 +330,27 @@ class Scene:
             }
             data |= {"exits": exits[data["facing"]], "exits_by_facing": exits}
             data |= {"paths": paths[data["facing"]], "paths_by_facing": paths}
+        if known and design.sides:
+            by_facing = {
+                DIRECTION.values[facing]: self.sides(design, facing)
+                for facing in sorted({*self.components.sides, piece.facing})
+            }
+            data |= {"sides": by_facing[data["facing"]], "sides_by_facing": by_facing}
         if depth < _DEEPEST and key is None:
             data |= self.belongings(kind, piece.number, depth + 1)
         return data
+
+    def sides(self, tile: Design, facing: int) -> Data:
+        kind, found = types.single(tile.kind.columns["sides"]), {}
+        assert isinstance(kind, types.ValueKind)
+        for side in self.components.sides:
+            value = self.components.side_of(tile, facing, side)
+            found[DIRECTION.values[side]] = {
+                "name": self.naming.words.simple(kind, value),
+                "label": self.words.simple(kind, value),
+                "look": self.look((kind, value)),
+            }
+        return found
 
     def clues(self, piece: Piece, kind: PieceKind) -> list[Data]:
         """What the viewer has been told of a piece; if it knows the piece, what everyone has."""
@@ -340,40 +399,88 @@ class Scene:
 
     def markings(self) -> dict[int, list[Data]]:
         """By square."""
-        found: dict[int, list[Data]] = {}
+        found: dict[int, list[Data]] = defaultdict(list)
+
+        def mark(square: int, name: str, look: Look, side: str | None, to: int = NOTHING) -> None:
+            key = None if to == NOTHING else self.naming.zone_key(self.runner.reader.zone(to))
+            data = {"name": spoken(name), "side": side, "to": key}
+            found[square].append(data | {"look": appearance.as_data(look)})
+
         for marking, places in self.glossary.markings:
-            for place in (item.content for item in places):
+            for type, place in ((item.type, item.content) for item in places):
                 if isinstance(place, Zone):
-                    square, side = place.number, None
+                    mark(place.number, marking.name, marking.look, None)
+                elif isinstance(place, int) and isinstance(type, types.RowType):
+                    for start, end in pairwise(n for n in type.rows[place] if n != NOTHING):
+                        mark(start, marking.name, marking.look, None, end)
                 elif isinstance(place, int):
-                    square, side = place // DIRECTIONS, DIRECTION.values[place % DIRECTIONS]
-                else:
-                    continue
-                look = appearance.as_data(marking.look)
-                mark = {"name": spoken(marking.name), "side": side, "look": look}
-                found.setdefault(square, []).append(mark)
+                    square, side = divmod(place, DIRECTIONS)
+                    mark(square, marking.name, marking.look, DIRECTION.values[side])
         return found
 
     def board(self, board: Board, markings: dict[int, list[Data]]) -> Data:
-        squares = []
-        for number in board.squares:
-            square, reader = self.components.squares[number], self.runner.reader
-            links = (
-                [] if board.sides else [self.components.squares[n].name for n in square.neighbours]
-            )
-            squares.append(
-                {
-                    "key": self.naming.zone_key(reader.zone(number)),
-                    "name": square.name,
-                    "label": capital(self.words.simple(types.SQUARE, number)),
-                    "x": square.x,
-                    "y": square.y,
-                    "links": links,
-                    "attributes": self.cells(board.columns, square.values),
-                    "marks": markings.get(number, []),
-                    "pieces": [self.piece(piece) for piece in self.contents(number)],
-                    **self.belongings("square", number),
-                }
-            )
-        size = {"width": board.width, "height": board.height, "owner": board.owner + 1 or None}
-        return {**self.heading(board), "shape": board.shape, **size, "squares": squares}
+        squares = self.components.squares
+        parts = [other for other in self.components.boards if other.host is board]
+        xs, ys = self.extent(board, parts)
+        shown = [n for n in board.squares if squares[n].x in xs and squares[n].y in ys]
+        borders = {
+            part: [
+                self.square(number, markings, xs, ys) | {"of": squares[host].name, "side": side}
+                for number, (host, side) in _around(self.components, shown, part).items()
+            ]
+            for part in ("edges", "corners")
+        }
+        is_grid, names = bool(board.sides), self.components.column_kind.values
+        columns = {squares[n].x: names[squares[n].column] for n in board.squares if is_grid}
+        rows = {squares[n].y: str(squares[n].row) for n in board.squares if is_grid}
+        return {
+            **self.heading(board),
+            "shape": board.shape,
+            "width": len(xs),
+            "height": len(ys),
+            "columns": [columns[x] for x in xs if is_grid],
+            "rows": [rows[y] for y in ys if is_grid],
+            "growing": board.growing,
+            "owner": board.owner + 1 or None,
+            "squares": [self.square(number, markings, xs, ys) for number in shown],
+            **borders,
+        }
+
+    def extent(self, board: Board, parts: list[Board]) -> tuple[range, range]:
+        """What is drawn: of a growing board, as much as is used and one square around."""
+        if not board.growing:
+            return range(board.width), range(board.height)
+        numbers = (number for each in (board, *parts) for number in each.squares)
+        used = [self.components.squares[n] for n in numbers if self.contents(n)]
+        xs = [square.x for square in used] or [board.width // 2]
+        ys = [square.y for square in used] or [board.height // 2]
+        return (
+            range(max(min(xs) - 1, 0), min(max(xs) + 2, board.width)),
+            range(max(min(ys) - 1, 0), min(max(ys) + 2, board.height)),
+        )
+
+    def square(self, number: int, markings: dict[int, list[Data]], xs: range, ys: range) -> Data:
+        square, board = self.components.squares[number], self.components.squares[number].board
+        links = [self.components.squares[n].name for n in square.neighbours]
+        return {
+            "key": self.naming.zone_key(self.runner.reader.zone(number)),
+            "name": square.name,
+            "label": capital(self.words.simple(types.SQUARE, number)),
+            **({} if board.host else {"x": square.x - xs.start, "y": square.y - ys.start}),
+            "links": links if board.shape == "spaces" else [],
+            "attributes": self.cells(board.columns, square.values),
+            "marks": markings.get(number, []),
+            "pieces": [self.piece(piece) for piece in self.contents(number)],
+            **self.belongings("square", number),
+        }
+
+
+def _around(components: Components, hosts: list[int], part: str) -> dict[int, tuple[int, str]]:
+    """The edges or corners of these squares, each with the first that has it, and which way."""
+    found: dict[int, tuple[int, str]] = {}
+    for host in hosts:
+        square = components.squares[host]
+        ways = square.board.sides if part == "edges" else CORNERS.get(square.board.shape, ())
+        for way, number in zip(ways, getattr(square, part), strict=False):
+            found.setdefault(number, (host, DIRECTION.values[way]))
+    return found

@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import groupby
 
 from rulelang.model import types
-from rulelang.model.components import HOLDER_TYPES, NOTHING, Components, Tracker, ZoneFamily
+from rulelang.model.components import HOLDER_TYPES, NOTHING, Components, Series, Tracker, ZoneFamily
 from rulelang.model.terms import Local, Message
 from rulelang.model.types import DIRECTION, DIRECTIONS, Board, PieceKind, Type
 from rulelang.model.values import Piece, Value, Viewer, Zone
@@ -119,7 +119,10 @@ class Words:
     def seat(self, seat: int) -> str:
         return self._names[seat] if self._names else seat_name(seat)
 
-    def name(self, component: ZoneFamily | Tracker | Board) -> str:
+    def name(self, component: ZoneFamily | Tracker | Board | Series) -> str:
+        if isinstance(component, ZoneFamily | Tracker) and component.one_of:
+            series, key = component.one_of
+            return f"{self.simple(series.key, key)} {self.name(series)}"
         if isinstance(component, Board) and component.original:
             return f"{self.seat(component.owner)}'s {self.name(component.original)}"
         return self._labels.get(component) or spoken(component.name)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rulelang.model.components import NOTHING, Tracker, ZoneFamily
 from rulelang.model.rules import Rules
-from rulelang.model.types import DIRECTIONS, PieceKind
+from rulelang.model.types import DIRECTIONS, Design, PieceKind, Sort
 from rulelang.runtime.ir import ITEM_BYTES, Column
 from rulelang.runtime.primitives.choices import BINOMIAL_ROW
 from rulelang.runtime.primitives.sampling import SPARE_PARTS
@@ -24,6 +24,7 @@ from rulelang.runtime.tabletop import (
 )
 
 _SATURATED = 2**31 - 1
+_MOST_RANKS = 8
 _STATE_WORDS = {
     "player": 0,
     "next_player": 0,
@@ -41,7 +42,10 @@ _STATE_WORDS = {
     "depth": 0,
     "height": 1,
 }
-_SCRATCH_WORDS = ("request", "fuel", "said", "autoplay", "wanted", "move_count", "script")
+_SCRATCH_WORDS = (
+    *("request", "fuel", "said", "autoplay", "evenly", "wanted", "move_count", "script"),
+    *("triers", "one_move", "paused_height", "outlook", "judged", "foresight"),
+)
 
 
 class Layout:
@@ -55,7 +59,9 @@ class Layout:
         self.set_bytes = 8 * max(1, math.ceil(len(components.squares) / 64))
         self.kinds = [kind for kind in components.any_piece.family() if kind.designs]
         has_exits = any("exits" in kind.columns for kind in self.kinds)
-        self.planes_per_kind = components.seats + 1 if rules.has_owners else 1
+        self.ranks = [rank for kind in self.kinds for rank in _ranks(kind, rules.sought)]
+        """The designs that share their planes."""
+        self.planes_per_rank = components.seats + 1 if rules.has_owners else 1
         secrecy = rules.secrecy
         keeps_planes = components.boards and not any(board.hidden for board in components.boards)
         keeps_planes = keeps_planes and not secrecy.conceals
@@ -85,7 +91,9 @@ class Layout:
             "design_count": len(components.designs()),
             "mask_words": 0,
             "plane_words": self.set_bytes // 8 if keeps_planes else 0,
-            "exit_planes": 1 + len(self.kinds) * self.planes_per_kind if has_exits else 0,
+            "exit_planes": self.plane(len(self.ranks)) if has_exits else 0,
+            "looks_ahead": int(rules.looks_ahead),
+            "memory_count": len(rules.memories),
         }
         self._play_columns()
         self._piece_columns()
@@ -93,6 +101,7 @@ class Layout:
         self._identity_tables()
         self._pool_table()
         self._memory_columns()
+        self._position_columns()
         self.trackers = {tracker: self._tracker_column(tracker) for tracker in components.trackers}
 
     def __getitem__(self, name: str) -> Column:
@@ -120,9 +129,9 @@ class Layout:
         data = b"".join(bits.to_bytes(self.set_bytes, "little") for bits in sets)
         return self.table(array("Q", data), "Q")
 
-    def plane(self, kind: PieceKind) -> int:
-        """Of the kind's pieces with no owner; each seat's follow it."""
-        return 1 + self.kinds.index(kind) * self.planes_per_kind
+    def plane(self, rank: int) -> int:
+        """Of the rank's pieces with no owner; each seat's follow it."""
+        return 1 + rank * self.planes_per_rank
 
     def need_binomials(self) -> None:
         if not self["binomials"].size:
@@ -163,6 +172,13 @@ class Layout:
         if values and flags["secrets"]:
             self.need_masks()
 
+    def _position_columns(self) -> None:
+        boards, remembers = self.components.boards, bool(self.rules.memories)
+        self.add("remembered", "state", "i", int(remembers), sure=True)
+        self.add("board_signs", "state", "Q", len(boards) * remembers)
+        self.add("sign", "scratch", "Q", 1)
+        self.add("board_of", "fixed", "h", [n for n, b in enumerate(boards) for _ in b.squares])
+
     def _play_columns(self) -> None:
         for name, start in _STATE_WORDS.items():
             self.add(name, "state", "i", [start], sure=start == 0 and name != "next_player")
@@ -176,7 +192,7 @@ class Layout:
         self.add("measures", "scratch", "q", self.components.seats)
         self.add("spare", "scratch", "i", SPARE_PARTS * len(self.components.pieces))
         # These grow as the rules are lowered.
-        for name in ("moves", "answer", "passed", "lists"):
+        for name in ("moves", "answer", "passed", "lists", "copies"):
             self.add(name, "scratch", "i", 0)
         self.add("visits", "scratch", "q", 0)
         for name in ("pending", "trail", "stack"):
@@ -206,9 +222,7 @@ class Layout:
             values = [0 if name == "count" else NOTHING] * components.zone_count
             values[supply] = at_supply
             self.add(name, "state", "h", values, sure=name == "count")
-        planes = (
-            1 + len(self.kinds) * self.planes_per_kind + DIRECTIONS * bool(flags["exit_planes"])
-        )
+        planes = self.plane(len(self.ranks)) + DIRECTIONS * bool(flags["exit_planes"])
         self.add("planes", "state", "Q", planes * flags["plane_words"])
         zones = [(family, holder) for family in components.families for holder in family.holders]
         on_board = [0] * len(components.squares)
@@ -236,8 +250,8 @@ class Layout:
         unique = {kind for kind in self.kinds if holders & set(kind.lineage())}
         designs = [n if d.kind in unique else d.pieces[0] for n, d in enumerate(components.pieces)]
         self.add("design", "fixed", "h", designs)
-        planes = {kind: self.plane(kind) for kind in self.kinds}
-        self.add("plane_of", "fixed", "i", [planes[design.kind] for design in components.pieces])
+        planes = {design: self.plane(n) for n, rank in enumerate(self.ranks) for design in rank}
+        self.add("plane_of", "fixed", "i", [planes[design] for design in components.pieces])
         masks = [design.values.get("exits", 0) for design in components.pieces]
         turned = {
             m: [components.turned(m, facing) for facing in range(DIRECTIONS)] for m in set(masks)
@@ -287,6 +301,16 @@ class Layout:
         return sum(column.size * ITEM_BYTES[column.code] for column in state)
 
 
+def _ranks(kind: PieceKind, sought: Collection[Sort]) -> list[list[Design]]:
+    """Its designs, parted as far as the rules look for them on squares by name."""
+    ranks: dict[frozenset[Sort], list[Design]] = {}
+    for design in kind.designs:
+        ranks.setdefault(frozenset(sort for sort in sought if sort.takes(design)), []).append(
+            design
+        )
+    return list(ranks.values()) if len(ranks) <= _MOST_RANKS else [kind.designs]
+
+
 def level_of(kind: PieceKind) -> int:
     """The level of the pool that holds just this kind."""
     return len(kind.lineage()) - 1
@@ -299,37 +323,3 @@ def _drawing(family: ZoneFamily, supply: int, conceals: int) -> int:
     if family.mixed or family.screened:
         return COUNTED
     return AS_A_HEAP if is_stock or (family.is_hand and not family.places) else IN_ORDER
-
-
-class Placement:
-    """Where each column lies in one block of memory.
-
-    The state comes first and ends with its stack, so the state's bytes are the block's first
-    `stack_start + 4 * height`. After it come `slots` spaces for copies of it, and the scratch.
-    """
-
-    def __init__(self, columns: Iterable[Column], slots: int = 0) -> None:
-        def order(column: Column) -> tuple[bool, bool, int]:
-            if column.area == "state":
-                return False, column.name == "stack", -ITEM_BYTES[column.code]
-            return True, False, column.size
-
-        self.offsets: dict[Column, int] = {}
-        self.size = 0
-        for column in sorted((c for c in columns if c.area != "fixed"), key=order):
-            alignment = 8 if column.area == "scratch" or column.name == "stack" else 1
-            self.size += -self.size % alignment
-            self.offsets[column] = self.size
-            self.size += column.size * ITEM_BYTES[column.code]
-            if column.name == "stack":
-                self.stack_start = self.offsets[column]
-                self.slot_bytes = self.size + -self.size % 64
-                self.size = self.slot_bytes * (1 + slots)
-
-    def first_state(self) -> bytes:
-        memory = bytearray(self.stack_start + ITEM_BYTES["i"])
-        for column, offset in self.offsets.items():
-            if column.area == "state" and column.values:
-                data = array(column.code, column.values).tobytes()
-                memory[offset : offset + len(data)] = data
-        return bytes(memory)

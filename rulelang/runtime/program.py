@@ -66,3 +66,6 @@ class Extension:
     constants: Mapping[str, int] = field(factory=dict)
     slots: int = 0
     """How many copies of the state `save` can keep."""
+    shared_columns: tuple[Column, ...] = ()
+    """Those that the game's own routines use too. Extensions that agree on them share its code."""
+    shared_constants: Mapping[str, int] = field(factory=dict)

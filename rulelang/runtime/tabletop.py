@@ -78,7 +78,56 @@ class Recollection:
     fitted_calls: Cells
 
 
-class Tabletop(Recollection):
+class Foresight:
+    """What it takes to try moves, and to remember positions. A game pays only for what it uses."""
+
+    looks_ahead: int
+    triers: Cells
+    """The seats that are only trying a move, and so must learn nothing; otherwise 0."""
+    one_move: Cells
+    """Whether the trial stops at the next decision."""
+    paused_height: Cells
+    """How much of the stack a trial must leave alone."""
+    copies: Cells
+    head_words: int
+    """The room that a state takes in `copies`, without its stack."""
+    # Copy the state, with so many words of its stack, to and from a place in `copies`.
+    keep: Callable[[int, int], None]
+    revert: Callable[[int, int], None]
+
+    aim_count: int
+    aims_start: int
+    step_limit: int
+    has_aim: Sequence[int]
+    """By question."""
+    aim_of: Sequence[int]
+    """By offer."""
+    contests: Sequence[int]
+    """By aim: the first of those that have its name. Their moves are compared together."""
+    ideals: Sequence[int]
+    """By aim: the outlook that cannot be bettered."""
+    best_outlook: Cells
+    outlooks: Cells
+    """By listed move."""
+    outlook: Cells
+    """What `measure_aim` has worked out."""
+    judged: Cells
+    drawn: Cells
+    foresight: Cells
+    """The steps that looking ahead has taken."""
+    resume: Callable[[int], int]
+    """`run`, heeding no aim."""
+    measure_aim: Callable[[int, int, int], int]
+
+    memory_count: int
+    remembered: Cells
+    """How many times the game's `memories` have been noted."""
+    board_signs: Cells
+    board_of: Sequence[int]
+    sign: Cells
+
+
+class Tabletop(Recollection, Foresight):
     # Constants. The flags let a game pay only for what it uses.
     seats: int
     everyone: int
@@ -178,6 +227,8 @@ class Tabletop(Recollection):
     fault: Cells
     autoplay: Cells
     """How many more moves to make at random before pausing."""
+    evenly: Cells
+    """Whether those are even over all moves, and not over the actions first."""
     bot_seed: Cells
     bot_generator: Cells
     wanted: Cells

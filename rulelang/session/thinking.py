@@ -6,7 +6,7 @@ import time
 from collections import defaultdict, deque
 
 from rulelang import bots
-from rulelang.bots.names import read_bot
+from rulelang.bots.names import BY_CHANCE, read_bot
 from rulelang.play.moves import Move
 from rulelang.play.state import State
 
@@ -45,4 +45,4 @@ class Thinking:
 
 
 def _thinks(bot: str) -> bool:
-    return bot != bots.HUMAN and read_bot(bot)[0] != "random"
+    return bot != bots.HUMAN and read_bot(bot)[0] not in BY_CHANCE

@@ -104,6 +104,7 @@ class Builder:
         return parts[0]
 
     parameters = borrowed = shared = random = at_once = repeatedly = timing = same
+    afterwards = aim = same
 
     # Expressions
 
@@ -178,13 +179,17 @@ class Builder:
     while_ = _making(tree.While)
     stop = _making(tree.Stop)
     give = _making(tree.Give)
-    require = _making(tree.Require)
+    arrange = _making(tree.Arrange)
     is_out = _making(tree.Standing, out=True)
     is_playing = _making(tree.Standing, out=False)
     next_turn = _making(tree.NextTurn)
     next_round = _making(tree.NextRound)
     end = _making(tree.End)
     do = same
+
+    def require(self, parts: Parts) -> tree.Require:
+        name, afterwards, test, aim, reason = parts
+        return tree.Require(name, test, reason, bool(afterwards), aim and aim.split()[3])
 
     def exactly(self, parts: Parts) -> Parts:
         return ["exactly", parts[0], None]
@@ -354,13 +359,14 @@ class Builder:
         traits = (*_traits(for_each=parts[1]), *filter(None, parts[3:]))
         return Declaration("die", (parts[0],), value=parts[2], traits=traits)
 
+    def holders(self, parts: Parts) -> tuple[Trait, ...]:
+        return _traits(for_each=parts[0], and_each=parts[1])
+
     def zone(self, parts: Parts) -> Declaration:
-        return Declaration(
-            "zone", parts[0], traits=(*_traits(for_each=parts[1]), *(parts[2] or ()))
-        )
+        return Declaration("zone", parts[0], traits=(*(parts[1] or ()), *(parts[2] or ())))
 
     def track(self, parts: Parts) -> Declaration:
-        traits = (*_traits(for_each=parts[1]), *parts[3:])
+        traits = (*(parts[1] or ()), *parts[3:])
         return Declaration("track", parts[0], value=parts[2], traits=traits)
 
     def define(self, parts: Parts) -> Declaration:

@@ -49,6 +49,7 @@ STATEMENTS = {
     "subtract": "subtract 2 from player.coins",
     "move": "move card to discards   or   move 2 Card from deck to player.hand",
     "deal": "deal 1 Knight to each player   or   deal 5 from deck to each player.hand",
+    "arrange": "arrange grid:",
     "shuffle": "shuffle deck",
     "roll": "roll red_die",
     "show": "show card to player   or   show card.colour to player",

@@ -116,7 +116,9 @@ def _is_a_name(words: list[Word], at: int, start: str) -> bool:
         return following in (None, "(", "[", ".", "takes", "may", "secretly", "chooses", "is")
     if at == 0 and word == "secretly":
         return following != ":"
-    return word == "mixed" and following not in (None, ",")
+    if at == 0 and word == "arrange":
+        return words[-1].text != ":"
+    return word in ("mixed", "growing") and following not in (None, ",")
 
 
 def _after(table: Any, stack: list[int], terminal: str, start: str) -> list[int] | None:

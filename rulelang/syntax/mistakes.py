@@ -237,3 +237,8 @@ def bad_braces(span: Span) -> Problem:
     return Problem(
         "bad-braces", span, message, 'For example: "{player} takes {count(deck)} cards."'
     )
+
+
+def no_picture(line: Line) -> Problem:
+    message = "Under `arrange` goes a picture of the board, and nothing else."
+    return Problem("bad-picture", line.span, message, "Write each row like this: | R |   | k |")

@@ -15,6 +15,7 @@ from rulelang.syntax.forms import DECLARATIONS, TAKE_TABLES, TIMINGS, WORDS
 from rulelang.syntax.grammar import Stuck, grammar
 from rulelang.syntax.scanner import Line, Word, not_indented, outline, scan
 from rulelang.syntax.tree import (
+    Arrange,
     Branch,
     Broken,
     Declaration,
@@ -65,10 +66,10 @@ def row_note(row: Word) -> str:
     return rest if rest.startswith("#") else ""
 
 
-def cells(row: Word) -> list[Name] | None:
+def cells(row: Word, keep_blank: bool = False) -> list[Name] | None:
     """The cells of a table row, or None for a blank row or a ruled line such as `|---|---|`."""
     text = row.text.removesuffix(row_note(row)).rstrip().removesuffix("|") or "|"
-    if not text.strip(_RULING):
+    if not text.strip(_RULING) and not (keep_blank and not text.strip("| \t")):
         return None
     found = []
     for match in re.finditer(r"\|[ \t]*([^|]*)", text):
@@ -153,12 +154,12 @@ class _Parser:
             self.limits.refuse("nesting", line.span)
         return [declared for child in below for declared in self.declarations(child, depth + 1)]
 
-    def table(self, lines: list[Line]) -> tuple[Row, ...]:
+    def table(self, lines: list[Line], keep_blank: bool = False) -> tuple[Row, ...]:
         if len(lines) > 2 + max(self.limits.pieces, self.limits.squares):
             self.limits.refuse("pieces", lines[-1].span)
         if lines and len(lines) * lines[0].words[0].text.count("|") > self.limits.operations:
             self.limits.refuse("operations", lines[0].span)
-        rows = [(cells(line.words[0]), line.span) for line in lines]
+        rows = [(cells(line.words[0], keep_blank), line.span) for line in lines]
         return tuple(Row(tuple(found), span=span) for found, span in rows if found is not None)
 
     def block(self, lines: list[Line], depth: int, start: str = "statement") -> tuple[Any, ...]:
@@ -196,6 +197,16 @@ class _Parser:
 
     def statement(self, line: Line, depth: int, start: str) -> Any:
         found = self.line(line, start)
+        if line.takes_a_picture:
+            rows = [child for child in line.children if child.is_row]
+            line.children = [child for child in line.children if not child.is_row]
+            if isinstance(found, Arrange):
+                if line.children or not rows:
+                    self.problems.append(mistakes.no_picture(line))
+                    return Broken(span=line.span)
+                return evolve(found, picture=self.table(rows, keep_blank=True))
+            if found and rows:
+                self.problems.append(mistakes.stray_row(rows[0]))
         if found is None:
             if line.words[0].text in DECLARATIONS.keys() - {"add", "set"}:
                 self.strays.append(_broken(line))

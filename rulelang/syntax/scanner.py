@@ -61,6 +61,10 @@ class Line:
     def is_row(self) -> bool:
         return self.words[0].kind == "row"
 
+    @property
+    def takes_a_picture(self) -> bool:
+        return self.words[0].text == "arrange" and len(self.words) > 1
+
 
 def after(word: Word) -> Span:
     """The place just behind a word."""
@@ -203,7 +207,7 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
             line.indent = indent
         if line.is_row and len(path) > 1:
             # Rows belong to the heading above them wherever they start.
-            path[1].children.append(line)
+            (path[-1] if path[-1].takes_a_picture else path[1]).children.append(line)
             continue
         while line.indent <= path[-1].indent:
             path.pop()

@@ -157,6 +157,12 @@ class Deal(Node):
 
 
 @frozen(eq=False, repr=False, slots=False)
+class Arrange(Node):
+    board: Expression
+    picture: tuple[Row, ...] = ()
+
+
+@frozen(eq=False, repr=False, slots=False)
 class Shuffle(Node):
     zone: Expression
 
@@ -242,6 +248,9 @@ class Require(Node):
     name: Name
     test: Expression
     reason: Template | None
+    afterwards: bool = False
+    aim: typing.Literal["high", "low"] | None = None
+    """If the `test` is a number that must end up as high, or as low, as possible."""
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -276,8 +285,10 @@ class Broken(Node):
 
 
 Statement: TypeAlias = (
-    Let | Set | Add | Move | Shuffle | Roll | Show | Say | Standing | NextTurn | NextRound | End
-) | (If | ForEach | Repeat | While | Stop | Give | Require | Ask | Call | Deal | Secretly | Broken)
+    (Let | Set | Add | Move | Shuffle | Roll | Show | Say | Standing | NextTurn | NextRound | End)
+    | (If | ForEach | Repeat | While | Stop | Give | Require | Ask | Call | Deal | Secretly)
+    | (Arrange | Broken)
+)
 
 
 # The lines of a scenario

@@ -12,15 +12,16 @@ COUNTS = {
     "othello": [4, 12, 56, 244, 1396, 8200, 55092],
     "checkers": [7, 49, 302, 1469, 7361, 36768, 179255],
     "kalah": [6, 35, 185, 942, 4690, 23233, 114430],
+    "chess": [20, 400, 8902, 197281, 4865609],
 }
 
 
 @pytest.mark.parametrize("name", COUNTS)
 def test_the_interpreter_counts_the_first_depths(name):
-    depth = size(2, 4)
+    depth = size(2, 3 if name == "chess" else 4)
     assert perft(rulelang.load(name), depth, "interpreter") == COUNTS[name][:depth]
 
 
-@pytest.mark.parametrize("name", size(["tictactoe"], COUNTS))
+@pytest.mark.parametrize("name", size(["tictactoe", "chess"], COUNTS))
 def test_the_native_engine_counts_every_depth(name):
     assert perft(rulelang.load(name), len(COUNTS[name]), "native") == COUNTS[name]

@@ -158,6 +158,11 @@ class Appraiser:
             case t.Exits():
                 inside = self.contents(term, self.fact(term.square, names))
                 return self.derived(term, [self.read(term, inside), self.fact(term.side, names)])
+            case t.SideOf():
+                tile = self.fact(term.tile, names)
+                tile = self.contents(term, tile) if term.tile.type.is_place else tile
+                others = (self.fact(part, names) for part in (term.side, term.facing))
+                return self.derived(term, [self.read(term, tile), *others])
             case t.IsEmpty():
                 inside = self.contents(term, self.fact(term.zone, names))
                 return Fact(inside.size, chosen=inside.chosen)
@@ -286,7 +291,10 @@ class Appraiser:
     def _can(self, term: t.Can, names: Names) -> Fact:
         given = {local: self.fact(value, names) for local, value in term.offer.fixed.items()}
         found = self.requirements(term.offer.action, given)
-        return self.derived(term, [self.fact(term.who, names), *found])
+        who = self.fact(term.who, names)
+        if term.offer.action.is_tried and (self.murk.anywhere or self.hidden):
+            found.append(Fact(frozenset({Secret(term, None, who.same)})))
+        return self.derived(term, [who, *found])
 
     def requirements(self, action: t.Action, given: Names) -> list[Fact]:
         """Of all that decides which moves an action has."""
@@ -294,6 +302,8 @@ class Appraiser:
         for local, domain in action.domains.items():
             found.append(self.fact(domain, names))
             names[local] = item_of(found[-1])._replace(secrets=NONE)
+        if action.is_tried or action.aim:
+            found += given.values()
         waiting = list(reversed(action.guards))
         while waiting:
             match waiting.pop():

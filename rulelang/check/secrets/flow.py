@@ -449,7 +449,12 @@ class _Tracer:
         facts = self.appraiser.requirements(action, given)
         read = NONE.union(*(unordered(fact.secrets) for fact in facts))
         self.suspect("offering", line, read & earlier)
-        if read or any(fact.murky and fact.whose for fact in facts):
+        if (
+            read
+            or action.is_tried
+            or action.aim
+            or any(fact.murky and fact.whose for fact in facts)
+        ):
             self.secrecy.veiled.add(line)
 
     def picked(self, line: s.Ask, local: Local, domain: Fact, who: Token) -> Fact:

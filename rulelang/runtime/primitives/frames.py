@@ -41,6 +41,8 @@ def clear_up(t: Tabletop) -> None:
     for level in range(min(t.depth[0], TRAIL)):
         t.trail[level] = 0
     t.height[0], t.depth[0], t.asked[0], t.question[0] = 0, 0, -1, -1
+    if t.memory_count:
+        t.remembered[0] = 0
     if t.has_hush:
         t.hush[0] = 0
     if t.conceals:

@@ -3,7 +3,7 @@ in exactly one."""
 
 from __future__ import annotations
 
-from rulelang.runtime.primitives import chance, knowledge, tape, witness
+from rulelang.runtime.primitives import chance, knowledge, positions, tape, witness
 from rulelang.runtime.primitives.chance import WORD, below
 from rulelang.runtime.primitives.knowledge import arrive, gather, identity_of, lose_track
 from rulelang.runtime.tabletop import BAG, NOTHING, Tabletop
@@ -12,7 +12,12 @@ from rulelang.runtime.tabletop import BAG, NOTHING, Tabletop
 def move(t: Tabletop, piece: int, zone: int, under: int, facing: int) -> None:
     """`facing` is NOTHING to leave a tile as it lies."""
     source = t.zone_of[piece]
+    if t.memory_count:
+        positions.toggle(t, source)
     unlink(t, piece)
+    if t.memory_count:
+        positions.toggle(t, source)
+        positions.toggle(t, zone)
     if t.plane_words and source < t.square_count:
         unmark(t, piece, source)
     if t.facings and not t.face_count[piece]:
@@ -26,7 +31,9 @@ def move(t: Tabletop, piece: int, zone: int, under: int, facing: int) -> None:
         link(t, piece, zone, t.bottom[zone], NOTHING)
     else:
         link(t, piece, zone, NOTHING, t.top[zone])
-    if t.secrets:
+    if t.memory_count:
+        positions.toggle(t, zone)
+    if t.secrets and not (t.looks_ahead and t.triers[0]):
         knew = t.known[piece]
         arrive(t, piece, zone)
         if t.replays and t.witness[0]:
@@ -85,7 +92,9 @@ def shuffle(t: Tabletop, zone: int) -> None:
     scramble(t, count)
     if t.replays and t.witness[0]:
         witness.shuffle(t, zone, count)
+    positions.toggle(t, zone)
     restack(t, zone, count)
+    positions.toggle(t, zone)
     t.fuel[0] -= 16 * count
     if t.secrets:
         lose_track(t, count, 0)
@@ -125,7 +134,9 @@ def pick_value(t: Tabletop, first: int, count: int) -> int:
 
 
 def roll(t: Tabletop, die: int) -> None:
+    positions.toggle(t, t.zone_of[die])
     chance.throw(t, die)
+    positions.toggle(t, t.zone_of[die])
     if t.secrets:
         zone = t.zone_of[die]
         knowledge.stop_showing(t, die)
@@ -150,10 +161,12 @@ def alter(t: Tabletop, piece: int, owner: int, facing: int) -> None:
     zone = t.zone_of[piece]
     if t.plane_words and zone < t.square_count:
         clear_planes(t, piece, zone)
+    positions.toggle(t, zone)
     if t.owners:
         t.owner[piece] = owner
     if t.facings and not t.face_count[piece]:
         t.facing[piece] = facing
+    positions.toggle(t, zone)
     if t.plane_words and zone < t.square_count:
         mark_all(t, zone)
 

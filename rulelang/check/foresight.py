@@ -1,0 +1,167 @@
+"""What looks ahead or back: `afterwards`, `as high as possible`, and `times_seen`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from rulelang.check import coercion
+from rulelang.check.operands import typed
+from rulelang.check.scopes import Checking, Scope, unknown
+from rulelang.model import statements as model
+from rulelang.model import terms, types
+from rulelang.model.parts import terms_in
+from rulelang.model.statements import Procedure, Statement
+from rulelang.model.terms import Term
+from rulelang.problems import Problem, Span
+from rulelang.syntax import tree
+
+_UNCERTAIN = model.Roll | model.Shuffle | model.Pick | model.Ask
+
+
+def outside_name(term: Term) -> terms.Variable | None:
+    """One that the term reads, and that the lines around it bring in."""
+    own, waiting, read = set[terms.Local](), [term], []
+    for part in waiting:
+        waiting += terms.parts(part)
+        fields = (getattr(part, name, None) for name in ("item", "reached"))
+        own.update(each for each in fields if isinstance(each, terms.Local))
+        own.update([part.local] if isinstance(part, terms.With) else [])
+        read += [part] if isinstance(part, terms.Variable) else []
+    return next((each for each in read if each.local not in own), None)
+
+
+def times_seen(scope: Scope, node: tree.Call) -> Term:
+    things, within = [], None
+    for argument in node.arguments:
+        if argument.name is None:
+            things.append(_thing(scope, argument.value))
+        elif argument.name.text == "within" and within is None:
+            within = typed(scope, argument.value, types.NUMBER)
+        else:
+            message = "`times_seen` takes the things to compare, and perhaps once `within:`."
+            return scope.report("unknown-parameter", argument.name.span, message)
+    if not things:
+        advice = "Name what makes a position, as in `times_seen(grid, player)`."
+        return scope.report("missing-argument", node.span, "What has been seen?", advice)
+    if any(map(terms.rests_on_a_mistake, things)):
+        return unknown(node.span)
+    listed = terms.ListOf(types.list_of(types.NUMBER), node.span, tuple(things))
+    memories, key = scope.checking.memories, (scope.home, *(each.span.text for each in things))
+    if key not in memories:
+        memories[key] = len(scope.checking.rules.memories)
+        scope.checking.rules.memories.append(listed)
+    return terms.TimesSeen(types.NUMBER, node.span, memories[key], listed, within)
+
+
+def _thing(scope: Scope, node: tree.Expression) -> Term:
+    thing = coercion.plain(scope, scope.term(node))
+    thing = thing if thing.type.is_simple and not thing.type.is_place else _as_named(scope, thing)
+    if name := outside_name(thing):
+        message = f"`times_seen` is noted between turns, where `{name.span.text}` is not known."
+        advice = "Give it boards, zones, trackers, `player`, or definitions made of those."
+        return scope.report("bad-memory", name.span, message, advice)
+    parts = list(terms.within(thing))
+    if any(isinstance(part, terms.TimesSeen | terms.Can) for part in parts):
+        return scope.report("bad-memory", thing.span, "A position is made of what is on the table.")
+    if isinstance(thing, terms.SquaresOf) and thing.board.hidden:
+        return _secret(scope.checking, thing)
+    return thing
+
+
+def _as_named(scope: Scope, thing: Term) -> Term:
+    """A zone stands for its pieces. A square, as a tracker may hold one, is just that square."""
+    return thing if thing.type is types.SQUARE else coercion.many(scope, thing)
+
+
+def _secret(checking: Checking, thing: Term) -> Term:
+    message = (
+        f"Not everyone can see all of `{thing.span.text}`, so nobody could count repeats of it."
+    )
+    return checking.report("bad-memory", thing.span, message, "Compare only what lies in the open.")
+
+
+def check_all(checking: Checking) -> None:
+    rules = checking.rules
+    for thing in (thing for memory in rules.memories for thing in memory.items):
+        if rules.secrecy.conceals and isinstance(thing, terms.SquaresOf):
+            _secret(checking, thing)
+    for procedure in rules.procedures:
+        if procedure.action and procedure.action.is_tried:
+            _check_tried(checking, procedure, procedure.action)
+    for line in model.statements_of(rules.procedures if rules.looks_ahead else ()):
+        for offer in line.question.offers if isinstance(line, model.AtOnce) else ():
+            if offer.action.aim:
+                message = "Nobody can look to the end of the turn while others choose `at once`."
+                checking.report("bad-at-once", offer.action.aim.requirement.point.span, message)
+
+
+def _check_tried(checking: Checking, effect: Procedure, action: terms.Action) -> None:
+    tests = [guard.test for guard in action.requirements() if guard.afterwards]
+    effects = {each.action: each for each in checking.rules.procedures}
+    if again := _asks_about(action, effects, effect.body, tests, set()):
+        message = (
+            f"To try `{action.name}` for its `afterwards`, play would have to try it again here."
+        )
+        advice = "Ask this after the action, in the turn or the step that offers it."
+        checking.report("circular-define", again, message, advice)
+        return
+    read = {part for test in tests for part in map(_changeable, terms.within(test))} - {None}
+    horizon: Statement | None = None
+    for line in _in_order(effect.body, {effect}):
+        horizon = horizon or (line if _is_uncertain(line) else None)
+        changed = _changeable(line.target) if isinstance(line, model.Set | model.Add) else None
+        if horizon and ("face" if isinstance(line, model.Roll) else changed) in read:
+            message = (
+                f"`afterwards` tries the move only as far as line {horizon.span.line},"
+                " since nobody can know what comes of that line."
+            )
+            advice = "Do what the requirement is about before that line, or test it with `if`."
+            checking.rules.warnings.append(
+                Problem("cannot-foresee", tests[0].span, message, advice, warning=True)
+            )
+            return
+
+
+def _is_uncertain(line: Statement) -> bool:
+    return isinstance(line, _UNCERTAIN) or (isinstance(line, model.Move) and line.at_random)
+
+
+def _changeable(term: Term) -> object:
+    if isinstance(term, terms.TrackerOf):
+        return term.tracker
+    return "face" if isinstance(term, terms.Face) else None
+
+
+def _in_order(body: Iterable[Statement], entered: set[Procedure]) -> Iterator[Statement]:
+    for line in body:
+        yield line
+        yield from _in_order(model.nested(line), entered)
+        called = [line.procedure] if isinstance(line, model.Do) else getattr(line, "effects", ())
+        for procedure in called:
+            if procedure not in entered:
+                entered.add(procedure)
+                yield from _in_order(procedure.body, entered)
+
+
+def _asks_about(
+    action: terms.Action,
+    effects: dict[terms.Action | None, Procedure],
+    body: model.Body,
+    others: object,
+    seen: set[terms.Action],
+) -> Span | None:
+    """Where these lines and terms come to offer the action, or to ask who `can` take it."""
+    lines = list(model.carried_out(body))
+    found = (part for term in terms_in([lines, others]) for part in terms.within(term))
+    offers = [part.offer for part in found if isinstance(part, terms.Can)]
+    offers += [offer for line in lines if isinstance(line, model.Ask) for offer in line.offers]
+    for offer in offers:
+        other = offer.action
+        if other.span == action.span:
+            return offer.span
+        if other not in seen:
+            seen.add(other)
+            inner = effects[other].body if other.is_tried and other in effects else ()
+            if again := _asks_about(action, effects, inner, other, seen):
+                return again
+    return None
