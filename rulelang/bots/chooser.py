@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from rulelang.bots import memory, race
 from rulelang.bots.memory import TO_THE_END
-from rulelang.bots.names import read_bot
+from rulelang.bots.names import BY_CHANCE, read_bot
 from rulelang.model.statements import Scored
 from rulelang.play.engines import check_status, machine_for
 from rulelang.play.loaded_rules import LoadedRules
@@ -57,6 +57,12 @@ def search_style(machine: Machine) -> Style:
     return Style(4000, horizon=4 * seats + 1)
 
 
+def _tries_evenly(machine: Machine) -> bool:
+    """Whether tries are played like `uniform`, which does not pass half the time in Go."""
+    rules = machine.program.rules
+    return not rules.hint and not rules.has_secrets
+
+
 def bot_machine(game: LoadedRules, engine: str | None = None) -> Machine:
     """This thread's machine on which every bot can decide. The first call compiles it."""
     rules, seats = game.rules, range(game.players)
@@ -94,7 +100,8 @@ def decide(machine: Machine, bot: str, seed: int, past: Past | None = None) -> b
     """
     name, iterations = read_bot(bot)
     machine.table.bot_seed[0] = bot_seed_for(seed & WORD)
-    if name == "random":
+    machine.table.evenly[0] = name == "uniform" or (name == "search" and _tries_evenly(machine))
+    if name in BY_CHANCE:
         check_status(machine, machine.table.run(DRAW))
         return True
     if machine.table.replays:

@@ -33,7 +33,7 @@ def _new_file(_: click.Context, __: click.Parameter, path: str | None) -> str | 
 seats_option = click.option(
     "--seats",
     metavar="NAMES",
-    help="Who sits where, with commas between: human, random, greedy, search or "
+    help="Who sits where, with commas between: human, random, uniform, greedy, search or "
     "search:ITERATIONS. One name fills every seat.",
 )
 save_option = click.option(

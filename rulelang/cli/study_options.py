@@ -42,7 +42,7 @@ _OPTIONS = [
     click.option(
         "--seats",
         metavar="BOTS",
-        help="random, greedy (the default), search or search:ITERATIONS."
+        help="random, uniform, greedy (the default), search or search:ITERATIONS."
         " One name fills every seat; or give one for each, with commas.",
     ),
     common.players_option,

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple, TypeVar, assert_never
 
 from rulelang.model import events as e
@@ -50,6 +50,7 @@ class _PrivateLine(Line):
 _PUTTING = ("place", "put", "lay", "drop", "play", "build", "set")
 """Verbs whose object is the piece, though the move names only where it goes."""
 _MOST_TOLD = 40
+_LONGEST_LAYOUT = 5
 
 
 class Passage(NamedTuple):
@@ -75,18 +76,56 @@ def passages(
         positions, run = zip(*group, strict=True)
         runs.append(Passage(None, list(run), positions[-1]))
     found = []
+    if not _all(e.Chose, events):
+        runs = deque(_with_layouts(narrator, runs))
     while runs:
+        if runs[0].line:
+            found.append(runs.popleft())
+            continue
         _, run_events, end = runs.popleft()
         if isinstance(first := run_events[0], e.Declined) and not viewer.knows(first.heard):
             text = f"{narrator.words.seat(first.seat)} chooses in secret."
             found.append(Passage(Line("move", text), run_events, end))
         elif isinstance(chose := run_events[0], e.Chose):
-            text, says_it_all = narrator.chose(chose, _all(Moved, runs[0].events) if runs else [])
-            _, moved, end = runs.popleft() if says_it_all else Passage(None, [], end)
-            found.append(narrator.passage(Line("move", text), [chose, *moved], end))
+            text, count = _move(narrator, chose, [run.events for run in islice(runs, 2)])
+            for _ in range(count):
+                _, moved, end = runs.popleft()
+                run_events += moved
+            found.append(narrator.passage(Line("move", text), run_events, end))
         else:
             found.append(narrator.passage(narrator.line(run_events), run_events, end))
     return found
+
+
+def _move(narrator: _Narrator, chose: e.Chose, runs: list[list[Event]]) -> tuple[str, int]:
+    """The words for a move, and how many of the runs that follow they tell as well."""
+    first, second, *_ = [_all(Moved, run) for run in [*runs, [], []]]
+    text, says_it_all = narrator.chose(chose, first)
+    makes_room = first and second and first[0].source.family is None and first[0].zone.family
+    if not says_it_all and makes_room and first[0].heard == second[0].heard == chose.heard:
+        arrival, says_it_all = narrator.chose(chose, second)
+        return (f"{arrival} {capital(narrator.moved(first))}", 2) if says_it_all else (text, 0)
+    return text, int(says_it_all)
+
+
+def _with_layouts(narrator: _Narrator, runs: Iterable[Passage]) -> Iterator[Passage]:
+    """The table shows an opening position better than many lines would."""
+    last_moved = {event.piece.number: event for event in _all(Moved, narrator.events)}
+
+    def is_set_out(event: Event) -> bool:
+        if not isinstance(event, Moved) or event.zone.family or event.heard != EVERYONE:
+            return False
+        return narrator.words.knows(event.piece) and last_moved[event.piece.number] is event
+
+    for is_layout, group in groupby(runs, lambda run: all(map(is_set_out, run.events))):
+        parts = list(group)
+        if is_layout and len(parts) > _LONGEST_LAYOUT:
+            events = [event for part in parts for event in part.events]
+            yield Passage(
+                Line("table", f"{len(events)} pieces are set out."), events, parts[-1].end
+            )
+        else:
+            yield from parts
 
 
 def _all(kind: type[_E], run: Sequence[Event]) -> list[_E]:
@@ -141,7 +180,7 @@ class _Narrator:
         supply, box = self.components.supply, self.components.box
         if source.number == zone.number or _is_quiet(zone):
             return True
-        if piece.design.kind.faces and supply in (source.number, zone.number):
+        if supply in (source.number, zone.number) and self.is_like_a_die(piece):
             return True
         if zone.number == box:
             return source.number == supply or _is_quiet(source)
@@ -149,6 +188,10 @@ class _Narrator:
             return False
         is_stock = piece.design.kind.per_player and zone.family.per == "player"
         return zone.family.sight == "face down" or (is_stock and isinstance(self.heard[0], Moved))
+
+    def is_like_a_die(self, piece: Piece) -> bool:
+        looks, kind = self.components.looks, piece.design.kind
+        return bool(kind.faces) or (kind in looks and looks[kind].shape == "die")
 
     def topic(self, event: Event) -> object:
         """Events in a row with one topic make one sentence."""
@@ -165,6 +208,8 @@ class _Narrator:
             case e.Clued(piece, column, seats):
                 value = piece.design.values[column] if self.sees_clue(event) else None
                 return "clued", piece.zone, column, seats, value
+            case e.Added(tracker, holder, amount) if tracker.one_of:
+                return "added", tracker.one_of.series, holder.content, amount > 0
             case e.Added(tracker, holder):
                 return "added", tracker, holder.content
             case e.Rolled(die):
@@ -241,6 +286,9 @@ class _Narrator:
                 text = self.showed([each.piece for each in _all(e.Shown, run)], seats)
             case e.Clued():
                 return Line("say", self.clued(_all(e.Clued, run)))
+            case e.Added(tracker) if tracker.one_of:
+                gain = self.added_to_series(_all(e.Added, run))
+                return Line("gain", capital(gain)) if gain else None
             case e.Added(tracker, holder):
                 gain = self.added(tracker, holder, sum(each.amount for each in _all(e.Added, run)))
                 return Line("gain", capital(gain)) if gain else None
@@ -394,6 +442,11 @@ class _Narrator:
         origin = None if is_offstage else self.place(source)
         ends = list(dict.fromkeys(self.place(event.zone) for event in run))
         start = f" from {origin}" if origin and [origin] != ends else ""
+        if zone.family and source.family is None and is_participle(self.words.name(zone.family)):
+            by = f" by {ends[0]}" if ends[0] and not at_home else ""
+            return (
+                f"{what} on {origin} {'is' if one else 'are'} {self.words.name(zone.family)}{by}."
+            )
         if zone.family and ends[0] in (None, origin):
             return f"{what} {'is' if one else 'are'} {self.words.name(zone.family)}{start}."
         where = listing(map(str, ends), most=_MOST_TOLD)
@@ -471,6 +524,26 @@ class _Narrator:
             return f"{who}'s {name} {change}."
         things = name[:-1] if abs(amount) == 1 else name
         return f"{who} {'gains' if amount > 0 else 'loses'} {abs(amount)} {things}."
+
+    def added_to_series(self, run: list[e.Added]) -> str | None:
+        """`Seat 1's store loses 1 timber and 2 clay.`"""
+        amounts = Counter[str]()
+        for event in run:
+            assert event.tracker.one_of
+            series, key = event.tracker.one_of
+            amounts[self.words.simple(series.key, key)] += abs(event.amount)
+        if not +amounts or series.per == "square":
+            return None
+        things = listing((f"{n} {thing}" for thing, n in (+amounts).items()), most=_MOST_TOLD)
+        name, is_gain = self.words.name(series), run[0].amount > 0
+        if series.key is not types.PLAYER and series.per != "game" and is_participle(name):
+            change = "more" if is_gain else "fewer"
+            return f"{self.words.value(run[0].holder)} has {change} {name}: {things}."
+        whose = "the" if series.per == "game" else f"{self.words.value(run[0].holder)}'s"
+        if series.key is types.PLAYER:
+            things = listing((f"{n} for {seat}" for seat, n in (+amounts).items()), most=_MOST_TOLD)
+        verb = "gain" if is_gain else "lose"
+        return f"{whose} {name} {verb if name.endswith('s') else with_s(verb)} {things}."
 
     def changed_hands(self, pieces: list[Piece]) -> str:
         squares = {self.words.simple(types.SQUARE, piece.zone): None for piece in pieces}

@@ -17,7 +17,19 @@ from rulelang.model.words import Subject
 from rulelang.problems import listing
 
 _PARTICIPLES = (
-    *("bought", "built", "caught", "chosen", "dealt", "drawn", "found", "held", "hidden", "kept"),
+    *(
+        "borne",
+        "bought",
+        "built",
+        "caught",
+        "chosen",
+        "dealt",
+        "drawn",
+        "found",
+        "held",
+        "hidden",
+        "kept",
+    ),
     *("laid", "lost", "paid", "shown", "slain", "sold", "spent", "stolen", "taken", "used", "won"),
 )
 _EMPTY_NAMES = (
@@ -58,7 +70,7 @@ def is_participle(name: str) -> bool:
     """Whether a name such as `drawn` or `turned up` says what was done, and so takes no `the`."""
     first, *rest = spoken(name).split() or [""]
     regular = len(first) > 4 and first.endswith("ed") and not first.endswith("eed")
-    return (regular or first in _PARTICIPLES) and set(rest) <= {"up", "down", "out", "aside"}
+    return (regular or first in _PARTICIPLES) and set(rest) <= {"up", "down", "out", "off", "aside"}
 
 
 def counted(count: int, noun: str) -> str:

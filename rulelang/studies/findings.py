@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from rulelang.bots.names import BY_CHANCE
 from rulelang.play.words import capital
 from rulelang.problems import counted, listing
 from rulelang.studies.doubts import is_too_broken
@@ -319,10 +320,10 @@ def _usage(details: Data) -> Iterator[Finding]:
 
 def about_the_bots(seats: list[str], for_score: bool) -> str:
     """How far these bots stand for people."""
-    if "random" in seats:
+    if bot := next((bot for bot in BY_CHANCE if bot in seats), None):
         aim, question = ("score", "real scores") if for_score else ("win", "balance")
         return (
-            f"The random bot does not try to {aim}, so it tests that the rules work more than how"
+            f"The {bot} bot does not try to {aim}, so it tests that the rules work more than how"
             f" they play. For {question}, use --seats search."
         )
     if "greedy" in seats:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulelang.bots.chooser import bot_machine, decide
+from rulelang.bots.names import BY_CHANCE
 from rulelang.play import faults
 from rulelang.play.engines import machine_for
 from rulelang.play.playouts import FAULTED, PLAYOUTS, play_on, random_games
@@ -105,7 +106,7 @@ def _games(plan: Plan, arm: Arm, seeds: range, tally: Tally) -> Iterator[Results
 
 def _random_games(plan: Plan, arm: Arm, seeds: range, machine: Machine) -> Iterator[Results]:
     parts: list[Results] = []
-    for batch in random_games(arm.game(), seeds, plan.engine):
+    for batch in random_games(arm.game(), seeds, plan.engine, arm.evenly):
         columns: list[Any] = [np.frombuffer(column, np.int32) for column in batch[1:]]
         columns[-1] = columns[-1].reshape(len(batch.seeds), -1)
         columns.append(np.empty((len(batch.seeds), 0), np.int32))
@@ -143,6 +144,7 @@ def _step_through(
 
 def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int, tally: Tally) -> int:
     table, counter = machines[0], machines[-1]
+    counter.table.evenly[0] = arm.evenly
     if plan.watched:
         status = counter.call(watcher.begin, seed & WORD)
     if plan.watched and arm.all_random:
@@ -162,7 +164,7 @@ def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int, t
     while status == WAITING:
         bot = arm.seats[t.asked[0]]
         tally.lost += not decide(table, bot, seed, past)
-        tally.thought += bot != "random"
+        tally.thought += bot not in BY_CHANCE
         answer = answer_of(table) if past else b""
         # Counting would slow the bots down, so the watcher follows the game on its own machine.
         if plan.watched:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from rulelang.bots import HUMAN, parse_seats
+from rulelang.bots import BY_CHANCE, HUMAN, parse_seats
 from rulelang.play.game import Game, Recipe
 from rulelang.problems import printable
 from rulelang.shell import setting
@@ -66,7 +66,12 @@ class Arm:
 
     @property
     def all_random(self) -> bool:
-        return set(self.seats) == {"random"}
+        """Whether one bot that does not think has every seat."""
+        return self.seats[0] in BY_CHANCE and len(set(self.seats)) == 1
+
+    @property
+    def evenly(self) -> bool:
+        return self.seats[0] == "uniform"
 
 
 @functools.lru_cache(2 * MOST_ARMS)

@@ -47,14 +47,17 @@ class _Lead(NamedTuple):
     seed: int = 0
     moves: int = 0
     record: Record | None = None
+    evenly: bool = False
+    """Whether `uniform` played it, and not `random`."""
 
     def followed(self, engine: str | None) -> Finding:
         if self.game is None:
             return Finding(self.problem, self.setting, self.record)
+        played = shrinker.Played(self.game, self.seed, self.evenly)
         if self.problem.code == shrinker.STUCK:
-            problem, record = shrinker.stuck_game(self.game, self.seed, engine)
+            problem, record = shrinker.stuck_game(played, engine)
         else:
-            problem, record = shrinker.faulty_game(self.game, self.seed, self.moves, self.problem)
+            problem, record = shrinker.faulty_game(played, self.moves, self.problem)
         return Finding(problem, self.setting, record)
 
 
@@ -67,33 +70,39 @@ class Hunt:
         self._leads: dict[tuple[str, str], _Lead] = {}
 
     def search(self, setting: Setting, seeds: range) -> None:
-        """Play the random games of these seeds; fewer, if many of them go wrong."""
+        """Play the games of these seeds, half by `random` and then half by `uniform`."""
         try:
             game = self.game.with_settings(setting.players, setting.options)
         except RulesError as error:
             for problem in error.problems:
                 self._keep(_Lead(problem, setting))
             return
+        half = (len(seeds) + 1) // 2
+        halves = (seeds[:half], False), (seeds[half:], True)
+        if all(self._play(game, setting, part, evenly) for part, evenly in halves):
+            self._inspect(game, setting, seeds[0])
+            for leak in leaks_in(game, seeds, _WATCHED_MOVES):
+                self._keep(_Lead(leak.problem, setting, record=leak.record))
+
+    def _play(self, game: Game, setting: Setting, seeds: range, evenly: bool) -> bool:
+        """Gives whether it is worth going on: not if games are slow, or many go wrong."""
         bad = slow = 0
         unfinished = len(game.endings) - 1
-        for batch in random_games(game, seeds, self.engine):
+        for batch in random_games(game, seeds, self.engine, evenly):
             for seed, ending, moves in zip(batch.seeds, batch.endings, batch.moves, strict=True):
                 self.games += 1
                 if ending not in (FAULTED, unfinished):
                     continue
                 problem = self._fault(game, seed) if ending == FAULTED else shrinker.endless(game)
-                self._keep(_Lead(problem, setting, game, seed, moves))
+                self._keep(_Lead(problem, setting, game, seed, moves, evenly=evenly))
                 self.bad_games += 1
                 bad, slow = bad + 1, slow + (problem.code in shrinker.SLOW)
                 if bad == _ENOUGH_BAD_GAMES or slow == _ENOUGH_SLOW_GAMES:
-                    return
-        if not slow:
-            self._inspect(game, setting, seeds[0])
-            for leak in leaks_in(game, seeds, _WATCHED_MOVES):
-                self._keep(_Lead(leak.problem, setting, record=leak.record))
+                    return False
+        return not slow
 
     def _fault(self, game: Game, seed: int) -> Problem:
-        # A machine that `random_games` is using keeps the first state in slot 0 between batches.
+        # A machine that `random_games` is using keeps its bot, and the first state in slot 0.
         machine = machine_for(game, PLAYOUTS, self.engine)
         begin_game(machine.table, seed)
         while (status := machine.call(play_on, _MOVES_AT_A_TIME)) == WAITING:
@@ -107,7 +116,7 @@ class Hunt:
 
     def _inspect(self, game: Game, setting: Setting, seed: int) -> None:
         """Random play never lists all moves, draws the table or asks for a hint. This does."""
-        if failure := shrinker.random_game(game, seed, _INSPECTED_MOVES, inspecting=True):
+        if failure := shrinker.random_game(shrinker.Played(game, seed), _INSPECTED_MOVES, True):
             self._keep(_Lead(failure.problem, setting, game, seed, len(failure.moves)))
         elif clash := first_clash(game, seed):
             self._keep(_Lead(clash.problem, setting, record=clash.record))

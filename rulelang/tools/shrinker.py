@@ -33,6 +33,14 @@ class Failure(NamedTuple):
         return [entry.move for entry in self.record.entries] + failed
 
 
+class Played(NamedTuple):
+    """The game that the `random` bot plays from a seed, or with `evenly` the `uniform` bot."""
+
+    game: Game
+    seed: int
+    evenly: bool = False
+
+
 def kind(problem: Problem) -> tuple[str, str]:
     return problem.code, str(problem.span)
 
@@ -60,14 +68,15 @@ def _attempt(game: Game, seed: int, play: Callable[[Match], None]) -> Failure | 
     return None
 
 
-def random_game(game: Game, seed: int, moves: int, inspecting: bool = False) -> Failure | None:
-    """The fault, if any, within this many moves of the `random` bot's game of this seed."""
+def random_game(played: Played, moves: int, inspecting: bool = False) -> Failure | None:
+    """The fault, if any, within this many moves."""
+    game, seed, evenly = played
 
     def play(match: Match) -> None:
         while len(match.entries) < moves and not match.state.over:
             if inspecting:
                 inspect(match.state)
-            match.play(match.state.random_move(seed))
+            match.play(match.state.random_move(seed, evenly))
 
     return _attempt(game, seed, play)
 
@@ -83,9 +92,10 @@ def _replayed(game: Game, seed: int, moves: Iterable[str]) -> Failure | None:
     return _attempt(game, seed, play)
 
 
-def faulty_game(game: Game, seed: int, length: int, problem: Problem) -> tuple[Problem, Record]:
+def faulty_game(played: Played, length: int, problem: Problem) -> tuple[Problem, Record]:
     """Leave out runs of moves, long runs first, for as long as the same fault follows."""
-    best = random_game(game, seed, length)
+    game, seed, _ = played
+    best = random_game(played, length)
     if best is None:
         raise AssertionError(f"The engines disagree about the game of seed {seed}:\n{problem}")
     budget = 0 if best.problem.code in SLOW else _SHRINKING_MOVES
@@ -114,12 +124,13 @@ def endless(game: Game, evidence: str = "") -> Problem:
     return Problem(STUCK, game.rules.phases["turn"].span, message, advice)
 
 
-def stuck_game(game: Game, seed: int, engine: str | None) -> tuple[Problem, Record]:
+def stuck_game(played: Played, engine: str | None) -> tuple[Problem, Record]:
     """The game up to where it is stuck: from there, random play never comes to an ending."""
+    game, seed, evenly = played
 
     def is_stuck(state: State) -> bool:
         try:
-            ends = (play_out(state, seed + n, engine).result for n in range(_TRIES))
+            ends = (play_out(state, seed + n, engine, evenly).result for n in range(_TRIES))
             return all(end and end.ending == game.endings[-1] for end in ends)
         except RulesError:
             return False
@@ -130,7 +141,7 @@ def stuck_game(game: Game, seed: int, engine: str | None) -> tuple[Problem, Reco
             break
         for _ in range(max(1, len(match.entries))):
             if not match.state.over:
-                match.play(match.state.random_move(seed))
+                match.play(match.state.random_move(seed, evenly))
     if not stuck:
         evidence = "Other games from the same position do end, so it may only be very long.\n"
         return endless(game, evidence), match.record()

@@ -77,10 +77,10 @@ def test_a_fault_is_shrunk_to_a_record_that_reproduces_it(engine):
 def test_shrinking_leaves_out_the_moves_that_do_not_matter():
     game = load("count.rules", text=FAULTY)
     seed, long = max(
-        ((seed, shrinker.random_game(game, seed, 100)) for seed in range(10)),
+        ((seed, shrinker.random_game(shrinker.Played(game, seed), 100)) for seed in range(10)),
         key=lambda pair: len(pair[1].moves),
     )
-    _, record = shrinker.faulty_game(game, seed, len(long.moves), long.problem)
+    _, record = shrinker.faulty_game(shrinker.Played(game, seed), len(long.moves), long.problem)
     assert len(long.moves) > 6 and len(record.entries) == 2
 
 
