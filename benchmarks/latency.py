@@ -43,6 +43,18 @@ def prompts_with_nine_cards(wanted: int = 25) -> list[float]:
     return seconds
 
 
+def chess_prompts(games: int = 3, moves: int = 80) -> list[float]:
+    game, seconds = rulelang.load("chess"), []
+    for seed in range(games):
+        state = game.start(seed)
+        while state.turns <= moves and not state.over:
+            move, start = state.random_move(seed, evenly=True), time.perf_counter()
+            state.play(move)
+            state.view(state.seat), state.moves(), state.story(state.seat)
+            seconds.append(time.perf_counter() - start)
+    return seconds
+
+
 def compile_seconds(cache: str) -> float:
     environment = os.environ | {"RULELANG_CACHE": cache}
     return float(subprocess.check_output([sys.executable, "-c", _COMPILE], env=environment))
@@ -65,10 +77,8 @@ def seconds_to_stop() -> float:
 
 
 def main() -> None:
-    prompts = prompts_with_nine_cards()
-    print(
-        f"prompt with nine cards: {statistics.median(prompts):.3f} s, at worst {max(prompts):.3f} s"
-    )
+    for name, prompts in (("nine cards", prompts_with_nine_cards()), ("chess", chess_prompts())):
+        print(f"prompt, {name}: {statistics.median(prompts):.3f} s, at worst {max(prompts):.3f} s")
     cold, warm = [], []
     for _ in range(3):
         with tempfile.TemporaryDirectory() as cache:
