@@ -58,7 +58,9 @@ def _tabulated(w: Writer, term: t.Defined, bound: dict[Local, Value], env: Env) 
 
 def _can_be_called(w: Writer, term: t.Defined, bound: dict[Local, Value], env: Env) -> bool:
     """A call works out its lists in full, and so could fail where the copy would have stopped."""
-    is_whole = not term.type.is_many or term.type == types.SQUARES
+    body = term.definition.body
+    is_search = isinstance(body.value if isinstance(body, t.Marked) else body, t.Spread)
+    is_whole = not term.type.is_many or term.type == types.SQUARES or is_search
     are_whole = all(isinstance(arg, Kept) or not isinstance(arg, Items) for arg in bound.values())
     is_onlooker = env.chooser == w.onlooker
     return is_whole and are_whole and not (w.keeps_draws or w.excuse or is_onlooker)
