@@ -7,6 +7,7 @@ made an explicit fault, so a clamp never changes a result.
 
 from __future__ import annotations
 
+from rulelang.native.rows import Row, row_in
 from rulelang.native.symbols import Symbols
 from rulelang.runtime import ir
 from rulelang.runtime.ir import (
@@ -198,9 +199,14 @@ class Function:
             return self.emit(f"zext i1 {self.test(value)} to i64")
         if value.name == "observed":
             return "0"
+        if value.name == "|" and (row := row_in(value)):
+            return self.row(row, self.type(value))
         if value.name == "select":
             test, type = self.test(value.args[0]), self.type(value)
-            return self.select(test, type, self.value(value.args[1]), self.value(value.args[2]))
+            yes, no = map(self.value, value.args[1:])
+            # LLVM would make a branch of a choice in a loop, which play is too random to predict.
+            is_close = isinstance(value.args[0], Op) and value.args[0].name == "=="
+            return self.select(test, type, yes, f"{no}, !unpredictable !{{}}" if is_close else no)
         type, args = (
             self.type(value if value.name == "single" else value.args[0]),
             [self.value(a) for a in value.args],
@@ -210,6 +216,23 @@ class Function:
         if value.name in ("//", "%"):
             return self.division(value.name, *args)
         return self.on_bits(value.name, type, args)
+
+    def row(self, row: Row, type: str) -> str:
+        first = (row.among & -row.among).bit_length() - 1
+        count = row.among.bit_length() - first
+        vector = f"<{count} x i32>"
+
+        def side(of: Column | int) -> str:
+            if isinstance(of, int):
+                return f"<{', '.join([f'i32 {of}'] * count)}>"
+            address = self.address(of, Const(first), False)
+            return self.emit(f"load {vector}, ptr {address}, align 4, {self.module.tag(of)}")
+
+        left, right = map(side, row.sides)
+        passed = self.emit(f"icmp {_COMPARISONS[row.comparison]} {vector} {left}, {right}")
+        bits = self.emit(f"bitcast <{count} x i1> {passed} to i{count}")
+        bits = self.emit(f"shl {type} {self.emit(f'zext i{count} {bits} to {type}')}, {first}")
+        return self.emit(f"and {type} {bits}, {row.among}")
 
     def select(self, test: str, type: str, yes: str, no: str) -> str:
         return self.emit(f"select i1 {test}, {type} {yes}, {type} {no}")
