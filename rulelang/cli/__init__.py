@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from rulelang import __version__
-from rulelang.cli.streams import guarding_output
+from rulelang.cli.streams import announcing_compiles, guarding_output
 
 _COMMANDS = {
     "run": "Play one game.",
@@ -48,7 +48,7 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        with guarding_output():
+        with guarding_output(), announcing_compiles():
             return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> object:

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
 
+from rulelang import compiling
+
 _READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
@@ -38,6 +40,24 @@ def _guarded(stream: TextIO | None, original: TextIO | None) -> tuple[TextIO, _O
         return stream, None
     coding = (stream.encoding, stream.errors) if stream else ("utf-8", "replace")
     return io.TextIOWrapper(io.BufferedWriter(outlet), *coding, line_buffering=True), outlet
+
+
+@contextmanager
+def announcing_compiles() -> Iterator[None]:
+    """Once, and in a whole line, which a progress bar or a spinner can keep above itself."""
+    told = False
+
+    def tell(has_begun: bool) -> None:
+        nonlocal told
+        if has_begun and not told:
+            told = True
+            print("Compiling the rules... This is done once for each version.", file=sys.stderr)
+
+    compiling.listeners.append(tell)
+    try:
+        yield
+    finally:
+        compiling.listeners.remove(tell)
 
 
 @contextmanager

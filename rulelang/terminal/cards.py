@@ -5,7 +5,7 @@ from __future__ import annotations
 from rich.text import Text
 
 from rulelang.terminal.layout import Block, padded, phrases, width_of
-from rulelang.terminal.looks import SECRET, Data, Looks
+from rulelang.terminal.looks import SECRET, Data, Looks, shown_face
 
 _MARKED = "bold color(214)"
 _MOST_PLACES = 12
@@ -15,8 +15,31 @@ def tracker(looks: Looks, data: Data) -> Text:
     return looks.labelled(data["label"], reading(looks, data))
 
 
+def trackers(looks: Looks, holder: Data) -> list[Text]:
+    return [looks.labelled(label, text) for label, text in readings(looks, holder).items()]
+
+
+def readings(looks: Looks, holder: Data) -> dict[str, Text]:
+    """By label. The trackers of a series share one."""
+    found: dict[str, list[Text]] = {}
+    for data in holder["trackers"]:
+        which = [value_of(looks, data)] if data["series"] else []
+        text = Text(" ").join([*which, reading(looks, data)])
+        found.setdefault((data["series"] or data)["label"], []).append(text)
+    return {label: Text(", ").join(texts) for label, texts in found.items()}
+
+
+def value_of(looks: Looks, member: Data) -> Text:
+    """The value that one of a series is for."""
+    value = member["value_for"]
+    words = filter(None, [looks.declared(value["look"]), value["label"]])
+    return looks.screen.text(" ".join(words), looks.ink(value["look"]))
+
+
 def reading(looks: Looks, data: Data) -> Text:
-    """A tracker's value."""
+    """A tracker's value, or its blank box."""
+    if data["may_be_empty"] and not data["text"]:
+        return Text("[  ]", "dim")
     symbol = looks.declared(data["look"])
     value = f"{symbol} {data['text']}" if symbol else data["text"]
     text = looks.with_names(value, looks.ink(data["look"]))
@@ -44,7 +67,7 @@ def face(looks: Looks, piece: Data, room: int) -> Block:
     """What is inside the frame. The name of a wordy card stands in the frame itself."""
     screen, ink = looks.screen, looks.ink(piece["look"])
     if piece["look"]["shape"] == "die":
-        return [screen.text(f" {piece['face'] or '?'} ", f"bold {ink}")]
+        return [screen.text(f" {shown_face(piece)} ", f"bold {ink}")]
     if is_wordy(piece):
         return [line for row in piece["cells"] for line in _row(looks, row, room)]
     if piece["face_up"] and piece["generated"] and looks.declared(piece["look"]):

@@ -14,11 +14,13 @@ from rulelang.play.moves import NO_ITEMS, Argument, Move
 from rulelang.play.state import State
 from rulelang.play.words import bare_numbers, seat_name, spoken
 from rulelang.problems import IllegalMove, listing
+from rulelang.terminal.boards import places, tiles
 
 Data = dict[str, Any]
 Words = tuple[str, ...]
 Rank = Callable[[State, Sequence[Move]], Sequence[Move]]
 _LONGEST_NAME = 8
+_TWO_SQUARES = re.compile(r"([a-z]+\d+)([a-z]+\d+)")
 _FEW_MOVES = 8
 """Up to so many short moves of several actions are offered whole."""
 
@@ -154,7 +156,7 @@ class Step:
         facings = {parts(move)[self.depth] for move in self.moves}
         pieces = [given["piece"] for given in self.offer(move)["given"]]
         pieces += [self.pieces.get(k) for a in move.arguments[: self.depth - 1] for k in a.keys]
-        return next((p for p in pieces if p and facings <= set(p.get("exits_by_facing", ()))), None)
+        return next((p for p in pieces if p and facings <= tiles.facings(p)), None)
 
     def _items(self) -> list[Option]:
         items: Counter[Option] = Counter()
@@ -169,6 +171,17 @@ class Step:
     def _subsets(self) -> list[Argument]:
         return list(dict.fromkeys(move.arguments[self.depth - 1] for move in self.moves))
 
+    def numbers_on_board(self) -> dict[str, str]:
+        """By key, for edges and corners: their names are too long to read off a board."""
+        keys = {place["key"] for board in self.view["boards"] for place in places.borders(board)}
+        numbers: dict[str, str] = {}
+        for number, option in enumerate(self.options if self.numbered else (), 1):
+            if option.key and option.key in keys:
+                # Two actions may offer the same place, and then no one number is its own.
+                is_shared = option.key in numbers and not self.depth
+                numbers[option.key] = "" if is_shared else numbers.get(option.key, str(number))
+        return numbers
+
     def sizes(self) -> list[int]:
         return sorted({len(argument.keys) for argument in self._subsets()})
 
@@ -181,9 +194,26 @@ class Step:
         try:
             return self._as_typed(text)
         except IllegalMove:
-            if (unlabelled := self._without_labels(text)) != text:
-                return self._as_typed(unlabelled)
+            if (reworded := self._with_places(self._without_labels(text))) != text:
+                return self._as_typed(reworded)
             raise
+
+    def _with_places(self, text: str) -> str:
+        """With the move's own words for `e2e4`, `13/9`, and an edge named from its other side."""
+        names = {place["name"].lower() for place in places.places(self.view)}
+        if (pair := _TWO_SQUARES.fullmatch(text.lower())) and {*pair.groups()} <= names:
+            return " ".join(pair.groups())
+        if self._labels and len(words := words_of(text)) > 1 and "".join(words).isdecimal():
+            noun = self.options[0].text.rpartition(" ")[0]
+            return " ".join(f"{noun} {number}" for number in words)
+        texts = {
+            key: part
+            for move in self.moves
+            for argument in move.arguments
+            for key, part in zip(argument.keys, argument.parts, strict=False)
+        }
+        others = places.by_any_name(self.view).items()
+        return _replaced(text, {name: texts.get(p["key"], p["name"]) for name, p in others})
 
     def _without_labels(self, text: str) -> str:
         """With the move's own words for the labels and the players' names in it."""

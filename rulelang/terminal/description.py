@@ -80,7 +80,10 @@ def _option_text(option: Data) -> str:
 
 
 def _board_text(board: Data) -> str:
-    size = board["squares"] if board["shape"] == "spaces" else "{width} by {height}".format(**board)
+    if board["shape"] == "hexes" and board["squares"] < board["width"] * board["height"]:
+        return f"{board['squares']} hexes, {board['width']} across"
+    is_grid = board["shape"] in ("squares", "hexes")
+    size = "{width} by {height}".format(**board) if is_grid else board["squares"]
     return f"{size} {board['shape']}"
 
 

@@ -9,6 +9,7 @@ from itertools import takewhile
 from rich.text import Text
 
 from rulelang.terminal import story
+from rulelang.terminal.boards import UNMARKED, Marked
 from rulelang.terminal.layout import Block, clipped
 from rulelang.terminal.looks import Data, Fit, Looks
 from rulelang.terminal.prompt import Prompt, Quit
@@ -46,14 +47,14 @@ class Display:
             return self._top is not None
         return self.screen.rows - self._top + rows < self.screen.height
 
-    def show(self, footers: Sequence[Block], marked: Collection[str] = ()) -> None:
+    def show(self, footers: Sequence[Block], marked: Marked = UNMARKED) -> None:
         """Add the first footer, or draw afresh if that would push the table off the screen."""
         if self.has_room(len(footers[0])):
             self.screen.show(footers[0])
         else:
             self.draw(footers, marked)
 
-    def draw(self, footers: Sequence[Block], marked: Collection[str] = ()) -> None:
+    def draw(self, footers: Sequence[Block], marked: Marked = UNMARKED) -> None:
         """The table, the news and one of the footers, which go from the longest to the shortest."""
         screen, news = self.screen, self._news if self._top is None else []
         if not screen.interactive:
@@ -90,7 +91,7 @@ class Display:
             self.prompt.page(news)
             self.screen.ask("Press Enter to see how it ended. ")
 
-    def draw_in_full(self, footers: Sequence[Block], marked: Collection[str] = ()) -> None:
+    def draw_in_full(self, footers: Sequence[Block], marked: Marked = UNMARKED) -> None:
         """With all that a short screen leaves out, though it takes more than one."""
         if len(table := self._table(Fit.FULL, marked)) + len(footers[0]) < self.screen.height:
             self._top = self.screen.rows
@@ -98,17 +99,20 @@ class Display:
         else:
             self.prompt.page([*table, *footers[0]])
 
-    def _table(self, fit: Fit, marked: Collection[str]) -> Block:
+    def _table(self, fit: Fit, marked: Marked) -> Block:
         seats = self.prompt.session.match.seats
         return draw_table(self.looks.at(fit), self.view, seats, marked, self._lit)
 
-    def _fitted(self, footers: Sequence[Block], marked: Collection[str]) -> tuple[Block, Block]:
+    def _fitted(self, footers: Sequence[Block], marked: Marked) -> tuple[Block, Block]:
         """The table shrinks first, since the menu's help is what a newcomer needs most."""
         room = self._height - _LEAST_NEWS
+        tables = []
         for fit in (fit for fit in Fit if fit >= self.looks.fit):
-            table = self._table(fit, marked)
-            if len(table) + len(footers[0]) <= room:
+            tables.append(self._table(fit, marked))
+            if len(tables[-1]) + len(footers[0]) <= room:
                 break
+        # Beside a tall board, leaving things out saves no row.
+        table = min(tables, key=len)
         fitting = (footer for footer in footers if len(table) + len(footer) < room + _LEAST_NEWS)
         return table, next(fitting, footers[-1])
 

@@ -113,6 +113,9 @@ class Canvas:
             for start in range(x - _WIDEST_CELL, x + 1)
         )
 
+    def is_painted(self, x: int, y: int) -> bool:
+        return bool(self._ground.get((x, y)))
+
     def centre(self, x: int, y: int, text: Text) -> None:
         self.put(x - (cell_len(text.plain) - 1) // 2, y, text)
 

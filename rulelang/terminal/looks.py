@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import copy
 import re
+import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
 from rich.text import Text
 
+from rulelang.model.components import NOTHING
+from rulelang.model.types import ValueKind
 from rulelang.play import appearance
 from rulelang.play.game import Game
 from rulelang.play.words import seat_name
@@ -34,7 +37,7 @@ SECRET = "italic color(141)"
 """The style of what says that something is kept from a seat."""
 HIDDEN = "hidden from the others"
 
-
+_PLENTY = 6
 _SHORT = 32
 """A screen with fewer rows never has the full table."""
 
@@ -53,12 +56,44 @@ class Fit(IntEnum):
     """Rivals and legends are left out."""
 
 
+def shown_face(piece: Data) -> str:
+    """Of a die, or of a numbered piece that looks like one."""
+    return str(piece.get("face") or (piece["name"] if piece.get("generated") else "?"))
+
+
+def _hollow(symbol: str) -> str | None:
+    """Unicode calls a filled shape black, and its outline white."""
+    name = unicodedata.name(symbol, "")
+    try:
+        return unicodedata.lookup(name.replace("BLACK", "WHITE")) if "BLACK" in name else None
+    except KeyError:
+        return None
+
+
 class Looks:
     def __init__(self, screen: Screen, game: Game, names: Sequence[str] = ()) -> None:
         components = game.rules.components
         self.screen = screen
         self.seats = [appearance.of_seat(components, seat) for seat in range(game.players)]
         self.has_paths = any("exits" in kind.columns for kind in components.any_piece.family())
+        self.has_sides = any(design.sides for design in components.designs())
+        is_shared = any(board.owner == NOTHING for board in components.boards)
+        self._armies = {k.name for k in components.any_piece.family() if k.per_player and is_shared}
+        letters = (look.plain or "" for look in components.looks.values())
+        self._has_small_letters = any(len(letter) == 1 and letter.islower() for letter in letters)
+        self.plentiful = {
+            design.kind.name
+            for design in components.designs()
+            if design.kind.per_player and len(design.pieces) >= _PLENTY * game.players
+        }
+        """The kinds of which each player has enough alike pieces to make stacks."""
+        self._seats_symbols = {
+            symbol
+            for target, look in components.looks.items()
+            if isinstance(target, int)
+            or (isinstance(target, tuple) and not isinstance(target[0], ValueKind))
+            for symbol in (look.symbol, look.plain)
+        }
         symbols = [look.symbol for look in self.seats if look.symbol]
         self._seats_look_alike = not screen.colour and len(set(symbols)) < len(symbols)
         self.names = list(names) or [seat_name(seat) for seat in range(game.players)]
@@ -111,12 +146,32 @@ class Looks:
             return look["symbol"]  # type: ignore[no-any-return]
         return look["plain"]  # type: ignore[no-any-return]
 
+    def has_own_symbol(self, piece: Data) -> bool:
+        """Whether its symbol says what it is, and not whose."""
+        symbol = self.declared(piece["look"], bool(piece["owner"]))
+        return bool(symbol) and symbol not in self._seats_symbols
+
+    def _is_anyones(self, piece: Data) -> bool:
+        """Whether a rival's piece could stand beside it, with the same symbol."""
+        return piece["kind"] in self._armies and not piece["face"] and self.has_own_symbol(piece)
+
+    def _owned(self, symbol: str, owner: int) -> str:
+        """A symbol that all seats share: hollow for one of two, or a small letter, or numbered."""
+        if len(self.seats) == 2 and len(symbol) == 1:
+            if symbol.isupper() and not self._has_small_letters:
+                return symbol if owner == 1 else symbol.lower()
+            if hollow := _hollow(symbol):
+                is_first_dark = self.seats[0].colour == "black" or self.seats[1].colour == "white"
+                return hollow if owner == 1 + is_first_dark else symbol
+        return f"{symbol}{owner}" if len(self.seats) > 1 else symbol
+
     def symbol(self, piece: Data, on_ground: bool = False) -> Text:
         """A piece in a column or two. Where colour cannot say whose it is, a number does."""
         look, owner = piece["look"], piece["owner"]
         if piece["known"] and not piece["face_up"]:
             return Text(self.screen.either("▒", "?"), f"bold {self.back_ink(piece)}")
         symbol = piece.get("face") or self.declared(look, bool(owner))
+        is_inked = self.screen.colour and self.ink(look, on_ground)
         if not symbol and not piece["known"]:
             symbol = self.screen.either("▒", "?")
         elif not symbol:
@@ -124,13 +179,15 @@ class Looks:
             symbol = shape or piece["name"][:1].upper()
             if owner and not (shape and self.screen.colour):
                 symbol += str(owner)
+        elif owner and self._is_anyones(piece) and not is_inked:
+            symbol = self._owned(symbol, owner)
         return self.screen.text(symbol, f"bold {self.ink(look, on_ground)}")
 
     def named(self, piece: Data) -> Text:
         """A piece in a word or two."""
         look, symbol = piece["look"], self.declared(piece["look"], bool(piece["owner"]))
         if look["shape"] == "die":
-            words = f"[{piece.get('face') or '?'}]"
+            words = f"[{shown_face(piece)}]"
         elif piece.get("generated"):
             words = symbol if symbol and not self.left_out(piece) else piece["name"]
         elif symbol and symbol.isalnum():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from rulelang.terminal import zones
+from rulelang.terminal.boards import places
 from rulelang.terminal.layout import Block
 from rulelang.terminal.looks import Data, Looks
 
@@ -14,7 +15,7 @@ from rulelang.terminal.looks import Data, Looks
 def _holders(view: Data) -> list[tuple[str, Data]]:
     holders = [("", view), *((f"{seat['name']}, ", seat) for seat in view["seats"])]
     holders += [(f"Team {team['team']}, ", team) for team in view["teams"]]
-    return holders + [(f"{s['label']}, ", s) for board in view["boards"] for s in board["squares"]]
+    return holders + [(f"{s['label']}, ", s) for s in places.places(view)]
 
 
 def has_more_to_tell(view: Data) -> bool:
@@ -30,8 +31,8 @@ def _long_orders(view: Data) -> Iterator[tuple[str, list[Data]]]:
 def _remembered(view: Data) -> Iterator[tuple[str, list[Data]]]:
     """Each place that has such pieces, and those pieces."""
     for whose, holder in _holders(view):
-        places = [(whose + zone["label"], zone["pieces"]) for zone in holder["zones"]]
-        for name, pieces in [*places, (whose[:-2], holder.get("pieces", []))]:
+        held = [(whose + zone["label"], zone["pieces"]) for zone in holder["zones"]]
+        for name, pieces in [*held, (whose[:-2], holder.get("pieces", []))]:
             if hidden := [piece for piece in pieces if piece["known"] and not piece["face_up"]]:
                 yield name, hidden
 

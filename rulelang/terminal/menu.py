@@ -15,6 +15,7 @@ from rulelang.terminal.looks import CHOICE, Data, Looks
 Help = Literal["whole", "one line", "none"]
 _MOST_SQUARES = 20
 """More are only marked on the board."""
+_MOST_BORDERS = 6
 _MOST_OPTIONS = 60
 _MOST_EXPLAINED = 12
 _SHORT_NOTE = len("The same.")
@@ -33,6 +34,9 @@ def draw_menu(looks: Looks, step: Step, prompt: str | None, help: Help = "whole"
     if argument and not step.several:
         if argument.kind == "number":
             items = [screen.text(span([int(option.text) for option in step.options]), CHOICE)]
+        elif step.numbers_on_board() and len(items) > _MOST_BORDERS:
+            example = f"such as {step.options[0].label}"
+            items = [screen.text(f"Type its number on the board, or its name, {example}.")]
         elif argument.kind == "square" and len(items) > _MOST_SQUARES:
             items = [screen.text(f"Any that is marked, such as {step.options[0].label}.")]
         elif argument.kind == "direction" and (tile := step.tile()):

@@ -10,7 +10,7 @@ from rulelang.play.state import State
 from rulelang.play.words import spoken
 from rulelang.problems import IllegalMove
 from rulelang.terminal import zones
-from rulelang.terminal.boards import draw_board
+from rulelang.terminal.boards import Marked, draw_board, places
 from rulelang.terminal.choices import Option, Step, renamed
 from rulelang.terminal.display import Display
 from rulelang.terminal.layout import Block
@@ -29,8 +29,12 @@ class Dialogue:
 
     def move(self) -> Move:
         """Raises Undone, Quit or EOFError if the player makes none."""
+        numbers = self.steps[0].numbers_on_board()
         while not (step := self.steps[-1]).done:
             on_board = len(self.steps) > 1 and step.argument and step.argument.kind == "square"
+            # Numbers on the board must never be those of another menu.
+            on_board = on_board or numbers != step.numbers_on_board()
+            numbers = step.numbers_on_board()
             if on_board and self.screen.interactive:
                 self.display.draw(self._menus(), self._marked())
             else:
@@ -41,13 +45,14 @@ class Dialogue:
                 pass
         return step.moves[0]
 
-    def _marked(self) -> frozenset[str]:
-        """The keys of what could be picked next."""
+    def _marked(self) -> Marked:
+        """What could be picked next."""
         step = self.steps[-1]
         at = max(step.depth - 1, 0)
-        return frozenset(
-            key for move in step.moves for arg in move.arguments[at : at + 1] for key in arg.keys
-        )
+        arguments = (argument for move in step.moves for argument in move.arguments[at : at + 1])
+        return {
+            key: "" for argument in arguments for key in argument.keys
+        } | step.numbers_on_board()
 
     def _menus(self, remark: Block | None = None) -> list[Block]:
         question = self.view["question"]["prompt"] if len(self.steps) == 1 else None
@@ -104,13 +109,18 @@ class Dialogue:
     def _explain(self, step: Step, words: str) -> None:
         """A choice in the menu, a square, or else whatever the rulebook knows by that name."""
         option = step.asked_about(words)
-        for square in (s for board in self.view["boards"] for s in board["squares"]):
+        names = {place["key"]: place["label"] for place in places.places(self.view)}
+        if border := places.by_any_name(self.view).get(" ".join(words_of(words))):
+            words = border["label"]
+        for square in places.places(self.view):
             if (
                 option.key == square["key"]
                 if option
                 else words_of(words) == words_of(square["label"])
             ):
-                self.screen.show(self.screen.prose(zones.square_in_words(self.looks, square)))
+                self.screen.show(
+                    self.screen.prose(zones.square_in_words(self.looks, square, names))
+                )
                 if not option or step.argument:
                     return
         if option is None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from rulelang.bots import HUMAN
-from rulelang.terminal import cards, clues, zones
+from rulelang.terminal import cards, clues, sheets, zones
 from rulelang.terminal.layout import Block, beside, clipped, padded, phrases, width_of
 from rulelang.terminal.looks import Data, Fit, Looks
 
@@ -21,8 +21,10 @@ def draw_seats(looks: Looks, view: Data, sitters: Sequence[str], width: int) -> 
     """A line or two for each seat, or columns of figures where that takes fewer rows."""
     titles = [_title(looks, view, seat, sitters) for seat in view["seats"]]
     held = [_held(looks, view, seat) for seat in view["seats"]]
-    hands = _clued_hands(looks, view, width)
-    if looks.fit is Fit.LEAST and view["seat"]:
+    is_alone = looks.fit is Fit.LEAST and view["seat"]
+    shown = [view["seat"]] if is_alone else [seat["seat"] for seat in view["seats"]]
+    hands = sheets.draw_sheets(looks, view, shown, width) + _clued_hands(looks, view, width)
+    if is_alone:
         return _lines(looks, [titles[view["seat"] - 1]], [held[view["seat"] - 1]], width) + hands
     lines, grid = _lines(looks, titles, held, width), _grid(looks, view, titles, held, width)
     if len(lines) > len(titles) and len(grid) <= len(lines) and width_of(grid) <= width:
@@ -49,7 +51,7 @@ def _clued_hands(looks: Looks, view: Data, width: int) -> Block:
 
 
 def belongings(looks: Looks, holder: Data, owner: int | None = None) -> Belongings:
-    return {t["label"]: cards.reading(looks, t) for t in holder["trackers"]} | {
+    return cards.readings(looks, holder) | {
         zone["label"]: zones.contents(looks, zone, owner)
         for zone in holder["zones"]
         if zone["count"]
@@ -65,19 +67,25 @@ def _is_laid_out(zone: Data) -> bool:
     )
 
 
-def _is_in_front(looks: Looks, zone: Data) -> bool:
+def _is_in_front(looks: Looks, zone: Data, seat: int) -> bool:
     """Whether all of the viewer's own zone is drawn next to the prompt."""
     is_listed = zone["sight"] == "face up" and all(map(cards.is_wordy, zone["pieces"]))
+    is_listed = is_listed and not zones.is_booty(zone["pieces"], seat)
     return zones.is_spread(zone, own=True) or (is_listed and looks.fit < Fit.BRIEF)
 
 
 def _held(looks: Looks, view: Data, seat: Data) -> Belongings:
     """All but the zones that are drawn elsewhere."""
     number, is_own = seat["seat"], seat["seat"] == view["seat"]
+    tabled = sheets.tabled(looks, view)
+    seat = seat | {
+        part: [m for m in seat[part] if not m["series"] or m["series"]["name"] not in tabled]
+        for part in ("trackers", "zones")
+    }
     rest = [
         zone
         for zone in seat["zones"]
-        if not (_is_in_front(looks, zone) if is_own else _is_laid_out(zone))
+        if not (_is_in_front(looks, zone, number) if is_own else _is_laid_out(zone))
         and not clues.is_clued(zone)
     ]
     squares = (square for board in view["boards"] for square in board["squares"])
@@ -133,6 +141,9 @@ def _title(looks: Looks, view: Data, seat: Data, sitters: Sequence[str]) -> Text
         notes = []
     notes += [f"team {seat['team']}"] * bool(seat["team"]) + ["out"] * seat["out"]
     symbol = looks.declared(seat["look"], owned=True)
+    if not symbol and seat["look"]["colour"] in ("black", "white"):
+        # Its name cannot be written in that colour.
+        notes.append(seat["look"]["colour"])
     playing = number == view["player"] and view["turn"] and not view["result"]
     return Text.assemble(
         screen.either("▸ ", "> ") if playing else "  ",

@@ -7,7 +7,9 @@ from collections.abc import Collection, Sequence
 from rich.text import Text
 
 from rulelang.terminal import cards, clues, seats, zones
-from rulelang.terminal.boards import draw_board, draw_tile
+from rulelang.terminal.boards import UNMARKED, Marked, draw_board, draw_tile
+from rulelang.terminal.boards.legend import legend
+from rulelang.terminal.boards.tiles import is_tile
 from rulelang.terminal.choices import pieces_by_key
 from rulelang.terminal.layout import Block, beside, flow, phrases, width_of
 from rulelang.terminal.looks import Data, Fit, Looks
@@ -21,7 +23,7 @@ def draw_table(
     looks: Looks,
     view: Data,
     names: Sequence[str],
-    marked: Collection[str] = (),
+    marked: Marked = UNMARKED,
     lit: Collection[str] = (),
 ) -> Block:
     """`names` says who sits in each seat. `marked` holds the keys of what can be picked, and `lit`
@@ -110,7 +112,7 @@ class _Panel:
     def common(self, first: Sequence[Text] = ()) -> Block:
         """The trackers, heaps and dice that belong to nobody."""
         looks, view = self.looks, self.view
-        items = [*first, *(cards.tracker(looks, tracker) for tracker in view["trackers"])]
+        items = [*first, *cards.trackers(looks, view)]
         heaps = [zone for zone in view["zones"] if zone["count"] and not zones.is_spread(zone)]
         tiles = [zone for zone in heaps if zone["count"] == 1 and self._is_in_hand(zone)]
         items += [zones.summary(looks, zone) for zone in heaps if zone not in tiles]
@@ -127,13 +129,13 @@ class _Panel:
             tile = zone["pieces"][0]
             picture = draw_tile(looks, tile, tile["facing"])
             lines += [Text(), *beside([[Text(), zones.summary(looks, zone)], picture], 2)]
-        return lines
+        return lines + phrases(self.screen, legend(looks, view), self.width)
 
     def _is_in_hand(self, zone: Data) -> bool:
         """Whether the question is about the tile that lies here."""
         offers = (self.view["question"] or {}).get("offers", [])
         keys = [key for offer in offers for given in offer["given"] for key in given["keys"]]
-        return bool(zone["pieces"][0]["exits"]) and zone["pieces"][0]["key"] in keys
+        return is_tile(zone["pieces"][0]) and zone["pieces"][0]["key"] in keys
 
     def own(self) -> Block:
         """The viewer's hand, nearest to the prompt."""
@@ -158,7 +160,10 @@ class _Panel:
         lines = []
         # What the seat's other cards do is printed on them, and matters as much as its hand.
         for zone in seat["zones"]:
-            if zone in listed or (zone["sight"] == "face up" and zone not in held):
+            is_open = zone["sight"] == "face up" and not zones.is_booty(
+                zone["pieces"], seat["seat"]
+            )
+            if zone in listed or (is_open and zone not in held):
                 lines += self._notes(zone, zone in listed)
         return lines + flow(blocks, self.width, _GAP)
 

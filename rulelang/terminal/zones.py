@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import groupby
 
 from rich.text import Text
@@ -10,6 +11,7 @@ from rich.text import Text
 from rulelang.play.words import plural
 from rulelang.terminal import cards, clues
 from rulelang.terminal.boards import draw_tile
+from rulelang.terminal.boards.tiles import is_tile
 from rulelang.terminal.layout import Block, beside, boxed, clipped, flow, padded, phrases, width_of
 from rulelang.terminal.looks import HIDDEN, SECRET, Data, Fit, Looks
 
@@ -28,16 +30,24 @@ def summary(looks: Looks, zone: Data, owner: int | None = None) -> Text:
     return looks.labelled(zone["label"], contents(looks, zone, owner))
 
 
-def square_in_words(looks: Looks, square: Data) -> Text:
+def square_in_words(looks: Looks, square: Data, names: Mapping[str, str]) -> Text:
+    """`names` has those of the other squares, by key."""
     things = [_piece_in_words(looks, piece) for piece in square["pieces"]]
-    things += [looks.screen.text(mark["name"]) for mark in square["marks"]]
-    things += [cards.tracker(looks, tracker) for tracker in square["trackers"]]
+    things += [looks.screen.text(_mark_in_words(mark, names)) for mark in square["marks"]]
+    things += cards.trackers(looks, square)
     things += [summary(looks, zone) for zone in square["zones"]]
     return looks.labelled(square["label"], Text(", ").join(things) or Text("nothing is there."))
 
 
+def _mark_in_words(mark: Data, names: Mapping[str, str]) -> str:
+    return str(mark["name"]) + (f" to {names[mark['to']]}" if mark["to"] in names else "")
+
+
 def _piece_in_words(looks: Looks, piece: Data) -> Text:
     name = _group(looks, [piece], None) if piece["face_up"] else Text("something face down")
+    if is_tile(piece) and piece["sides"]:
+        sides = ", ".join(f"{way} {side['label']}" for way, side in piece["sides"].items())
+        name += looks.screen.text(f" ({sides})")
     return Text(" ").join([name, *_extras(looks, piece)])
 
 
@@ -164,6 +174,10 @@ def _group(looks: Looks, group: list[Data], owner: int | None) -> Text:
 
 def _pawns(looks: Looks, pieces: list[Data], owner: int | None) -> Text:
     groups = []
+    if is_booty(pieces, owner) and all(map(looks.has_own_symbol, pieces)):
+        men = [list(same) for _, same in groupby(sorted(pieces, key=_sort), _sort)]
+        counts = [f"{_times(looks)}{len(same)}" * (len(same) > 1) for same in men]
+        return Text(" ").join(looks.symbol(m[0]) + n for m, n in zip(men, counts, strict=True))
     ordered = sorted(pieces, key=lambda p: (p["owner"] is None, p["owner"], p["name"]))
     for (seat, _), same in groupby(ordered, lambda p: (p["owner"], p["name"])):
         group = list(same)
@@ -171,9 +185,9 @@ def _pawns(looks: Looks, pieces: list[Data], owner: int | None) -> Text:
         if seat is not None and seat == owner:
             groups.append(looks.screen.text(str(len(group)), ink))
         elif seat is not None:
-            groups.append(
-                looks.screen.text(f"{looks.names[seat - 1]} {_times(looks)}{len(group)}", ink)
-            )
+            is_mixed = any(p["owner"] == seat and p["name"] != group[0]["name"] for p in pieces)
+            whose = looks.names[seat - 1] + f"'s {group[0]['name']}" * is_mixed
+            groups.append(looks.screen.text(f"{whose} {_times(looks)}{len(group)}", ink))
         else:
             groups.append(symbol + Text(f" {_times(looks)}{len(group)}", ink))
     if len(groups) > 1 and all(piece["owner"] == owner for piece in pieces):
@@ -182,6 +196,17 @@ def _pawns(looks: Looks, pieces: list[Data], owner: int | None) -> Text:
             ", ".join(f"{n} {plural(x) if n > 1 else x}" for x, n in names.items())
         )
     return Text(", ").join(groups)
+
+
+def _sort(piece: Data) -> tuple[int, str]:
+    return piece["owner"], piece["name"]
+
+
+def is_booty(pieces: list[Data], holder: int | None) -> bool:
+    """Whether they are all other players' men, which need only be counted."""
+    return all(
+        p["owner"] not in (None, holder) and p["look"]["shape"] in ("pawn", "round") for p in pieces
+    )
 
 
 def _times(looks: Looks) -> str:
@@ -221,7 +246,7 @@ def spread(looks: Looks, zone: Data, width: int, label: str | None = None) -> Bl
     screen, label, piles = looks.screen, label or zone["label"], _piles(zone)
     tops = [pile[0] for pile in piles if pile]
     wordy = any(cards.is_wordy(piece) or piece["zones"] for piece in tops)
-    if looks.fit >= Fit.SHORT and not wordy and not any(piece["exits"] for piece in tops):
+    if looks.fit >= Fit.SHORT and not wordy and not any(map(is_tile, tops)):
         return _in_a_line(looks, zone, piles, label, width)
     legend = [looks.with_names(label, "dim"), *cards.legend(looks, tops)]
     heading = phrases(screen, legend, width)
@@ -261,7 +286,7 @@ def _extras(looks: Looks, piece: Data) -> list[Text]:
     notes += [Text(HIDDEN, SECRET)] * piece["secret"]
     return (
         notes
-        + [cards.tracker(looks, data) for data in piece["trackers"]]
+        + cards.trackers(looks, piece)
         + [
             cards.places(looks, zone) if zone["room"] else summary(looks, zone)
             for zone in piece["zones"]
@@ -333,7 +358,7 @@ def _framed(looks: Looks, piles: list[list[Data]], width: int, owned: bool) -> l
     height = max([1, *map(len, faces)])
     drawn = []
     for pile, face, title, foot in zip(piles, faces, titles, feet, strict=True):
-        if pile and pile[0]["exits"] and pile[0]["face_up"]:
+        if pile and is_tile(pile[0]):
             drawn.append(beside([draw_tile(looks, pile[0], pile[0]["facing"]), [foot]], 0))
             continue
         ink = "dim"
