@@ -1,4 +1,4 @@
-"""Output that cannot be written never stops a command, so its files are still made."""
+"""The standard streams. Output that cannot be written never stops a command or its files."""
 
 from __future__ import annotations
 

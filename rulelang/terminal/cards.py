@@ -139,7 +139,7 @@ def facts(looks: Looks, piece: Data, spelt_out: bool = True) -> list[Text]:
         if spelt_out and looks.declared(cell["look"]) and cell["label"]:
             symbol = [_label(looks, cell)] if looks.screen.unicode else []
             words = looks.screen.text(cell["label"], "dim")
-            found.append(Text(" ").join([*symbol, words, _value(looks, cell)]))
+            found.append(Text(" ").join(filter(None, [*symbol, words, _value(looks, cell)])))
         else:
             found.append(_cell(looks, cell))
     return found

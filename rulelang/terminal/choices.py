@@ -206,14 +206,14 @@ class Step:
         if self._labels and len(words := words_of(text)) > 1 and "".join(words).isdecimal():
             noun = self.options[0].text.rpartition(" ")[0]
             return " ".join(f"{noun} {number}" for number in words)
-        texts = {
+        texts: dict[str, str] = {
             key: part
             for move in self.moves
             for argument in move.arguments
             for key, part in zip(argument.keys, argument.parts, strict=False)
         }
         others = places.by_any_name(self.view).items()
-        return _replaced(text, {name: texts.get(p["key"], p["name"]) for name, p in others})
+        return _replaced(text, {name: texts.get(p["key"], str(p["name"])) for name, p in others})
 
     def _without_labels(self, text: str) -> str:
         """With the move's own words for the labels and the players' names in it."""

@@ -113,6 +113,12 @@ class Canvas:
             for start in range(x - _WIDEST_CELL, x + 1)
         )
 
+    def clear(self, columns: range, y: int) -> None:
+        """Take away whatever reaches into these columns."""
+        for x in range(columns.start - _WIDEST_CELL, columns.stop):
+            if (cell := self._cells.get((x, y))) and x + cell.cell_len > columns.start:
+                del self._cells[x, y]
+
     def is_painted(self, x: int, y: int) -> bool:
         return bool(self._ground.get((x, y)))
 

@@ -12,7 +12,7 @@ from typing import Any
 from rich.text import Text
 
 from rulelang.model.components import NOTHING
-from rulelang.model.types import ValueKind
+from rulelang.model.types import ValueKind, single
 from rulelang.play import appearance
 from rulelang.play.game import Game
 from rulelang.play.words import seat_name
@@ -76,7 +76,15 @@ class Looks:
         self.screen = screen
         self.seats = [appearance.of_seat(components, seat) for seat in range(game.players)]
         self.has_paths = any("exits" in kind.columns for kind in components.any_piece.family())
-        self.has_sides = any(design.sides for design in components.designs())
+        sides = {
+            (single(design.kind.columns["sides"]), value)
+            for design in components.designs()
+            for value in design.sides
+        }
+        drawn = {target for target, look in components.looks.items() if look.symbol}
+        self.has_sides = bool(sides)
+        self.bare_sides = sum(side not in drawn for side in sides)
+        """How many of the things that tiles have on their sides are without a symbol."""
         is_shared = any(board.owner == NOTHING for board in components.boards)
         self._armies = {k.name for k in components.any_piece.family() if k.per_player and is_shared}
         letters = (look.plain or "" for look in components.looks.values())

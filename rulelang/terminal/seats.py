@@ -23,17 +23,25 @@ def draw_seats(looks: Looks, view: Data, sitters: Sequence[str], width: int) -> 
     held = [_held(looks, view, seat) for seat in view["seats"]]
     is_alone = looks.fit is Fit.LEAST and view["seat"]
     shown = [view["seat"]] if is_alone else [seat["seat"] for seat in view["seats"]]
-    hands = sheets.draw_sheets(looks, view, shown, width) + _clued_hands(looks, view, width)
+    sheet, hands = sheets.draw_sheets(looks, view, shown, width), _clued_hands(looks, view, width)
     if is_alone:
-        return _lines(looks, [titles[view["seat"] - 1]], [held[view["seat"] - 1]], width) + hands
+        lines = _lines(looks, [titles[view["seat"] - 1]], [held[view["seat"] - 1]], width)
+        return _with_sheet(looks, lines, sheet, width) + hands
     lines, grid = _lines(looks, titles, held, width), _grid(looks, view, titles, held, width)
     if len(lines) > len(titles) and len(grid) <= len(lines) and width_of(grid) <= width:
         lines = grid
+    lines = _with_sheet(looks, lines, sheet, width)
     for seat in view["seats"]:
         for zone in seat["zones"]:
             if seat["seat"] != view["seat"] and _is_laid_out(zone):
                 lines += zones.spread(looks, zone, width, f"{zone['label']} ({seat['name']})")
     return lines + hands
+
+
+def _with_sheet(looks: Looks, lines: Block, sheet: Block, width: int) -> Block:
+    """Side by side where rows are scarce, beneath the sheet's heading."""
+    both = beside([[Text(), *lines], sheet], 3)
+    return both if sheet and looks.fit >= Fit.SHORT and width_of(both) <= width else lines + sheet
 
 
 def _clued_hands(looks: Looks, view: Data, width: int) -> Block:

@@ -16,6 +16,8 @@ from rulelang.terminal.looks import Data, Fit, Looks
 from rulelang.terminal.memory import has_more_to_tell
 
 _NARROWEST_PANEL = 32
+_NARROWEST_SQUEEZED = 20
+"""Beside a board that leaves no rows beneath it."""
 _GAP = 3
 
 
@@ -41,7 +43,8 @@ def draw_table(
         flow(drawings, width, _GAP) if is_titled else [row for each in drawings for row in each]
     )
     spare = width - width_of(boards) - _GAP
-    if boards and spare >= _NARROWEST_PANEL:
+    is_squeezed = looks.fit >= Fit.BRIEF and len(boards) > looks.screen.height // 2
+    if boards and spare >= (_NARROWEST_SQUEEZED if is_squeezed else _NARROWEST_PANEL):
         panel = _Panel(looks, view, spare)
         middle = beside(
             [
@@ -128,7 +131,10 @@ class _Panel:
         for zone in tiles:
             tile = zone["pieces"][0]
             picture = draw_tile(looks, tile, tile["facing"])
-            lines += [Text(), *beside([[Text(), zones.summary(looks, zone)], picture], 2)]
+            name = phrases(self.screen, [zones.summary(looks, zone)], self.width)
+            both = beside([[Text(), *name], picture], 2)
+            lines += [Text()] * (looks.fit < Fit.BRIEF)
+            lines += both if width_of(both) <= self.width else name + picture
         return lines + phrases(self.screen, legend(looks, view), self.width)
 
     def _is_in_hand(self, zone: Data) -> bool:

@@ -103,14 +103,14 @@ class Drawing:
             things = [self._bar(place["pieces"][0], length, on_ground) or things[0]]
         usual = self.screen.either("■", "#")
         things = things or [self.sign(mark, usual, on_ground) for mark in place["marks"][:1]]
-        if self.is_marked(place):
-            tag = self._tag(place, room)
-            if things and things[0].cell_len + tag.cell_len > room:
-                self._crowded += [place] * bool(self.things(place))
-                things = []
-            self.canvas.centre(x, y, self.fitted(place, things, room - tag.cell_len) + tag)
-        elif things:
-            self.canvas.centre(x, y, self.fitted(place, things, room))
+        tag = self._tag(place, room) if self.is_marked(place) else Text()
+        if tag and things and things[0].cell_len + tag.cell_len > room:
+            self._crowded += [place] * bool(self.things(place))
+            things = []
+        if text := self.fitted(place, things, max(room - tag.cell_len, 0)) + tag:
+            start = x - (text.cell_len - 1) // 2
+            self.canvas.clear(range(start, start + text.cell_len), y)
+            self.canvas.put(start, y, text)
         self.highlight(place, x, y, 1)
 
     def _bar(self, piece: Data, length: int, on_ground: bool) -> Text | None:

@@ -13,7 +13,7 @@ from rulelang.terminal.layout import Canvas
 from rulelang.terminal.looks import Data, Looks
 
 _OUTLINE = "color(243)"
-_SLOPES = {4: ("⎽─⎺", ".-'"), 6: ("⎽⎼─⎻⎺", "..-''")}
+_SLOPES = {4: ("_─‾", ".-'"), 6: ("__─‾‾", "..-''")}
 
 
 class Size(NamedTuple):
@@ -25,6 +25,9 @@ class Size(NamedTuple):
 
 FOR_TILES = Size(4, 2)
 """Paths need rows to slant in. At this size they run straight on from one hex to the next."""
+
+
+SQUAT = Size(4, 1)
 
 
 def alone(looks: Looks, canvas: Canvas, tile: Data) -> None:
@@ -44,6 +47,32 @@ def outline(looks: Looks, canvas: Canvas, x: int, y: int, size: Size) -> None:
             canvas.put(x + side * n, y + size.down, Text(low, _OUTLINE))
 
 
+def squat_face(looks: Looks, canvas: Canvas, tile: Data, x: int, y: int) -> None:
+    """In one row, for a tile with one path at most. Its sides lie on the outline."""
+    if tile["sides"]:
+        canvas.paint(range(x - 3, x + 4), range(y, y + 1), tiles.backdrop(looks, tile))
+    for way, side in (tile["sides"] or {}).items():
+        if way in HEX_EDGES and not tiles.is_line(side):
+            dx, dy = HEX_EDGES[way]
+            cells = range(x + 2 * dx - 1, x + 2 * dx + 2)
+            canvas.paint(cells, range(y + dy, y + dy + 1), looks.ground(side["look"]))
+            tiles.fill(canvas, cells, y + dy, tiles.side_sign(looks, side))
+    ways = {HEX_EDGES[way] for way in tiles.exits(tile) if way in HEX_EDGES}
+    ink = tiles.path_ink(looks, tile)
+    for dx, dy in sorted(ways, key=lambda way: not way[1]):
+        stroke = _stroke(looks, dx, dy)
+        if dy:
+            canvas.put(x + 2 * dx, y + dy, Text(stroke, ink))
+            canvas.put(x + dx, y, Text("<>"[dx < 0] if (dx, -dy) in ways else stroke, ink))
+        for n in range(1, 5) if not dy else ():
+            canvas.put(x + dx // 2 * n, y, Text(stroke, ink))
+    _middle(looks, canvas, tile, x, y)
+
+
+def _stroke(looks: Looks, dx: int, dy: int) -> str:
+    return looks.screen.either(*(("━", "=") if not dy else ("╲", "\\") if dx == dy else ("╱", "/")))
+
+
 def face(looks: Looks, canvas: Canvas, tile: Data, x: int, y: int) -> None:
     """Several paths would cross in so few cells, so the exits of each end in a letter."""
     if tile["sides"]:
@@ -59,14 +88,17 @@ def face(looks: Looks, canvas: Canvas, tile: Data, x: int, y: int) -> None:
     for letter, path in zip(ascii_lowercase, paths, strict=False):
         for way in (way for way in path if way in HEX_EDGES):
             (dx, dy), ink = HEX_EDGES[way], tiles.path_ink(looks, tile, way)
-            strokes = ("━", "=") if not dy else ("╲", "\\") if dx == dy else ("╱", "/")
             cells_out = [
                 (dx * n, dy * n) if dy else (dx // 2 * n, 0) for n in range(1, 3 if dy else 5)
             ]
             for n, (across, down) in enumerate(cells_out):
-                stroke = letter if paths[1:] and not n else looks.screen.either(*strokes)
+                stroke = letter if paths[1:] and not n else _stroke(looks, dx, dy)
                 canvas.put(x + across, y + down, Text(stroke, ink))
-    if len(paths) == 1:
+    _middle(looks, canvas, tile, x, y)
+
+
+def _middle(looks: Looks, canvas: Canvas, tile: Data, x: int, y: int) -> None:
+    if len(tiles.paths(tile)) == 1:
         canvas.put(x, y, Text(looks.screen.either("•", "o"), tiles.path_ink(looks, tile)))
     for badge, _ in tiles.badges(looks, tile)[:1]:
         canvas.centre(x, y, badge)

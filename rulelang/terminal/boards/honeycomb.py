@@ -6,12 +6,12 @@ from rich.text import Text
 
 from rulelang.terminal.boards import hex_tiles
 from rulelang.terminal.boards.drawing import CHOICE_ON_GROUND, Drawing
-from rulelang.terminal.boards.hex_tiles import FOR_TILES, Size
+from rulelang.terminal.boards.hex_tiles import FOR_TILES, SQUAT, Size
 from rulelang.terminal.boards.hexes import Hexes
 from rulelang.terminal.boards.places import HEX_EDGES, Point, borders, located, middle
-from rulelang.terminal.boards.tiles import tile_on
+from rulelang.terminal.boards.tiles import paths, tile_on
 from rulelang.terminal.layout import Block
-from rulelang.terminal.looks import CHOICE, Data, Looks
+from rulelang.terminal.looks import CHOICE, Data, Fit, Looks
 
 _MARGIN = 8
 """Columns, for the rows' numbers."""
@@ -35,24 +35,42 @@ class Honeycomb(Hexes):
         self.has_tiles = self.looks.has_paths or self.looks.has_sides
         # Without colour, owners and choices need numbers and brackets.
         is_wide = not self.screen.colour and _width(board, 6) + 3 <= self.screen.width
-        self.size = FOR_TILES if self.has_tiles else Size(6 if is_wide else 4, 1)
+        self.size = Size(6, 1) if is_wide and not self.has_tiles else SQUAT
+        if self.has_tiles and (self.looks.fit < Fit.TIGHT or not self._can_squat()):
+            self.size = FOR_TILES
         centres = {self._scaled(middle(board, square)): square for square in self.squares}
         for x, y in centres:
             hex_tiles.outline(self.looks, self.canvas, x, y, self.size)
-        for (x, y), square in centres.items():
+        # A tile may reach into the hexes beside it, so the empty ones come first.
+        for (x, y), square in sorted(centres.items(), key=lambda each: bool(tile_on(each[1]))):
             self._inside(square, x, y)
             self.highlight(square, x, y, self.size.across - 1)
         for (x, y), square in centres.items():
             for mark in (mark for mark in square["marks"] if mark["side"] in HEX_EDGES):
                 dx, dy = self._scaled(HEX_EDGES[mark["side"]])
                 self.canvas.centre(x + dx, y + dy, self.sign(mark, self.screen.either("■", "#")))
-        room = 4 if self.size.across > 4 else 3
+        room, upright = (4, 4) if self.size.across > 4 else (3, 2)
         for (x, y), edge in located(board, "edges"):
-            self.border(edge, *self._scaled((x, y)), room, 3 if y % 2 else 0)
+            self.border(edge, *self._scaled((x, y)), room if y % 2 else upright, 3 if y % 2 else 0)
         for point, corner in located(board, "corners"):
             self.border(corner, *self._scaled(point), room)
         if self.has_tiles:
             self.labels(centres, self.size.across, self.size.down + 1, self.size.across + 3)
+
+    def _can_squat(self) -> bool:
+        """Whether no tile has several paths, and sides that share an outline are alike."""
+        seen: dict[Point, str] = {}
+        for square in self.squares:
+            if tile := tile_on(square):
+                x, y = middle(self.board, square)
+                sides = {
+                    (x + dx, y + dy): tile["sides"][way]["name"]
+                    for way, (dx, dy) in HEX_EDGES.items()
+                    if tile["sides"]
+                }
+                if paths(tile)[1:] or any(seen.setdefault(at, n) != n for at, n in sides.items()):
+                    return False
+        return True
 
     def _scaled(self, point: Point) -> Point:
         return point[0] * self.size.across // 2, point[1] * self.size.down
@@ -73,13 +91,15 @@ class Honeycomb(Hexes):
         choice = CHOICE_ON_GROUND if ground else CHOICE
         star = Text("*" * self.is_marked(square), choice)
         if tile:
-            hex_tiles.face(self.looks, self.canvas, tile, x, y)
+            face = hex_tiles.face if self.size == FOR_TILES else hex_tiles.squat_face
+            face(self.looks, self.canvas, tile, x, y)
             text = star + self.fitted(square, things, 3 - star.cell_len)
         else:
             # A hex that is hard to count out by rows and columns carries its own name.
             name = Text(square["name"], choice if star else "color(252)" if ground else "dim")
-            name = Text() + name + (star or " " * bool(things))
-            text = name + self.fitted(square, things, 2 * across - 1 - name.cell_len)
+            room = across + 2 - name.cell_len
+            text = self.fitted(square, things, room - star.cell_len)
+            text = Text() + name + (star or " " * (0 < text.cell_len < room)) + text
         if text:
             self.canvas.centre(x, y, text)
 

@@ -33,8 +33,8 @@ def alone(looks: Looks, canvas: Canvas, tile: Data) -> None:
         side_band(looks, canvas, tile, way, 0, 0, 2)
     for way in exits(tile):
         dx, dy = STEPS[way]
-        line = stroke(looks, way, True, True)
-        canvas.put(dx * (2 if dy else 3), dy, Text(line, path_ink(looks, tile, way)))
+        end = stroke(looks, way, True, True)
+        canvas.put(dx * (2 if dy else 3), dy, Text(end, path_ink(looks, tile, way)))
 
 
 def face(
@@ -43,6 +43,11 @@ def face(
     """The row through the middle of a square tile."""
     if tile["sides"]:
         canvas.paint(range(x - arm, x + arm + 1), range(y, y + 1), backdrop(looks, tile))
+        for dx, dy in list(STEPS.values())[4:]:
+            corner = x + dx * (arm + 1)
+            canvas.paint(
+                range(corner, corner + 1), range(y + dy, y + dy + 1), backdrop(looks, tile)
+            )
         bands = [s for s in tile["sides"].values() if s["look"]["symbol"] and not is_line(s)]
         if shared := next((side for side in bands if bands.count(side) > 1), None):
             canvas.paint(range(x - 1, x + 2), range(y, y + 1), looks.ground(shared["look"]))

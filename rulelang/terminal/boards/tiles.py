@@ -51,9 +51,10 @@ def path_ink(looks: Looks, tile: Data, way: str | None = None, on_ground: bool =
 
 
 def side_sign(looks: Looks, side: Data) -> Text:
-    """Where colour alone can tell it, a side with no symbol is left bare."""
+    """A side with no symbol is told by its colour, by being the only such, or by its initial."""
     look = side["look"]
-    symbol = looks.declared(look) or (" " if looks.ground(look) else side["label"][:1])
+    usual = looks.screen.either("░", ":") if looks.bare_sides == 1 else side["label"][:1]
+    symbol = looks.declared(look) or (" " if looks.ground(look) else usual)
     return looks.screen.text(symbol, looks.ink(look, True))
 
 
