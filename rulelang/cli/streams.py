@@ -45,19 +45,23 @@ def _guarded(stream: TextIO | None, original: TextIO | None) -> tuple[TextIO, _O
 @contextmanager
 def announcing_compiles() -> Iterator[None]:
     """Once, and in a whole line, which a progress bar or a spinner can keep above itself."""
-    told = False
+    # A study's forked workers all compile, so the one that reads this byte speaks for them.
+    (turn, other_end), main = os.pipe(), os.getpid()
+    os.write(other_end, b"!")
+    os.close(other_end)
 
     def tell(has_begun: bool) -> None:
-        nonlocal told
-        if has_begun and not told:
-            told = True
-            print("Compiling the rules... This is done once for each version.", file=sys.stderr)
+        if has_begun and os.read(turn, 1):
+            # A worker knows nothing of the bar, so it wipes that line and leaves a fresh one.
+            wipe = "\r\x1b[K" if os.getpid() != main and sys.stderr.isatty() else ""
+            print(f"{wipe}Compiling the rules... They are kept for next time.", file=sys.stderr)
 
     compiling.listeners.append(tell)
     try:
         yield
     finally:
         compiling.listeners.remove(tell)
+        os.close(turn)
 
 
 @contextmanager

@@ -15,6 +15,8 @@ from rulelang.terminal.looks import CHOICE, Data, Looks
 Help = Literal["whole", "one line", "none"]
 _MOST_SQUARES = 20
 """More are only marked on the board."""
+_FEW_SQUARES = 8
+"""So are more than these, where rows are scarce."""
 _MOST_BORDERS = 6
 _MOST_OPTIONS = 60
 _MOST_EXPLAINED = 12
@@ -31,13 +33,14 @@ def draw_menu(looks: Looks, step: Step, prompt: str | None, help: Help = "whole"
     items = [_item(looks, step, n, option) for n, option in enumerate(step.options, 1)]
     title = _title(looks, step, prompt)
     heading = screen.prose(title) if title else []
+    most_squares = _FEW_SQUARES if help == "none" else _MOST_SQUARES
     if argument and not step.several:
         if argument.kind == "number":
             items = [screen.text(span([int(option.text) for option in step.options]), CHOICE)]
         elif step.numbers_on_board() and len(items) > _MOST_BORDERS:
             example = f"such as {step.options[0].label}"
             items = [screen.text(f"Type its number on the board, or its name, {example}.")]
-        elif argument.kind == "square" and len(items) > _MOST_SQUARES:
+        elif argument.kind == "square" and len(items) > most_squares:
             items = [screen.text(f"Any that is marked, such as {step.options[0].label}.")]
         elif argument.kind == "direction" and (tile := step.tile()):
             return [*heading, *_facings(looks, tile, step)]

@@ -96,7 +96,7 @@ class Honeycomb(Hexes):
             text = star + self.fitted(square, things, 3 - star.cell_len)
         else:
             # A hex that is hard to count out by rows and columns carries its own name.
-            name = Text(square["name"], choice if star else "color(252)" if ground else "dim")
+            name = Text(square["name"], choice if star else "color(231)" if ground else "dim")
             room = across + 2 - name.cell_len
             text = self.fitted(square, things, room - star.cell_len)
             text = Text() + name + (star or " " * (0 < text.cell_len < room)) + text

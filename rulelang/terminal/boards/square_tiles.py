@@ -84,7 +84,8 @@ def side_band(
     if sign.cell_len > 1 and (dx or differs):
         # Two wide symbols would meet on an upright border, so the first tile's stands for both.
         is_second = dx < 0 and beyond is not None and not differs
-        sign = Text(" ") if is_second else sign if len(cells) > 1 else Text(side["label"][:1])
+        initial = looks.screen.text(side["label"][:1])
+        sign = Text(" ") if is_second else sign if len(cells) > 1 else initial
     if dy or not is_line(side):
         fill(canvas, cells, y + dy, sign)
     if differs and dy:
