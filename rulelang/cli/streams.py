@@ -1,4 +1,4 @@
-"""Output that cannot be written never stops a command, so its files are still made."""
+"""The standard streams. Output that cannot be written never stops a command or its files."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
+
+from rulelang import compiling
 
 _READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
@@ -38,6 +40,28 @@ def _guarded(stream: TextIO | None, original: TextIO | None) -> tuple[TextIO, _O
         return stream, None
     coding = (stream.encoding, stream.errors) if stream else ("utf-8", "replace")
     return io.TextIOWrapper(io.BufferedWriter(outlet), *coding, line_buffering=True), outlet
+
+
+@contextmanager
+def announcing_compiles() -> Iterator[None]:
+    """Once, and in a whole line, which a progress bar or a spinner can keep above itself."""
+    # A study's forked workers all compile, so the one that reads this byte speaks for them.
+    (turn, other_end), main = os.pipe(), os.getpid()
+    os.write(other_end, b"!")
+    os.close(other_end)
+
+    def tell(has_begun: bool) -> None:
+        if has_begun and os.read(turn, 1):
+            # A worker knows nothing of the bar, so it wipes that line and leaves a fresh one.
+            wipe = "\r\x1b[K" if os.getpid() != main and sys.stderr.isatty() else ""
+            print(f"{wipe}Compiling the rules... They are kept for next time.", file=sys.stderr)
+
+    compiling.listeners.append(tell)
+    try:
+        yield
+    finally:
+        compiling.listeners.remove(tell)
+        os.close(turn)
 
 
 @contextmanager
