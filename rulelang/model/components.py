@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from attrs import Factory, define
 
 from rulelang.model.types import (
+    CORNERS,
+    DIRECTION,
     DIRECTIONS,
     HEX_SIDES,
     PLAYER,
@@ -194,6 +196,20 @@ class Components:
     def declared_boards(self) -> list[Board]:
         """One `for each player` is there once, and edges and corners are not."""
         return list(dict.fromkeys(b.original or b for b in self.boards if not b.host))
+
+    def other_names(self, place: int) -> list[str]:
+        """Of an edge or a corner, as each square beside it has it: `B1 south edge`."""
+        board, beside = self.squares[place].board, self.squares[place].beside
+        if not (board.host and beside):
+            return []
+        first = self.squares[beside[0]]
+        ways = board.host.sides if board.shape == "edges" else list(CORNERS[board.host.shape])
+        return [
+            f"{square.name} {DIRECTION.values[way]} {board.shape.removesuffix('s')}"
+            for square in (self.squares[step] for step in first.steps if step != NOTHING)
+            for way, each in zip(ways, getattr(square, board.shape), strict=True)
+            if each == place
+        ]
 
     def designs(self) -> list[Design]:
         return [design for kind in self.any_piece.family() for design in kind.designs]

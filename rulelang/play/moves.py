@@ -154,7 +154,9 @@ class Naming:
             return self.piece_names(value.content)
         text = self.words.value(value)
         if isinstance(value.content, Zone) and value.content.family is None:
-            return text, f"{self.words.components.squares[value.content.number].board.name} {text}"
+            components, number = self.words.components, value.content.number
+            on_board = f"{components.squares[number].board.name} {text}"
+            return text, on_board, *components.other_names(number)
         if isinstance(value.content, Zone) and isinstance(value.content.holder, Piece):
             return text.removeprefix("the "), self.zone_key(value.content)
         return (text.removeprefix("the ") if isinstance(value.content, Zone) else text,)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from rulelang.bots import BY_CHANCE, HUMAN, parse_seats
+from rulelang.bots.names import BY_CHANCE, HUMAN, parse_seats
 from rulelang.play.game import Game, Recipe
 from rulelang.problems import printable
 from rulelang.shell import setting

@@ -104,4 +104,5 @@ def _tracker_text(tracker: Data) -> str:
 
 
 def _each(thing: Data) -> list[str]:
-    return [] if thing["per"] == "game" else [f"for each {thing['per']}"]
+    pers = (thing["per"], thing.get("and_per", "game"))
+    return [f"for each {per}" for per in pers if per != "game"]

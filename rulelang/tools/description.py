@@ -10,9 +10,9 @@ from rulelang.limits import Limits
 from rulelang.link.files import Files, bundled_games, path_of
 from rulelang.link.linker import Linked, link
 from rulelang.link.namespaces import Symbol
-from rulelang.model.components import Holder
+from rulelang.model.components import Holder, Tracker, ZoneFamily
 from rulelang.model.rules import Option, Rules
-from rulelang.model.types import PieceKind
+from rulelang.model.types import PieceKind, ValueKind
 from rulelang.play.game import Game
 from rulelang.syntax.tree import Require
 
@@ -43,6 +43,17 @@ def _basics(rules: Rules) -> Data:
     }
 
 
+def _kept(thing: ZoneFamily | Tracker) -> Data:
+    """One that is `for each` value stands for them all."""
+    series = thing.one_of.series if thing.one_of else None
+    key = series and (series.key.name if isinstance(series.key, ValueKind) else "player")
+    return {
+        "name": (series or thing).name,
+        "per": _per(thing.per),
+        "sight": "screened" if thing.screened else thing.sight,
+    } | ({"and_per": key} if key else {})
+
+
 def description(game: Game) -> Data:
     rules, recipe, components = game.rules, game.recipe, game.rules.components
     linked = recipe.link()
@@ -55,6 +66,7 @@ def description(game: Game) -> Data:
             {"name": b.name, "shape": b.shape, "width": b.width, "height": b.height}
             | {"squares": len(b.squares)}
             for b in components.boards
+            if not b.host
         ],
         "pieces": [
             {
@@ -67,14 +79,11 @@ def description(game: Game) -> Data:
             if kind.designs
         ],
         "zones": [
-            {"name": f.name, "per": _per(f.per), "sight": "screened" if f.screened else f.sight}
-            | {"mixed": f.mixed}
-            for f in components.families[2:]
+            _kept(family) | {"mixed": family.mixed}
+            for family in components.families[2:]
+            if not (family.one_of and family.one_of.key)
         ],
-        "trackers": [
-            {"name": t.name, "per": _per(t.per), "sight": "screened" if t.screened else t.sight}
-            for t in components.trackers
-        ],
+        "trackers": [_kept(t) for t in components.trackers if not (t.one_of and t.one_of.key)],
         **{
             key: [_named(s) for s in linked.declared(word) if _is_shown(s)]
             for key, word in _NAMED.items()
