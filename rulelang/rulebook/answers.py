@@ -16,7 +16,7 @@ from rulelang.model.types import Board, Design, PieceKind, Sort, ValueKind, Zone
 from rulelang.play.game import Game
 from rulelang.play.words import capital, plural, spoken
 from rulelang.problems import closest, listing, printable
-from rulelang.rulebook import box, endings
+from rulelang.rulebook import boards, box, endings, pictures
 from rulelang.rulebook.book import referred_to
 from rulelang.rulebook.document import (
     Block,
@@ -110,9 +110,13 @@ def _topics(entries: Entries) -> Iterator[_Topic]:
     for board in components.declared_boards():
         yield topic(words.thing(board), board.name, _board, board)
     for family in components.families[2:]:
-        yield topic(words.zone(family), family.name, _zone, family)
+        yield topic(words.zone(family) + words.key(family), family.name, _zone, family)
     for tracker in components.trackers:
-        yield topic(words.thing(tracker), tracker.name, _tracker, tracker)
+        yield topic(words.thing(tracker) + words.key(tracker), tracker.name, _tracker, tracker)
+    for family in (each for each in box.declared(components.families) if each.one_of):
+        yield topic(words.zone(family), box.subject(family).name, _zone, family)
+    for tracker in (each for each in box.declared(components.trackers) if each.one_of):
+        yield topic(words.thing(tracker), box.subject(tracker).name, _tracker, tracker)
     for rule in index.rules.values():
         yield topic(words.called(rule.span, rule.name), rule.name, _rule, rule)
     for ending in index.endings:
@@ -138,7 +142,8 @@ def _further(entries: Entries, *done: Part) -> list[Block]:
 
 def _part(entries: Entries, part: Part) -> list[Block]:
     rules = entries.index.rules_on(part.span)
-    return prose(entries.part(part)) + _rules(entries, rules) + _further(entries, part)
+    told = prose(entries.part(part)) + _rules(entries, rules) + _further(entries, part)
+    return told + pictures.drawn(entries.index, entries.index.pictures_under(part))
 
 
 def _rule(entries: Entries, rule: SpecialRule) -> list[Block]:
@@ -216,7 +221,9 @@ def _kind(entries: Entries, kind: PieceKind) -> list[Block]:
 
 
 def _board(entries: Entries, board: Board) -> list[Block]:
-    return paragraphs(box.board(entries.words, board)) + box.board_table(entries.words, board)
+    words = entries.words
+    about = paragraphs(box.board(words, board)) + listed(boards.arrows(words, board))
+    return about + box.board_table(words, board)
 
 
 def _values(entries: Entries, kind: ValueKind) -> list[Block]:
@@ -255,7 +262,8 @@ def _zone(entries: Entries, family: ZoneFamily) -> list[Block]:
         return isinstance(term, t.ZoneOf) and term.family is family
 
     about = paragraphs(box.zone(entries.words, family))
-    return about if entries.words.glossary.help(family) else about + _comes_up(entries, is_it)
+    has_help = entries.words.glossary.help(box.subject(family))
+    return about if has_help else about + _comes_up(entries, is_it)
 
 
 def _tracker(entries: Entries, tracker: Tracker) -> list[Block]:
@@ -263,4 +271,5 @@ def _tracker(entries: Entries, tracker: Tracker) -> list[Block]:
         return isinstance(term, t.TrackerOf) and term.tracker is tracker
 
     about = paragraphs(box.tracker(entries.words, tracker))
-    return about if entries.words.glossary.help(tracker) else about + _comes_up(entries, is_it)
+    has_help = entries.words.glossary.help(box.subject(tracker))
+    return about if has_help else about + _comes_up(entries, is_it)

@@ -10,7 +10,7 @@ from rulelang.model import statements as s
 from rulelang.model.statements import Procedure
 from rulelang.play.game import Game
 from rulelang.play.words import capital
-from rulelang.rulebook import box, changes, endings
+from rulelang.rulebook import box, changes, endings, pictures
 from rulelang.rulebook.document import (
     Block,
     Heading,
@@ -74,13 +74,17 @@ def _play(entries: Entries) -> list[Section]:
         is_named = rule.span in entries.mentions.rules or words.glossary.label(rule.span)
         title = capital(words.called(rule.span, rule.name)) if is_named else None
         special += titled(title, rules[rule.span])
+    setup = words.rules.phases.get("setup")
+    at_first = index.pictures_under(setup) if setup else []
+    later = [line for line in index.pictures.values() if line not in at_first]
     return [
-        Section("Setting up", phases.get("setup", [])),
+        Section("Setting up", phases.get("setup", []) + pictures.drawn(index, at_first)),
         Section("At the start of each round", phases.get("round", [])),
         Section("A turn", paragraphs(_turn_order(index)) + phases["turn"]),
         Section("The choices", choices),
         Section("The steps", steps),
         Section("Special rules", paragraphs(_precedence(index)) + listed(special)),
+        Section("Pictures", pictures.drawn(index, later)),
         Section("Sides", prose(sides)),
         Section("How it ends", endings.all_endings(entries)),
         Section("Scoring", prose(score)),

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from math import gcd
+from typing import TypeVar
 
 from rulelang.model import types
-from rulelang.model.components import Tracker, ZoneFamily
+from rulelang.model.components import BLANK, Series, Tracker, ZoneFamily
 from rulelang.model.rules import Option, OptionValue
 from rulelang.model.types import Board, PieceKind, ValueKind
 from rulelang.play.words import capital, plural
+from rulelang.rulebook import boards, shapes
 from rulelang.rulebook.document import Block, Heading, Item, Table, listed, paragraphs
 from rulelang.rulebook.grammar import joined, number_of, sentence
 from rulelang.rulebook.vocabulary import Vocabulary, said
 
+_Held = TypeVar("_Held", ZoneFamily, Tracker)
 _SIGHTS = {
     "face up": "face up",
     "face down": "face down",
@@ -51,6 +54,9 @@ def players(words: Vocabulary) -> list[Block]:
     for team in range(components.teams):
         seats = [str(n + 1) for n in range(components.seats) if components.team_of(n) == team]
         texts.append(f"Team {team + 1} is seat{'s' * (len(seats) > 1)} {joined(seats)}.")
+    colours = {words.value(types.PLAYER, n): words.colour(n) for n in range(components.seats)}
+    if all(colours.values()):
+        texts.append(f"{joined(f'{seat} is {colour}' for seat, colour in colours.items())}.")
     options = [Item(option(words, each)) for each in words.rules.options.values()]
     return paragraphs(" ".join(texts)) + listed(options)
 
@@ -82,7 +88,7 @@ def option(words: Vocabulary, option: Option) -> str:
 def contents(words: Vocabulary, explained: Collection[ValueKind]) -> list[Block]:
     components = words.components
     kinds = [kind for kind in components.any_piece.family() if kind.parent and kind.pieces]
-    items = [Item(board(words, each)) for each in components.declared_boards()]
+    items = [Item(board(words, b), boards.arrows(words, b)) for b in components.declared_boards()]
     items += [
         Item(pieces(words, kind)) for kind in kinds if kind.designs or words.glossary.help(kind)
     ]
@@ -99,16 +105,9 @@ def contents(words: Vocabulary, explained: Collection[ValueKind]) -> list[Block]
     return blocks
 
 
-def size(board: Board) -> str:
-    if board.sides:
-        return f"{board.width} by {board.height} {board.shape}"
-    return number_of(len((board.copies or [board])[0].squares), "space") + " in a loop" * board.loop
-
-
 def board(words: Vocabulary, board: Board) -> str:
     whose = "Each player's" if board.copies else "The"
-    text = f"{whose} {words.thing(board)}: a board of {size(board)}"
-    text += ", with A1 at the top left" * bool(board.sides)
+    text = f"{whose} {words.thing(board)}: {boards.description(words, board)}"
     return with_help(
         text + ". Pieces lie face down on it" * board.hidden, words.glossary.help(board)
     )
@@ -162,7 +161,16 @@ def piece_table(words: Vocabulary, kind: PieceKind) -> list[Block]:
             columns[capital(words.column(kind, column))] = [
                 "" if is_sparse and cell == "0" else cell for cell in cells
             ]
-    return [_table(columns), *listed(_column_help(words, kind) + texts)]
+    is_sided = any(design.sides for design in designs)
+    order = (
+        f"{capital(words.column(kind, 'sides'))}: They go clockwise, from the {_first_side(words)}."
+    )
+    notes = [Item(order)] if is_sided else []
+    return [_table(columns), *listed(notes + _column_help(words, kind) + texts)]
+
+
+def _first_side(words: Vocabulary) -> str:
+    return words.value(types.DIRECTION, words.components.sides[0])
 
 
 def spaces(words: Vocabulary, board: Board) -> dict[str, dict[str, str]]:
@@ -206,11 +214,30 @@ def values(words: Vocabulary, kind: ValueKind) -> list[Item]:
     return [Item(about), *items] if about else items
 
 
+def declared(things: Iterable[_Held], name: str | None = None) -> list[_Held]:
+    """Those with this name, or all. The first of a series stands for the rest."""
+    firsts = (each for each in things if not (each.one_of and each.one_of.key))
+    return [each for each in firsts if name in (None, subject(each).name)]
+
+
+def subject(thing: ZoneFamily | Tracker) -> ZoneFamily | Tracker | Series:
+    """What the author declared, and has words for."""
+    return thing.one_of.series if thing.one_of else thing
+
+
 def _holder(words: Vocabulary, thing: ZoneFamily | Tracker, name: str) -> str:
+    if thing.one_of:
+        key, members = thing.one_of.series.key, thing.one_of.series.members
+        name += f", one for each {words.noun(key)}"
+        if isinstance(key, ValueKind):
+            name += f" ({words.values(key, list(range(len(members))))})"
     if thing.per == "game":
         return f"The {name}"
     holder = words.thing(thing.per) if isinstance(thing.per, PieceKind) else thing.per
-    return f"Each {words.noun(types.SQUARE) if holder == 'square' else holder}'s {name}"
+    if thing.per == "square":
+        first = words.components.squares[thing.holders[0]]
+        holder = shapes.border(first.board) or words.noun(types.SQUARE)
+    return f"Each {holder}'s {name}"
 
 
 def zone(words: Vocabulary, family: ZoneFamily) -> str:
@@ -225,13 +252,15 @@ def zone(words: Vocabulary, family: ZoneFamily) -> str:
     if family.counted_by:
         facts.append(f"but all know how many it has of each {said(family.counted_by)}")
     text = f"{_holder(words, family, words.zone(family))}: {', '.join(facts)}"
-    return with_help(text, words.glossary.help(family))
+    return with_help(text, words.glossary.help(subject(family)))
 
 
 def tracker(words: Vocabulary, tracker: Tracker) -> str:
     name = words.tracker(tracker)
     if tracker.type is types.YES_NO:
         name, start = f"mark “{name}”", "marked" if tracker.initial else "clear"
+    elif tracker.may_be_empty and tracker.initial == BLANK:
+        start = "empty (which counts as 0)"
     elif tracker.type.may_be_nothing and tracker.initial < 0:
         start = "none"
     elif isinstance(tracker.type, PieceKind | types.ZoneType):
@@ -244,13 +273,17 @@ def tracker(words: Vocabulary, tracker: Tracker) -> str:
     if tracker.sight != "face up":
         sight = "seen by nobody" if tracker.sight == "face down" else _SIGHTS[tracker.sight]
         text += f", {sight} until the end"
-    return with_help(text, words.glossary.help(tracker))
+    return with_help(text, words.glossary.help(subject(tracker)))
 
 
 def table(words: Vocabulary, needless: Collection[Tracker]) -> list[Block]:
     """Where things lie, and what is kept count of."""
     components = words.components
-    zones = [Item(zone(words, family)) for family in components.families[2:] if not family.quiet]
-    kept = [each for each in components.trackers if each not in needless]
-    counts = [Item(tracker(words, each)) for each in kept]
+    zones = [
+        Item(zone(words, family))
+        for family in declared(components.families[2:])
+        if not family.quiet
+    ]
+    kept = {subject(each): each for each in components.trackers if each not in needless}
+    counts = [Item(tracker(words, each)) for each in kept.values()]
     return listed(zones) + ([Heading("Keep track of"), *listed(counts)] if counts else [])

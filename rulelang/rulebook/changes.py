@@ -12,7 +12,7 @@ from rulelang.model.types import Design, PieceKind
 from rulelang.play.game import Game
 from rulelang.play.words import capital
 from rulelang.problems import RulesError
-from rulelang.rulebook import box, endings, layers, requirements
+from rulelang.rulebook import boards, box, endings, layers, requirements
 from rulelang.rulebook.document import Item, Section, listed, paragraphs, saying, titled
 from rulelang.rulebook.entries import Entries
 from rulelang.rulebook.grammar import joined, quoted
@@ -76,6 +76,7 @@ class _Comparison:
             *self._spaces(),
             *self._declarations(),
             *self._waivers(),
+            *self._waived_aims(),
         ]
 
     def _players(self) -> list[Item]:
@@ -144,7 +145,7 @@ class _Comparison:
             if (old := before.get(board.name)) is None:
                 yield Item(f"New in the box: {box.board(self.words, board)}")
                 continue
-            now, was = box.size(board), box.size(old)
+            now, was = boards.size(board), boards.size(old)
             if now != was:
                 yield from saying(f"The {self.words.thing(board)}: {now} instead of {was}")
             rows, old_rows = box.spaces(self.words, board), box.spaces(self.old.words, old)
@@ -210,9 +211,11 @@ class _Comparison:
         components = words.components
         match symbol.word:
             case "zone":
-                return [Item(box.zone(words, f)) for f in components.families if f.name == name]
+                return [Item(box.zone(words, f)) for f in box.declared(components.families, name)]
             case "track":
-                return [Item(box.tracker(words, k)) for k in components.trackers if k.name == name]
+                return [
+                    Item(box.tracker(words, k)) for k in box.declared(components.trackers, name)
+                ]
             case "option":
                 return [Item(box.option(words, words.rules.options[name]))]
             case "kind":
@@ -251,6 +254,24 @@ class _Comparison:
                     when = "" if True in truths else f" if {joined(map(voice.clause, open_), 'or')}"
                     title = requirements.title(guard, voice)
                     yield Item(f"For {self.new.name(action)}, this is waived{when}: {title}")
+
+    def _waived_aims(self) -> Iterator[Item]:
+        old, new = self.old, self.new
+        waivers = {
+            waiver.name.text
+            for waiver, _ in self.words.linked.lines("waive")
+            if waiver.span.source.name == self._file
+        }
+        actions = {place(p.span): p for p in new.index.parts if isinstance(p, Procedure)}
+        for before in (p for p in old.index.parts if isinstance(p, Procedure)):
+            was, action = old.index.aim(before.action), actions.get(place(before.span))
+            if was and action and was.requirement.name in waivers:
+                now, voice = new.index.aim(action.action), old.inside(before)
+                if now and self.words.settled.truth(now.when):
+                    continue
+                when = f" unless {new.voice.clause(now.when)}" if now and now.when else ""
+                title = requirements.reason(was, voice) or quoted(requirements.aim(was, voice).text)
+                yield Item(f"For {new.name(action)}, this is waived{when}: {title}")
 
 
 def _cells(words: Vocabulary, design: Design) -> dict[str, str]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.terms import Term
-from rulelang.rulebook import groups, layers, references
-from rulelang.rulebook.grammar import Phrase, a, quoted
+from rulelang.rulebook import groups, holdings, layers, positions, references
+from rulelang.rulebook.grammar import a, quoted
 from rulelang.rulebook.vocabulary import said
 from rulelang.rulebook.voice import Voice
 
@@ -63,12 +63,8 @@ def clause(voice: Voice, term: Term, truly: bool = True, nested: bool = False) -
             pieces = thing(term.pieces)
             known = pieces.own(voice.column(term.column)) if term.column else pieces.text
             return thing(term.who).verb("know", known, truly)
-        case t.TrackerOf():
-            voice.mentions.trackers.add(term.tracker)
-            name = quoted(words.tracker(term.tracker))
-            if term.holder:
-                return thing(term.holder).is_(f"marked {name}", truly)
-            return Phrase(name).is_("marked", truly)
+        case t.TrackerOf() | t.Item() if held := holdings.holding(voice, term):
+            return holdings.test(voice, held, truly)
         case t.Printed():
             return thing(term.piece).is_(f"marked {quoted(voice.column(term))}", truly)
         case t.Lookup():
@@ -94,8 +90,12 @@ def _equal(voice: Voice, term: t.Equal, truly: bool) -> str:
     if left.type is types.YES_NO:
         if value is not None:
             return voice.clause(left, truly == bool(value))
+        if isinstance(right, t.Variable) and (given := voice.thing(right).text) in ("yes", "no"):
+            return voice.clause(left, truly == (given == "yes"))
         first, second = voice.clause(left, nested=True), voice.clause(right, nested=True)
         return f"{first} just when {second}" if truly else f"either {first} or {second}, not both"
+    if value is not None and isinstance(left, t.TimesSeen):
+        return positions.has_come_up(voice, left, f"{'' if truly else 'not '}exactly {value}")
     if value is not None and isinstance(left, t.Count):
         if value == 0:
             return _some(voice, left.source, not truly)
@@ -121,6 +121,8 @@ def _compared(voice: Voice, term: t.Less, truly: bool) -> str:
         is_less, is_strict = not is_less, not is_strict
     comparisons = [["at least", "more than"], ["at most", "less than"]]
     comparison, bound = comparisons[is_less][is_strict], voice.thing(right).text
+    if isinstance(left, t.TimesSeen) and " " not in bound:
+        return positions.has_come_up(voice, left, f"{comparison.replace('less', 'fewer')} {bound}")
     if isinstance(left, t.Count) and " " not in bound:
         return _how_many(voice, left.source, f"{comparison.replace('less', 'fewer')} {bound}")
     return voice.thing(left).is_(f"{comparison} {bound}")
@@ -139,6 +141,6 @@ def _some(voice: Voice, source: Term, truly: bool) -> str:
         starts = (f"{mark} ",) if group.tail else (f"{mark} ", f"{mark}'s ")
         if test.startswith(starts) and test.count(mark.text) == 1:
             return group.one("every") + test.removeprefix(mark.text)
-        name = voice.fresh(source.item, group.noun).text
-        return f"for {group.one('every')}, {test.replace(mark.text, name)}"
+        test = voice.unmarked(test, source.item, group.noun, source.test)
+        return f"for {group.one('every')}, {test}"
     return f"there is {voice.group(source).one('' if truly else 'no')}"

@@ -94,7 +94,7 @@ def _named(entries: Entries, who: t.Term) -> Phrase:
 
 def _ranked(entries: Entries, measure: Measure) -> str:
     words, value = entries.words, layers.bare(measure.value)
-    name = words.called(value.span, measure.name)
+    name, key = words.called(value.span, measure.name), ""
     if isinstance(value, t.Defined):
         name = words.called(value.definition.span, measure.name)
         if value.definition is not score_definition(entries):
@@ -103,8 +103,9 @@ def _ranked(entries: Entries, measure: Measure) -> str:
     elif isinstance(value, t.TrackerOf):
         entries.mentions.trackers.add(value.tracker)
         name = words.tracker(value.tracker)
+        key = words.key(value.tracker)
     extremes = ("most", "fewest") if is_plural(name.rstrip("”")) else ("highest", "lowest")
-    return f"the {extremes[measure.lowest_wins]} {name}"
+    return f"the {extremes[measure.lowest_wins]} {name}{key}"
 
 
 def score_definition(entries: Entries) -> t.Definition | None:

@@ -10,7 +10,7 @@ from rulelang.model.components import Tracker
 from rulelang.model.statements import Procedure
 from rulelang.model.types import ValueKind
 from rulelang.play.words import capital
-from rulelang.rulebook import box, layers, requirements
+from rulelang.rulebook import box, groups, layers, requirements
 from rulelang.rulebook.document import Item, headed, saying, titled
 from rulelang.rulebook.grammar import a, joined, quoted, sentence
 from rulelang.rulebook.index import Index, Part, SpecialRule, Thing, span_of
@@ -20,6 +20,7 @@ from rulelang.rulebook.speaker import Speaker
 from rulelang.rulebook.voice import Voice
 
 _PHASES = {"setup": "setting up", "round": "the start of each round", "turn": "each turn"}
+_LONGEST_JOINED = 160
 
 
 class Entries:
@@ -114,10 +115,11 @@ class Entries:
         voice, action = self.inside(procedure), procedure.action
         guards = action.guards if action else ()
         if items := self.helps(procedure):
-            return items + self._picked_values(procedure) + requirements.in_brief(guards, voice)
+            stops = requirements.in_brief(guards, voice, self._aim(procedure, briefly=True))
+            return items + self._picked_values(procedure) + stops
         own, _ = self.words.layers.of_procedure(procedure)
         items = self._picks(procedure) + self._picked_values(procedure)
-        items += requirements.in_full(guards, voice)
+        items += requirements.in_full(guards, voice) + self._aim(procedure)
         # The names among the requirements come again in the body.
         items += (
             item
@@ -125,6 +127,25 @@ class Entries:
             if not (guards and item in items and item.text.startswith(("Call ", "Work out ")))
         )
         return items + self.see_also(procedure) or saying("Nothing happens")
+
+    def _aim(self, procedure: Procedure, briefly: bool = False) -> list[Item]:
+        """An action's own `ends up`."""
+        aim, voice = self.index.aim(procedure.action), self.inside(procedure)
+        if aim is None or any(rule.aim for rule in self.index.rules_on(procedure.span)):
+            return []
+        if briefly and not aim.when and (reason := requirements.reason(aim, voice)):
+            return [Item(reason)]
+        return [requirements.aim(aim, voice, self._rivals(procedure, aim))]
+
+    def _rivals(self, action: Part, aim: t.Aim) -> list[str]:
+        """The other actions whose moves are compared with its own."""
+        others = (p for p in self.index.parts if isinstance(p, Procedure) and p.span != action.span)
+        return [
+            self.name(other)
+            for other in others
+            if (its := self.index.aim(other.action))
+            and its.requirement.name == aim.requirement.name
+        ]
 
     def see_also(self, part: Part) -> list[Item]:
         rules = self.index.rules_on(part.span)
@@ -174,8 +195,12 @@ class Entries:
             subject = f"whether {subject}" if target.body.type is types.YES_NO else subject
             value = self.value(rule.value, evolve(voice, in_rule=True))
             return headed(f"For {subject}{when}", value, ":")
-        items = requirements.in_full(rule.guards, voice) + self._instructor.body(rule.body, voice)
-        timing = "When you" if rule.guards and not rule.body else rule.timing
+        items = requirements.in_full(rule.guards, voice)
+        if rule.aim:
+            rivals = self._rivals(target, rule.aim)
+            items.append(requirements.aim(rule.aim, voice, rivals, rule.when))
+        items += self._instructor.body(rule.body, voice)
+        timing = "When you" if (rule.guards or rule.aim) and not rule.body else rule.timing
         if rule.timing == "instead of" and all(item.text.startswith("“") for item in items):
             items = saying(" ".join(["Nothing happens.", *(item.text for item in items)]))
         return headed(f"{timing} {self.name(target)}{when}", items or saying("It is announced"))
@@ -198,6 +223,9 @@ class Entries:
             first = requirements.condition(f"{subject} if", own, voice) if truth is None else always
         elif len(cases := self.value(own, voice)) > 1:
             first = Item(sentence(f"{subject}:"), cases)
+        elif len(cases[0].text) > _LONGEST_JOINED and (lists := groups.together(voice, own))[1:]:
+            parts = [Item(sentence(voice.thing(each).text)) for each in lists]
+            first = Item(sentence(f"{subject}: all of these together:"), parts)
         else:
             first = Item(sentence(f"{subject}: {voice.thing(own)}"))
         return [Item(first.text, [*first.items, *also])]

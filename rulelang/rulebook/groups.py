@@ -8,8 +8,9 @@ from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.terms import Local, Term
 from rulelang.model.types import ValueKind
+from rulelang.model.words import Slot
 from rulelang.play.words import plural
-from rulelang.rulebook import layers, references
+from rulelang.rulebook import boards, holdings, layers, references
 from rulelang.rulebook.grammar import Group, Phrase, a, among, joined
 from rulelang.rulebook.voice import Voice
 
@@ -17,11 +18,21 @@ _MOST_LISTED = 12
 _PLURAL_VERBS = {"is": "are", "has": "have", "does": "do", "can": "can"} | {
     f"{verb}s": verb for verb in ("hold", "show", "belong")
 }
+_NARROWING = (" that hold ", " that have ", " that lie ")
+_LINKS = {
+    ("edges", None): "around",
+    ("edges", "corner"): "leading from",
+    ("corners", None): "of",
+    ("corners", "edge"): "at an end of",
+    ("neighbours", "corner"): "one edge away from",
+    ("neighbours", "edge"): "touching",
+}
+"""By what is asked for, and of what."""
 
 
 def group(voice: Voice, term: Term) -> Group:
     term, words = voice.plain(term), voice.words
-    noun = voice.kind(types.single(term.type))
+    noun = voice.noun(term)
     if voice.in_rule and layers.is_usual(term):
         return among(noun, "the usual ones")
     is_seats = isinstance(term, t.Seats | t.SeatsFrom | t.SquaresOf)
@@ -36,9 +47,11 @@ def group(voice: Voice, term: Term) -> Group:
         case t.Defined():
             if inner := references.in_place(voice, term):
                 return inner.group(term.definition.body)
-            return among(noun, references.named(voice, term))
+            return _named(voice, term, noun)
         case t.One():
             return among(noun, voice.thing(term.item).text)
+        case t.WholeSeries():
+            return among(noun, holdings.whole(voice, term))
         case t.ListOf():
             return among(noun, joined(voice.thing(i).text for i in term.items) or "nothing")
         case t.Range():
@@ -50,7 +63,11 @@ def group(voice: Voice, term: Term) -> Group:
                 return among(noun, voice.thing(mask.piece).own(voice.column(mask, False)))
             return among(noun, str(voice.form(mask)))
         case t.Joined():
-            return among(noun, f"{voice.thing(term.left)} together with {voice.thing(term.right)}")
+            parts = ((voice.thing(p), isinstance(p, t.Either)) for p in together(voice, term))
+            texts = (f"({part})" if is_loose else part.text for part, is_loose in parts)
+            return among(noun, " together with ".join(texts))
+        case t.Map(value=t.Lookup(name="place", key=t.Variable(type=types.EDGE))):
+            return voice.group(term.source)
         case t.Map():
             group, value = items_of(voice, term.source, term.item), measure(voice, term)
             if isinstance(value, str):
@@ -83,10 +100,12 @@ def group(voice: Voice, term: Term) -> Group:
         case t.SquaresOf(owner=owner) if owner:
             return Group(noun).narrowed(f" of {voice.thing(owner).own(words.thing(term.board))}")
         case t.SquaresOf():
-            tail = f" of the {words.thing(term.board)}" * (len(words.components.boards) > 1)
+            board = words.thing(term.board.host or term.board)
+            tail = f" of the {board}" * (len(words.components.boards) > 1)
             return Group(noun, tail, tail)
         case t.Neighbours():
-            return Group(noun).narrowed(f" beside {voice.thing(term.square)}")
+            link = _LINKS.get((term.which, words.shapes.noun(term.square)), "beside")
+            return Group(noun).narrowed(f" {link} {voice.thing(term.square)}")
         case t.Exits(side=side) if side:
             return among(
                 noun,
@@ -102,9 +121,47 @@ def group(voice: Voice, term: Term) -> Group:
     return among(noun, str(voice.form(term)))
 
 
+def together(voice: Voice, term: Term) -> list[Term]:
+    """The lists that `+` joins."""
+    if isinstance(term := voice.plain(term), t.Joined):
+        return [*together(voice, term.left), *together(voice, term.right)]
+    return [term]
+
+
+def _named(voice: Voice, term: t.Defined, noun: str) -> Group:
+    """A library's `those of {area} that hold ...` narrows the area, and needs no `those of`."""
+    definition, words = term.definition, voice.words
+    is_plain = definition.span.source.in_library and not words.layers.of_definition(definition)[1]
+    match words.phrase(definition.span) if is_plain else None:
+        case ("those of ", Slot(name=name), str(start), *rest) if start.startswith(_NARROWING):
+            given = dict(zip(definition.parameters, term.arguments, strict=True))
+            area = given.pop(next(local for local in given if local.name == name))
+            label = (start.removeprefix(" that "), *rest)
+            text = references.filled(label, given, [voice.thing(v) for v in given.values()])
+            verb, _, after = text.partition(" ")
+            if isinstance(area.type, types.Board):
+                group = Group(noun).narrowed(f" of the {words.thing(area.type)}")
+            else:
+                group = voice.group(area)
+            link = Phrase(" and" if " that " in group.tail and not group.whole else " that")
+            return group.narrowed(f"{link.does(verb)} {after}", f"{link} {text}")
+    return among(noun, references.named(voice, term))
+
+
+def _joins(voice: Voice, rows: list[tuple[int, ...]]) -> str | None:
+    """`the ladders and the slides`, if these lists are just those that such looks join."""
+    known = {n: own for n, own in boards.joins(voice.words).items() if set(own) <= set(rows)}
+    is_all = rows and {row for own in known.values() for row in own} == set(rows)
+    return joined(f"the {name}" for name in known) if is_all else None
+
+
 def _settled_group(voice: Voice, term: Term, noun: str) -> Group | None:
     values, item = voice.words.settled.values(term), term.type.item
     if values is None:
+        return None
+    if isinstance(item, types.RowType) and (joins := _joins(voice, [item.rows[n] for n in values])):
+        return among(noun, joins)
+    if voice.words.shapes.noun(term) and isinstance(term, t.Neighbours | t.Flatten):
         return None
     is_all = isinstance(item, ValueKind) and values == list(range(len(item.values)))
     if is_all and len(values) > _MOST_LISTED // 2:
@@ -121,9 +178,10 @@ def _flattened(voice: Voice, term: t.Flatten, noun: str) -> Group:
         if isinstance(source, t.SquaresOf) and source.owner:
             board = voice.thing(source.owner).own(voice.words.thing(source.board))
             return Group(noun).narrowed(f" on {board}")
-        if isinstance(source, t.SquaresOf):
+        if isinstance(source, t.SquaresOf) and not source.board.host:
             return Group(noun).narrowed(f" on the {voice.words.thing(source.board)}")
-        return Group(noun).narrowed(f" in {voice.thing(source)}")
+        on = "on" if source.type.item is types.SQUARE else "in"
+        return Group(noun).narrowed(f" {on} {voice.thing(source)}")
     outer, mark = items_of(voice, source, term.item), voice.mark()
     group = voice.given({term.item: mark}).group(inner)
     is_simple = group.whole is None and group.tail.count(mark.text) == 1
@@ -143,8 +201,9 @@ def each(voice: Voice, item: Local, source: Term) -> tuple[str, Voice]:
 def items_of(voice: Voice, source: Term, item: Local, noun_only: bool = False) -> Group:
     """A group whose members are called as the rule calls them, if their kind says little."""
     kind = types.single(source.type)
-    group = Group(voice.kind(kind)) if noun_only else voice.group(source)
+    group = Group(voice.noun(source)) if noun_only else voice.group(source)
     is_vague = kind in (types.SQUARE, types.DIRECTION, voice.words.components.any_piece)
+    is_vague |= isinstance(kind, types.RowType)
     if is_vague and item.name and group.noun == voice.kind(kind):
         name = voice.words.local(item)
         return group._replace(noun=name if name not in ("start", "end", "goal") else group.noun)
@@ -167,12 +226,19 @@ def _filtered(voice: Voice, term: t.Where) -> Group:
                 clauses.append(f"{mark} other than {inner.thing(others)}")
             case _:
                 clauses.append(inner.clause(test, nested=True))
-    name = voice.fresh(term.item, group.noun).text
     that = "who" if term.item.type is types.PLAYER else "that"
-    pairs = [_relative(clause, mark.text, name, that) for clause in clauses]
+    pairs = [
+        (
+            voice.unmarked(one, term.item, group.noun, term.test),
+            voice.unmarked(several, term.item, group.noun, term.test),
+        )
+        for one, several in (_relative(clause, mark.text, that) for clause in clauses)
+    ]
     if not pairs:
         return group
-    link = " and " if re.search(r" (that (is|holds)|who|whose|where) ", group.tail) else " "
+    link = " and " if re.search(r" (that (is|holds|has)|who|whose|where) ", group.tail) else " "
+    if link != " " and pairs[0][0].startswith("other than "):
+        link = ", "
     return group.narrowed(*(link + " and ".join(side) for side in zip(*pairs, strict=True)))
 
 
@@ -232,7 +298,7 @@ def spreading(voice: Voice, term: t.Spread) -> str:
     return f"starting with {voice.thing(term.start)} and again and again adding {more}"
 
 
-def _relative(clause: str, mark: str, name: str, that: str) -> tuple[str, str]:
+def _relative(clause: str, mark: str, that: str) -> tuple[str, str]:
     """A clause about an item, as it follows the noun for one item and for several."""
     if clause.count(mark) == 1 and clause.startswith(f"{mark}'s "):
         return ("whose" + clause.removeprefix(f"{mark}'s"),) * 2
@@ -243,4 +309,4 @@ def _relative(clause: str, mark: str, name: str, that: str) -> tuple[str, str]:
     verb, _, rest = clause.removeprefix(f"{mark} ").partition(" ")
     if clause.count(mark) == 1 and clause.startswith(f"{mark} ") and verb in _PLURAL_VERBS:
         return f"{that} {verb} {rest}", f"{that} {_PLURAL_VERBS[verb]} {rest}"
-    return (f"where {clause.replace(mark, name)}",) * 2
+    return (f"where {clause}",) * 2

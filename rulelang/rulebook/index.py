@@ -12,6 +12,7 @@ from rulelang.model.types import PieceKind, Type, ZoneType, single
 from rulelang.problems import Span
 from rulelang.rulebook import layers
 from rulelang.rulebook.vocabulary import Place, Vocabulary, place
+from rulelang.syntax import tree
 
 Part: TypeAlias = Procedure | t.Definition
 Key: TypeAlias = tuple[Place, tuple[Type, ...]]
@@ -26,6 +27,7 @@ class SpecialRule(NamedTuple):
     guards: tuple[t.Guard, ...] = ()
     body: Body = ()
     value: t.Term | None = None
+    aim: t.Aim | None = None
 
 
 Thing: TypeAlias = Part | SpecialRule | Ending
@@ -64,6 +66,11 @@ class Index:
                     if self.rules.setdefault(place(rule.span), rule) is rule:
                         self._on.setdefault(place(part.span), []).append(rule)
         self.parts = [instances[0] for instances in self._instances.values()]
+        self.pictures = {
+            place(line.span): line
+            for thing in (*self.parts, *self.rules.values())
+            for line in self._own_pictures(thing)
+        }
 
     def effect(self, action: t.Action) -> Procedure | None:
         return self._effects.get(action)
@@ -71,6 +78,21 @@ class Index:
     def rules_on(self, span: Span) -> list[SpecialRule]:
         """In the order in which they have their say."""
         return self._on.get(place(span), [])
+
+    def aim(self, action: t.Action | None) -> t.Aim | None:
+        """Its `ends up` requirement, unless the options switch that off."""
+        aim = action.aim if action else None
+        return aim if aim and self._settled.truth(aim.when) is not False else None
+
+    def pictures_under(self, part: Part) -> list[s.Arrange]:
+        """Those of its lines, of the steps that they lead to, and of the rules on any of them."""
+        parts = [part, *self.under(part, lambda _: True)]
+        things = [*parts, *(rule for each in parts for rule in self.rules_on(each.span))]
+        found = {place(line.span) for thing in things for line in self._own_pictures(thing)}
+        return [line for at, line in self.pictures.items() if at in found]
+
+    def _own_pictures(self, thing: Thing) -> Iterator[s.Arrange]:
+        return (line for line in self.lines(self._body(thing)) if isinstance(line, s.Arrange))
 
     def wider(self, part: Part) -> dict[Type, Type]:
         """For each kind of piece that it is given, the kind that covers those of its other uses."""
@@ -119,6 +141,7 @@ class Index:
                 guards = action.guards if action else ()
                 fields = [*(action.domains.values() if action else ())]
                 fields += (guard for guard in guards if not isinstance(guard, t.SpecialGuards))
+                fields += [aim.value, aim.when] if (aim := self.aim(action)) else []
         for line in self.lines(self._body(thing)):
             fields += (getattr(line, name) for name in line.__match_args__)
         return (part for term in _terms_in(fields) for part in layers.as_written(term))
@@ -172,7 +195,15 @@ class Index:
         guards = part.action.guards if part.action else ()
         added = {g.point: g.guards for g in guards if isinstance(g, t.SpecialGuards)}
         for point, when, body in self.words.layers.of_procedure(part)[1]:
-            yield rule(point, when)._replace(guards=added.get(point, ()), body=body)
+            aim = self._aim_of(point.span, part)
+            yield rule(point, when)._replace(guards=added.get(point, ()), body=body, aim=aim)
+
+    def _aim_of(self, rule: Span, target: Procedure) -> t.Aim | None:
+        """The checker keeps an `ends up` with the action, even if a special rule has added it."""
+        aim, symbol = self.aim(target.action), self.words.symbol(rule)
+        lines = symbol.declaration.body if symbol else ()
+        names = {place(line.name.span) for line in lines if isinstance(line, tree.Require)}
+        return aim if aim and place(aim.requirement.point.span) in names else None
 
 
 def _pieces_of(type: Type) -> PieceKind | None:

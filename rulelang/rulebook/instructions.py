@@ -12,7 +12,7 @@ from rulelang.model import types
 from rulelang.model.components import Tracker
 from rulelang.model.statements import Body, Procedure, Statement
 from rulelang.play.words import capital
-from rulelang.rulebook import groups, layers, things
+from rulelang.rulebook import bookkeeping, groups, holdings, layers, pictures
 from rulelang.rulebook.document import Item, headed, saying
 from rulelang.rulebook.grammar import YOU, joined, quoted, sentence
 from rulelang.rulebook.index import Index
@@ -26,6 +26,8 @@ _LONGEST_VALUE = 70
 
 def noting(local: t.Local, value: t.Term, voice: Voice) -> list[Item]:
     name, words = quoted(voice.fresh(local).text), voice.thing(value).text
+    if isinstance(start := voice.plain(value), t.ListOf) and not start.items:
+        return saying(f"Start a list with nothing in it, and call it {name}")
     if len(words) > _LONGEST_VALUE or "," in words or local.type is types.YES_NO:
         return saying(f"Work out {name}: {words}")
     return saying(f"Call {words} {name}")
@@ -109,7 +111,7 @@ class Instructor:
         match line:
             case s.Add(span, target, operator, amount):
                 yield from ((test, s.Add(span, target, operator, v)) for test, v in cases(amount))
-            case s.Set(span, target, value) if not self._is_needless(line):
+            case s.Set(span, target, value) if not self._is_needless(line, voice):
                 yield from ((test, s.Set(span, target, v)) for test, v in cases(value))
             case s.Move(span, what, where):
                 how = line.under, line.facing, line.amount, line.up_to, line.at_random
@@ -132,6 +134,13 @@ class Instructor:
                 return self.body(line.body, voice)
             case s.If():
                 return self._branches(line, voice)
+            case s.Arrange(board=t.SquaresOf(board=board, owner=owner)):
+                name, picture = self._words.thing(board), pictures.name(self._index, line)
+                name = thing(owner).own(name) if owner else f"the {name}"
+                return saying(f"Set out {name} as in {picture}, with nothing else on it")
+            case s.Set() | s.Add() | s.ChangeOneOf():
+                is_needless = self._is_needless(line, voice)
+                return [] if is_needless else saying(bookkeeping.change(line, voice))
             case s.ForEach():
                 each, inner = groups.each(voice, line.item, line.source)
                 return headed(f"For {each}", self._loop(line.body, inner))
@@ -169,14 +178,12 @@ class Instructor:
                 items = self.body(line.body, voice)
                 is_private = all(isinstance(each, s.Say) and each.audience for each in line.body)
                 return items if is_private else headed("Without the others noticing", items)
-            case s.Set() | s.Add():
-                return [] if self._is_needless(line) else saying(self._change(line, voice))
             case s.Alter():
                 piece, value = thing(line.target.piece), thing(line.value)
                 if line.target.what == "facing":
                     return saying(f"Turn {piece} to {value}")
-                owner = "nobody" if line.value.type is types.NOTHING else value
-                return saying(f"From now on {piece.does('belong')} to {owner}")
+                whom = "nobody" if line.value.type is types.NOTHING else value
+                return saying(f"From now on {piece.does('belong')} to {whom}")
             case s.Say() if line.audience or self._may_tell_a_secret(line):
                 return saying(_announcement(line, voice))
             case s.Say() | s.Pick():
@@ -318,30 +325,9 @@ class Instructor:
             return saying(f"{who} may {names}{often}")
         return saying(f"{who} must {names}" if len(offers) == 1 else f"{chooses} one: {names}")
 
-    def _is_needless(self, line: s.Set | s.Add) -> bool:
-        return isinstance(line.target, t.TrackerOf) and line.target.tracker in self._needless
-
-    def _change(self, line: s.Set | s.Add, voice: Voice) -> str:
-        target = line.target
-        is_tracker = isinstance(target, t.TrackerOf)
-        name = (
-            things.tracker(voice, target, False)
-            if isinstance(target, t.TrackerOf)
-            else voice.thing(target)
-        )
-        if isinstance(line, s.Add):
-            amount = voice.thing(line.amount)
-            return (
-                f"Add {amount} to {name}" if line.operator == "+" else f"Take {amount} from {name}"
-            )
-        if target.type is types.YES_NO and is_tracker:
-            truth = self._settled.truth(line.value)
-            if truth is None:
-                return f"Mark {name} if {voice.clause(line.value)}, and clear it if not"
-            return f"Mark {name}" if truth else f"Clear the mark {name}"
-        if line.value.type is types.NOTHING:
-            return f"Set {name} to none"
-        return f"Set {name} to {voice.thing(line.value)}"
+    def _is_needless(self, line: bookkeeping.Change, voice: Voice) -> bool:
+        held = holdings.holding(voice, line.target)
+        return held is not None and self._needless.issuperset(held.trackers())
 
 
 def _announcement(line: s.Say, voice: Voice) -> str:

@@ -92,7 +92,8 @@ def reference(
     pairs = list(zip(definition.parameters, given, strict=True))
     who = next((phrase for local, phrase in pairs if local.type is types.PLAYER), None)
     verb, _, after = name.partition(" ")
-    if is_test and given and after and verb in ("is", "has", "can", "may"):
+    has_subject = bool(who or (given and (verb == "is" or not pairs[0][0].type.is_many)))
+    if is_test and has_subject and after and verb in ("is", "has", "can", "may"):
         subject = who if who and verb != "is" else given[0]
         rest.remove(subject)
         if verb == "is":
@@ -115,7 +116,8 @@ def _about(given: list[Phrase], link: str) -> str:
 def filled(label: Label, parameters: Iterable[Local], given: list[Phrase]) -> str:
     """A label, with words for each of its parameters."""
     by_name = {local.name: phrase.text for local, phrase in zip(parameters, given, strict=True)}
-    return "".join(part if isinstance(part, str) else by_name[part.name] for part in label)
+    text = "".join(part if isinstance(part, str) else by_name[part.name] for part in label)
+    return re.sub(r" belonging to you\b", " of yours", text)
 
 
 def _denied(label: Label) -> Label | None:

@@ -11,6 +11,7 @@ from rulelang.rulebook import layers
 from rulelang.rulebook.document import Item, saying
 from rulelang.rulebook.grammar import joined, quoted, sentence
 from rulelang.rulebook.instructions import noting
+from rulelang.rulebook.vocabulary import place
 from rulelang.rulebook.voice import Mentions, Voice
 
 _PLAIN_ENOUGH = 120
@@ -48,7 +49,7 @@ def in_full(guards: Iterable[t.Guard], voice: Voice) -> list[Item]:
 def _in_full(guard: t.Require, voice: Voice) -> Item:
     test = layers.demand(guard).test
     is_never = voice.words.settled.truth(test) is False
-    text, parts = Item("It is not allowed.") if is_never else condition("Only if", test, voice)
+    text, parts = Item("It is not allowed.") if is_never else condition(_head(guard), test, voice)
     more = [waiver(guard, voice)]
     if is_never or parts or len(text) > _PLAIN_ENOUGH or "“" in text:
         more.insert(0, reason(guard, voice))
@@ -58,7 +59,26 @@ def _in_full(guard: t.Require, voice: Voice) -> Item:
     return Item(" ".join(filter(None, [text, *more])))
 
 
-def in_brief(guards: Iterable[t.Guard], voice: Voice) -> list[Item]:
+def _head(guard: t.Require) -> str:
+    return "Only if, once the move is made," if guard.afterwards else "Only if"
+
+
+def aim(
+    aim: t.Aim, voice: Voice, rivals: Iterable[str] = (), granted: t.Term | None = None
+) -> Item:
+    """An `ends up`, shared with these other choices. What is `granted` has been said already."""
+    value, best = voice.thing(aim.value), "low" if aim.lowest else "high"
+    others = f", with this or with {names}" if (names := joined(rivals, "or")) else ""
+    said = {place(test.span) for test in voice.chain(granted, t.And)} if granted else set()
+    tests = voice.chain(aim.when, t.And) if aim.when else []
+    when = joined(voice.clause(test) for test in tests if place(test.span) not in said)
+    return Item(
+        f"Only if you can still end your turn with {value} as {best} as it could be{others}."
+        + (f" This applies only if {when}." if when else "")
+    )
+
+
+def in_brief(guards: Iterable[t.Guard], voice: Voice, also: Iterable[Item] = ()) -> list[Item]:
     """Beside the author's words for an action: each by what a refused player is told."""
     guards, items, waived = tuple(guards), [], []
     for guard, inner in in_scope(guards, voice):
@@ -73,7 +93,10 @@ def in_brief(guards: Iterable[t.Guard], voice: Voice) -> list[Item]:
                 items.append(Item(f"{words} {waiver(guard, inner)}".strip()))
             else:
                 items.append(_in_full(guard, inner))
-    lists = (("What can stop you:", items), ("But this variant waives:", [*map(Item, waived)]))
+    lists = (
+        ("What can stop you:", [*items, *also]),
+        ("But this variant waives:", [*map(Item, waived)]),
+    )
     return [Item(head, found) for head, found in lists if found]
 
 
@@ -81,7 +104,7 @@ def _has_reason(guard: t.Guard) -> bool:
     return not isinstance(guard, t.Require) or bool(guard.requirement and guard.requirement.reason)
 
 
-def reason(guard: t.Require, voice: Voice) -> str:
+def reason(guard: t.Require | t.Aim, voice: Voice) -> str:
     if not guard.requirement or not guard.requirement.reason:
         return ""
     words = evolve(voice, mentions=Mentions()).message(guard.requirement.reason)
@@ -91,7 +114,7 @@ def reason(guard: t.Require, voice: Voice) -> str:
 def title(guard: t.Require, voice: Voice) -> str:
     """How to tell a requirement from the others."""
     clause = evolve(voice, mentions=Mentions()).clause(layers.demand(guard).test)
-    return reason(guard, voice) or quoted(sentence(f"Only if {clause}"))
+    return reason(guard, voice) or quoted(sentence(f"{_head(guard)} {clause}"))
 
 
 def waiver(guard: t.Require, voice: Voice) -> str:

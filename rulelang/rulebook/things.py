@@ -6,11 +6,10 @@ from typing import assert_never
 
 from rulelang.model import terms as t
 from rulelang.model import types
-from rulelang.model.components import Tracker, ZoneFamily
 from rulelang.model.terms import Term
-from rulelang.model.types import Board, PieceKind, Quoted, Sort, ZoneType
-from rulelang.rulebook import groups, layers, references
-from rulelang.rulebook.grammar import YOU, Phrase, a, is_plural, ordinal, quoted
+from rulelang.model.types import Board, PieceKind, Quoted, Sort
+from rulelang.rulebook import groups, holdings, layers, positions, references
+from rulelang.rulebook.grammar import YOU, Phrase, a, number_of, ordinal, quoted
 from rulelang.rulebook.vocabulary import said
 from rulelang.rulebook.voice import Voice
 
@@ -24,7 +23,11 @@ def thing(voice: Voice, term: Term) -> Phrase:
     if term.type.is_many:
         return Phrase(voice.group(term).all(), several=not isinstance(term, t.One))
     if (value := voice.words.settled.value(term)) is not None:
-        return Phrase(voice.words.value(term.type, value))
+        name = voice.words.value(term.type, value)
+        if term.type is types.SQUARE and term.span.text.endswith(".centre"):
+            is_hex = voice.words.components.squares[value].board.shape == "hexes"
+            return Phrase(f"the middle {'hex' if is_hex else 'square'} ({name})")
+        return Phrase(name)
     if term.type is types.YES_NO and not isinstance(term, t.Variable | t.Defined):
         return Phrase(f"whether {voice.clause(term)}")
     found = form(voice, term)
@@ -34,6 +37,8 @@ def thing(voice: Voice, term: Term) -> Phrase:
 def form(voice: Voice, term: Term) -> Phrase | str:
     thing, words = voice.thing, voice.words
     match term:
+        case t.Constant() | t.Item() if held := holdings.holding(voice, term):
+            return holdings.phrase(voice, held)
         case t.Constant():
             return _constant(voice, term)
         case t.OwnedBy():
@@ -69,6 +74,8 @@ def form(voice: Voice, term: Term) -> Phrase | str:
             return groups.at_end(
                 voice, "first" if isinstance(term, t.First) else "last", term.source
             )
+        case t.Item(source=t.SquaresOf(board=board)) if board.shape == "spaces":
+            return f"{voice.group(term.source).one('the')} whose number is {thing(term.position)}"
         case t.Item():
             position, group = words.settled.value(term.position), voice.group(term.source)
             if position is not None and position > 0:
@@ -97,11 +104,14 @@ def form(voice: Voice, term: Term) -> Phrase | str:
                 return f"the way that {piece.does('face')}"
             nouns = {"zone": "pile", "square": words.noun(types.SQUARE), "owner": "owner"}
             return piece.own(nouns[term.what])
-        case t.TrackerOf():
-            return tracker(voice, term)
-        case t.ZoneOf():
-            name = words.zone(term.family)
-            return Phrase(_held(voice, name, term.family, term.holder), is_plural(name))
+        case t.TrackerOf() | t.ZoneOf():
+            held = holdings.holding(voice, term)
+            assert held
+            return holdings.phrase(voice, held)
+        case t.SideOf():
+            return _side(voice, term)
+        case t.TimesSeen():
+            return positions.times(voice, term)
         case t.Progress():
             return YOU if term.what == "player" else f"the {said(term.what)}"
         case t.Marked() | t.Cast() | t.AsSet():
@@ -125,28 +135,17 @@ def _constant(voice: Voice, term: t.Constant) -> Phrase | str:
         return words.static(type)
     if isinstance(type, PieceKind):
         return f"the {words.thing(type)}"
-    if isinstance(type, ZoneType):
-        family = next(f for f in words.components.families if term.value in f.zones)
-        return Phrase(f"the {words.zone(family)}", is_plural(words.zone(family)))
     return words.value(type, term.value)
 
 
-def _held(voice: Voice, name: str, thing: ZoneFamily | Tracker, holder: Term | None) -> str:
-    if holder is None:
-        return f"the {name}"
-    if thing.per in ("player", "team"):
-        return voice.thing(holder).own(name)
-    return f"the {name} {'at' if isinstance(thing, ZoneFamily) else 'on'} {voice.thing(holder)}"
-
-
-def tracker(voice: Voice, term: t.TrackerOf, read: bool = True) -> Phrase:
-    if read:
-        voice.mentions.trackers.add(term.tracker)
-    name = voice.words.tracker(term.tracker)
-    if term.type is types.YES_NO:
-        return Phrase(quoted(name) + (f" for {voice.thing(term.holder)}" if term.holder else ""))
-    several = term.type is types.NUMBER and is_plural(name)
-    return Phrase(_held(voice, name, term.tracker, term.holder), several)
+def _side(voice: Voice, term: t.SideOf) -> str:
+    tile, side = voice.thing(term.tile).text, voice.thing(term.side).text
+    tile = f"the tile on {tile}" if term.tile.type is types.SQUARE else tile
+    is_settled = voice.words.settled.value(term.side) is not None
+    where = f"on its {side} side" if is_settled else f"toward {side}"
+    if term.facing:
+        return f"what {tile}, turned to {voice.thing(term.facing)}, would have {where}"
+    return f"what {tile} has {where}"
 
 
 def _chosen_column(voice: Voice, term: t.With) -> str:
@@ -158,6 +157,8 @@ def _chosen_column(voice: Voice, term: t.With) -> str:
 
 def _fact(voice: Voice, term: t.Lookup) -> str:
     key, name = voice.thing(term.key), said(term.name)
+    if term.name == "place" and term.key.type is types.EDGE:
+        return key.text
     if term.name == "opposite":
         return f"the opposite of {key}"
     for board in voice.words.components.boards if term.key.type is types.SQUARE else ():
@@ -203,6 +204,8 @@ def _count(voice: Voice, source: Term) -> str:
 def _over(voice: Voice, word: str, source: Term) -> str:
     """The total, highest or lowest."""
     source = voice.plain(source)
+    if isinstance(source, t.WholeSeries):
+        return f"the {word} of {holdings.whole(voice, source, 'every')}"
     if isinstance(source, t.ListOf) and len(source.items) == 2 and word != "total":
         word = f"{word.removesuffix('st')}r"
     if not isinstance(source, t.Map):
@@ -223,14 +226,18 @@ def _best(voice: Voice, term: t.Best) -> str:
 def _square(voice: Voice, term: t.SquareAt | t.Step | t.Along | t.Edge) -> str:
     thing, noun = voice.thing, voice.words.noun(types.SQUARE)
     if isinstance(term, t.Edge):
-        return f"the side of {thing(term.square)} toward {thing(term.side)}"
+        part = "edge" if voice.words.shapes.has_borders else "side"
+        if voice.words.settled.value(term.side) is not None:
+            return f"the {thing(term.side)} {part} of {thing(term.square)}"
+        return f"the {part} of {thing(term.square)} toward {thing(term.side)}"
     if isinstance(term, t.SquareAt):
         column = term.column
         if isinstance(column, t.Arithmetic) and column.left.span == column.span:
             column = column.left
         if term.owner:
             noun += f" of {thing(term.owner).own(voice.words.thing(term.board))}"
-        return f"the {noun} whose column is {thing(column)} and whose row is {thing(term.row)}"
+        across, down = (_operand(voice, part, False) for part in (column, term.row))
+        return f"the {noun} whose column is {across} and whose row is {down}"
     start, steps = thing(term.start), voice.words.settled.value(term.steps)
     if isinstance(term, t.Along):
         way = "after" if term.way > 0 else "before"
@@ -240,7 +247,12 @@ def _square(voice: Voice, term: t.SquareAt | t.Step | t.Along | t.Edge) -> str:
             return f"the {noun} as many steps {way} {start} as {thing(term.steps)}"
         return f"the {noun} {steps} steps {way} {start}"
     direction = thing(term.direction).text
+    if steps is not None and steps < 0:
+        back = number_of(-steps, "step")
+        return f"the {noun} {back} back from {start} (where forward is {direction})"
     far = "1 step" if steps == 1 else f"{thing(term.steps)} steps"
+    if direction.startswith(("away from ", "toward")):
+        return f"the {noun} {far} from {start}, going {direction}"
     if voice.words.settled.value(term.direction) is not None:
         return f"the {noun} {far} {direction} of {start}"
     direction = direction if direction.endswith("direction") else f"the direction of {direction}"

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from rulelang.link.namespaces import Symbol
 from rulelang.model import types
-from rulelang.model.components import NOTHING, Tracker, ZoneFamily
+from rulelang.model.components import NOTHING, Series, Tracker, ZoneFamily
 from rulelang.model.statements import Procedure, Scored
 from rulelang.model.terms import Definition, Local
 from rulelang.model.types import DIRECTIONS, Board, Design, PieceKind, Quoted, Sort, Type, ValueKind
@@ -19,11 +19,15 @@ from rulelang.problems import Span
 from rulelang.rulebook.grammar import a, joined
 from rulelang.rulebook.layers import Layers
 from rulelang.rulebook.settled import Settled
+from rulelang.rulebook.shapes import Shapes
 from rulelang.syntax import tree
 
 Place: TypeAlias = tuple[str, int, int]
 _VARIANT = re.compile(r"^variant\s", re.MULTILINE)
-_NO_NOUNS = ("one", "other", "each", "that", "this", "who", "what", "which", "where", "mine")
+_NO_NOUNS = (
+    *("one", "other", "each", "that", "this", "who", "what", "which", "where", "mine"),
+    *("near", "more"),
+)
 _NO_NOUNS_EITHER = ("present", "next", "first", "last", "best", "highest", "lowest", "new", "old")
 
 
@@ -43,6 +47,7 @@ class Vocabulary:
         self.linked = game.recipe.link()
         self.settled = Settled(self.linked, self.rules)
         self.layers = Layers(self.settled)
+        self.shapes = Shapes(self.rules)
         self._printed = {text.subject for text in self.rules.card_texts}
         self._dice_move = any(
             kind.faces and len(kind.pieces) > 1 for kind in self.components.any_piece.children
@@ -115,8 +120,20 @@ class Vocabulary:
         """Whether its help is the text of some cards."""
         return span in self._printed
 
-    def thing(self, thing: PieceKind | ValueKind | Board | ZoneFamily | Tracker) -> str:
+    def thing(self, thing: PieceKind | ValueKind | Board | ZoneFamily | Tracker | Series) -> str:
+        """A zone or a tracker for one value goes by the name of them all."""
+        if isinstance(thing, ZoneFamily | Tracker) and thing.one_of:
+            thing = thing.one_of.series
         return self.glossary.label(thing) or said(thing.name)
+
+    def key(self, thing: ZoneFamily | Tracker) -> str:
+        """` for timber`, after the name of a zone or a tracker that is for one value."""
+        one_of = thing.one_of
+        return f" for {self.value(one_of.series.key, one_of.key)}" if one_of else ""
+
+    def colour(self, seat: int) -> str | None:
+        look = self.components.looks.get(seat)
+        return look.colour if look else None
 
     def column(self, holder: PieceKind | Board, name: str) -> str:
         holders = holder.family() if isinstance(holder, PieceKind) else [holder]
@@ -133,7 +150,8 @@ class Vocabulary:
         name = self.thing(family)
         is_vague = is_participle(name.removeprefix("un")) or name in ("passing", "waiting")
         is_vague |= name in (self.noun(family.holds), plural(self.noun(family.holds)))
-        return f"{name} pile" if is_vague and not self.glossary.label(family) else name
+        label = self.glossary.label(family.one_of.series if family.one_of else family)
+        return f"{name} pile" if is_vague and not label else name
 
     def tracker(self, tracker: Tracker) -> str:
         name = self.thing(tracker)
@@ -148,7 +166,7 @@ class Vocabulary:
         if isinstance(type, PieceKind | ValueKind):
             return self.thing(type)
         if type is types.SQUARE:
-            shapes = {board.shape for board in self.components.boards}
+            shapes = {board.shape for board in self.components.boards if not board.host}
             return {"hexes": "hex", "spaces": "space"}.get(",".join(shapes), "square")
         if type.is_many:
             return f"set of {plural(self.noun(type.item))}"
@@ -157,7 +175,8 @@ class Vocabulary:
 
     def local(self, local: Local) -> str:
         """The noun for a name that a rule gives: the name itself, if that is one."""
-        name, kind = said(local.name), self.noun(types.single(local.type))
+        name = said(local.name)
+        kind = self.shapes.noun(local) or self.noun(types.single(local.type))
         kind = plural(kind) if local.type.is_many else kind
         if len(local.name.strip("_0123456789")) <= 2 or name in _NO_NOUNS:
             return kind
@@ -172,6 +191,8 @@ class Vocabulary:
         if word != NOTHING and type is types.EDGE:
             square, side = divmod(word, DIRECTIONS)
             return f"the {types.DIRECTION.values[side]} side of {self.value(types.SQUARE, square)}"
+        if isinstance(type, types.RowType):
+            return f"({', '.join(self.value(type.of, item) for item in type.rows[word])})"
         return self._words.simple(type, word)
 
     def values(self, type: Type, words: list[int], joiner: str = "and") -> str:
@@ -190,6 +211,8 @@ class Vocabulary:
 
     def printed(self, design: Design, column: str) -> str:
         type = design.kind.columns[column]
+        if column == "sides" and design.sides:
+            return ", ".join(self.value(type.item, side) for side in design.sides)
         if column == "exits" and design.paths:
             return ", ".join(self.cell(type, path).replace(", ", "-") for path in design.paths)
         return self.cell(type, design.values[column]).replace("\n", " ")

@@ -105,6 +105,10 @@ class Voice(ABC):
         """The noun for one value of a type."""
         return self.words.noun(self.wider.get(type, type))
 
+    def noun(self, term: Term) -> str:
+        """The noun for what a term stands for, or for one of them."""
+        return self.words.shapes.noun(term) or self.kind(types.single(term.type))
+
     def message(self, message: t.Message) -> str:
         """The author's sentence, with words for what play fills in."""
         text = ""
@@ -143,6 +147,14 @@ class Voice(ABC):
     def mark(self) -> Phrase:
         """Stands for an item until it is known how the sentence will name it."""
         return Phrase(f"\ue000{len(self.names)}\ue001")
+
+    def unmarked(self, text: str, item: Local, noun: str, said: Term) -> str:
+        """Name the item whose mark is in the words for a term, unlike any item inside the term."""
+        name = self.fresh(item, noun).text
+        inner = (getattr(part, "item", None) for part in t.within(said))
+        if name in text and any(isinstance(i, Local) and i.type == item.type for i in inner):
+            name = f"the former {noun}"
+        return text.replace(self.mark().text, name)
 
     def owned(self, owner: Term | None) -> str:
         if owner is None:
