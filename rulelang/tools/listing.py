@@ -25,6 +25,8 @@ def rows_of(game: Game, kind: PieceKind) -> list[list[str]]:
         type = kind.columns[column]
         if column == "exits" and design.paths:
             return ", ".join("-".join(words.cell(type, path)) for path in design.paths)
+        if column == "sides" and design.sides:
+            return ", ".join(words.simple(type.item, side) for side in design.sides)
         is_unsaid = not has_default and type == types.NUMBER and not design.values[column]
         text = "" if is_unsaid else ", ".join(words.cell(type, design.values[column]))
         return text or "nothing" * (has_default and type != types.TEXT)
