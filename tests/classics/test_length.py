@@ -7,7 +7,14 @@ import pytest
 from tests import lengths
 from tests.profile import ROOT
 
-LIMITS = {"tictactoe": 12, "connect_four": 22, "kuhn_poker": 40, "hearts": 80, "chess": 90, "go": 35}
+LIMITS = {
+    "tictactoe": 12,
+    "connect_four": 22,
+    "kuhn_poker": 40,
+    "hearts": 80,
+    "chess": 90,
+    "go": 35,
+}
 FOLDER = ROOT / "games" / "classics"
 
 
