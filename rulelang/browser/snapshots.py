@@ -28,6 +28,7 @@ _FAULT_FOR_GUESTS = "The rules ran into a fault. The host can see where."
 def snapshot(table: Table, visitor: Device, since: str | None = None) -> Data:
     """`since` names the position that the page last had. It is told the moments after that."""
     data: Data = {"stamp": table.stamp, "host": None, "game": None}
+    data["compiling"] = table.is_compiling
     if visitor.is_host:
         data["host"] = _for_host(table)
     if table.session:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rulelang import bots
+from rulelang import bots, compiling
 from rulelang.browser.audience import Audience
 from rulelang.browser.reload import RuleFile
 from rulelang.browser.store import Keeper, Sitting
@@ -69,6 +69,8 @@ class Table:
         self.trouble: str | None = None
         """Why the game could not be saved or resumed."""
         self.news: str | None = None
+        self.is_compiling = False
+        """Whether compiling has kept a bot or a hint waiting."""
         self._closed = threading.Event()
         try:
             if match := keeper.resume():
@@ -79,10 +81,18 @@ class Table:
         self._publish()
 
     def open(self) -> None:
+        compiling.listeners.append(self._note_compiling)
         for work in (self._play_bots, self._watch):
             threading.Thread(target=work, daemon=True).start()
 
+    def _note_compiling(self, is_compiling: bool) -> None:
+        """Without the lock: whoever compiles may hold it, and waits for this to return."""
+        self.is_compiling = is_compiling
+        self.stamp = secrets.token_hex(8)
+
     def close(self) -> None:
+        with contextlib.suppress(ValueError):
+            compiling.listeners.remove(self._note_compiling)
         with self.lock:
             self._closed.set()
             self.lock.notify_all()

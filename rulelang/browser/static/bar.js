@@ -13,6 +13,7 @@ export function barOf(view, advice, acts, draw) {
   const item = (label, act) => act && button(label, () => (closeMenu(), act(), draw()));
   const items = [
     item("New game", acts.newGame),
+    item("Turn the board round", acts.turnBoard),
     item("Seat links", acts.showLinks),
     item("Download the record", acts.download),
     item("Open a record", acts.openRecord),

@@ -13,7 +13,7 @@ const isLone = ({ moves }) => moves.every(({ action }) => action === moves[0].ac
 const labelOf = (move) => capital(move.offer?.label ?? spoken(move.action));
 
 // The question for the next thing to point at. Values have theirs beside their buttons.
-function instruction({ picking, aim, view }) {
+function instruction({ picking, aim, view }, { boxed }) {
   const fit = picking.settled;
   if (picking.candidates.length) return "More than one is there. Which do you mean?";
   if (aim?.tile)
@@ -22,7 +22,9 @@ function instruction({ picking, aim, view }) {
   if (aim) return fit.move.parameters.find(({ name }) => name === aim.name).ask;
   if (!fit) return picking.next.size ? "Pick something that is lit, or a button." : null;
   const lacking = fit.move.parameters.filter(
-    (p, i) => isPointed(p) && picking.fits.every(({ left }) => left[i]?.length ?? true),
+    (p, i) =>
+      (isPointed(p) || boxed.has(p.name)) &&
+      picking.fits.every(({ left }) => left[i]?.length ?? true),
   );
   const isFirst = isLone(picking) && !picking.picks.length;
   return isFirst && view.question.prompt?.endsWith("?") ? null : lacking[0]?.ask;
@@ -60,6 +62,12 @@ function valueRow(pointing, action, parameter, index, asked) {
   return chipsOf(parameter.label, !asked && parameter.ask, chips, help);
 }
 
+// What a piece of the supply looks like. Its key has only its name, so of several it is one's own.
+function spareOf(key, { supply, deciding }) {
+  const named = supply.filter(({ name, known }) => known && key.startsWith(`supply/${name} no. `));
+  return named.length === 1 ? named[0] : named.find(({ owner }) => owner === deciding);
+}
+
 // Pieces in the supply, in a quiet zone, or among others on a square cannot be pointed at.
 function pieceRow(pointing, scene) {
   const { picking, view } = pointing;
@@ -74,6 +82,8 @@ function pieceRow(pointing, scene) {
     const words = piece === found ? spoken(text) : describe(piece, view);
     const point = () => pointing.point([{ key, text, kind: parameter.kind }]);
     const chip = button(capital(words), point, { class: "chip", "data-key": key });
+    const spare = !piece && spareOf(key, view);
+    if (spare) chip.prepend(token(spare));
     if (!piece) return chip;
     chip.prepend(token(piece));
     return withTip(chip, () => tipOf(piece, view));
@@ -88,6 +98,7 @@ function rows(pointing, scene) {
   const { action, parameters = [] } = fit?.move ?? {};
   const values = parameters.map((parameter, index) => {
     if (isPointed(parameter) || parameter.name === aim?.name || onBoard) return null;
+    if (scene.boxed.has(parameter.name)) return null;
     const earlier = parameters.some(
       (p, i) => i < index && isPointed(p) && !p.several && fit.left[i].length,
     );
@@ -213,7 +224,7 @@ export function dockOf(game, scene, table, message) {
   const { picking } = pointing;
   const asked = isAsked(pointing) && !picking.candidates.length;
   const undecided = !picking.action && !picking.picks.length && picking.moves.some(isPlain);
-  const next = asked || (undecided && view.question.prompt) ? null : instruction(pointing);
+  const next = asked || (undecided && view.question.prompt) ? null : instruction(pointing, scene);
   const question = view.question.prompt ?? (undecided || !picking.settled ? null : next);
   const named = game.mine.length > 1;
   const title = named ? `${seat.name}: ${question ?? "your turn"}` : (question ?? "Your turn");

@@ -25,6 +25,7 @@ let novelty = differences(null);
 let atScreen = null;
 let form = null;
 let showingLinks = false;
+let turned = false;
 let cheerDue = false;
 // The request that changes the table, while there is one; and the wait for news that it cuts short.
 let sending = null;
@@ -133,6 +134,7 @@ async function begin(route, body) {
   const answer = await send(route, body, ({ host }) => {
     form = pointing = null;
     opened.clear();
+    turned = false;
     playback.drop();
     showingLinks = Object.keys(host.links).length > 0;
   });
@@ -216,6 +218,7 @@ function actsOf({ game, host }) {
     howToPlay,
     hint: pointing.active && !playback.current && hint,
     undo: game.undo && undo,
+    turnBoard: game.view.boards.length > 0 && (() => (turned = !turned)),
     newGame: host && (() => ((form = newForm(host, game)), (table.message = null))),
     showLinks: hasLinks && (() => (showingLinks = true)),
     download: (host || game.view.result) && download,
@@ -226,7 +229,9 @@ function actsOf({ game, host }) {
 function liveTable(game) {
   const toggle = (key) => (opened.delete(key) || opened.add(key), draw());
   const { view, aim } = pointing;
-  const scene = { view, pointing, aim, opened, toggle, drawn: new Set(), ...novelty };
+  // The table notes the keys that it has `drawn`, and the parameters whose values it has `boxed`.
+  const shown = { drawn: new Set(), boxed: new Set() };
+  const scene = { view, pointing, aim, opened, toggle, turned, ...shown, ...novelty };
   // The dock comes after the table, since it lists what the table could not show.
   return [tableOf(game, scene), dockOf(game, scene, table, table.message)];
 }
@@ -246,7 +251,9 @@ function gamePage({ game, host }) {
         "div",
         { class: "play", onclick: current && (() => playback.skip()) },
         latestOf(game, lines),
-        current ? [stillOf(game, current.view), playback.dock(dockHeight)] : liveTable(game),
+        current
+          ? [stillOf(game, current.view, turned), playback.dock(dockHeight)]
+          : liveTable(game),
       ),
       story.showing(game, lines),
     ),

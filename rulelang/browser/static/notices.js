@@ -5,7 +5,7 @@ import { button, html } from "./dom.js";
 const notice = (name, title, ...rest) =>
   html("section", { class: ["notice", name], role: "status" }, html("h2", {}, title), rest);
 
-export function noticesOf({ host, game }, table) {
+export function noticesOf({ host, game, compiling }, table) {
   const problems = host?.problems ?? [];
   const meanwhile = game
     ? "This game goes on with the old rules."
@@ -18,6 +18,9 @@ export function noticesOf({ host, game }, table) {
         "bad",
         "The table cannot be reached. Is `rulelang serve` still running? Trying again…",
       ),
+    compiling &&
+      !table.offline &&
+      notice("compiling", "Compiling…", "The bots need this once for each game."),
     problems.length > 0 &&
       notice(
         "bad problems",

@@ -2,7 +2,8 @@
 
 import { cardFace, legend } from "./cards.js";
 import { capital, svg, tint } from "./dom.js";
-import { angleOf, hexagon, toward } from "./geometry.js";
+import { isEmoji, label, slab } from "./shapes.js";
+import { isTurnable, tileOf } from "./tiles.js";
 
 export const HIDDEN = "hidden from the others";
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -10,21 +11,17 @@ const PAWN =
   "M0-44c11 0 17 8 17 17 0 4-1 7-3 10 14 3 29 9 29 17 0 7-10 9-19 8 4 10 14 20 14 30 0 4-3 6-7 6H12" +
   "C8 44 4 30 0 30s-8 14-12 14h-19c-4 0-7-2-7-6 0-10 10-20 14-30-9 1-19-1-19-8 0-8 15-14 29-17" +
   "-2-3-3-6-3-10 0-9 6-17 17-17z";
-
-const isEmoji = (text) => /\p{Emoji_Presentation}|\uFE0F/u.test(text ?? "");
-const letters = (text) => [...text].length;
-
-export function label(text, size, attributes = {}) {
-  const fitted = Math.min(size, (size * 2.2) / letters(String(text)));
-  return svg("text", { class: "symbol", "font-size": fitted, ...attributes }, text);
-}
+const HOUSE = "M0-44 42-6H32v44h-64V-6h-10z";
+const CHESS_MEN = "♔♕♖♗♘♙♚♛♜♝♞♟";
 
 export function describe(piece, view) {
   const name = piece.known || piece.look.shape === "die" ? piece.name : `face-down ${piece.name}`;
   const owner = piece.owner && `of ${view.seats[piece.owner - 1].name}`;
   const exits =
     piece.exits && `with exits ${piece.paths.map((path) => path.join(", ")).join("; and apart, ")}`;
+  const sides = Object.entries(piece.sides ?? {}).map(([side, { label }]) => `${label} ${side}`);
   const words = [name, piece.face && `showing ${piece.face}`, owner, exits];
+  if (sides.length) words.push(`with ${sides.join(", ")}`);
   return words.filter(Boolean).join(" ") + (piece.secret ? `, ${HIDDEN}` : "");
 }
 
@@ -34,44 +31,9 @@ export function clueLine({ known, clues }) {
   return [term, clues.map(({ brief }) => brief).join("; ")];
 }
 
-const slab = (shape, inset, attributes) =>
-  shape === "hexes"
-    ? svg("polygon", { points: hexagon(1 - inset / 50), ...attributes })
-    : svg("rect", {
-        x: inset - 50,
-        y: inset - 50,
-        width: 100 - 2 * inset,
-        height: 100 - 2 * inset,
-        rx: 9,
-        ...attributes,
-      });
-
-function paths(piece, shape) {
-  const onHexes = shape === "hexes" || (!shape && !piece.exits_by_facing.north);
-  const grid = onHexes ? "hexes" : "squares";
-  // Each path lies over the one before, so one that crosses another is a bridge.
-  return [
-    slab(grid, 1, { class: "meadow" }),
-    piece.paths.map((exits) => road(exits.map((exit) => toward(angleOf(exit, grid), 50)))),
-    piece.look.symbol && label(piece.look.symbol, 34),
-  ];
-}
-
-function road(ends) {
-  const d =
-    ends.length === 2 ? `M${ends[0]}Q0,0 ${ends[1]}` : ends.map((end) => `M${end}L0,0`).join("");
-  const hub = ends.length === 1 ? 22 : ends.length === 2 ? 0 : 12;
-  return [
-    svg("circle", { class: "verge-end", r: hub && hub + 4 }),
-    svg("path", { class: "verge", d }),
-    svg("path", { class: "road", d }),
-    svg("circle", { class: "road-end", r: hub }),
-    svg("path", { class: "road-line", d }),
-  ];
-}
-
 function die({ face, look }) {
-  const pips = /^[1-6]$/.test(face ?? "") && PIPS[face];
+  const shown = face ?? look.symbol ?? "?";
+  const pips = /^[1-6]$/.test(shown) && PIPS[shown];
   return [
     svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 18 }),
     pips
@@ -83,22 +45,31 @@ function die({ face, look }) {
             r: 8.5,
           }),
         )
-      : label(face ?? look.symbol ?? "?", 52),
+      : label(shown, 52),
   ];
+}
+
+// A symbol that is the outline of a playing piece stands alone, in its owner's colour.
+function pawn({ look, owner }, sign) {
+  const man = [...CHESS_MEN].indexOf(look.symbol);
+  // Only the solid men can be filled, and the selector keeps the pawn from becoming an emoji.
+  if (man >= 0) return svg("text", { class: "man" }, `${CHESS_MEN[6 + (man % 6)]}\uFE0E`);
+  if (look.symbol === "⌂") return svg("path", { class: "body house", d: HOUSE });
+  if (isEmoji(look.symbol) && !owner) return label(look.symbol, 78);
+  return [svg("path", { class: "body", d: PAWN }), label(sign, 40, { y: 4 })];
 }
 
 function body(piece, shape) {
   const { look } = piece;
   const initials = piece.known && !piece.owner ? piece.name.slice(0, 2) : null;
   const sign = look.symbol ?? piece.owner ?? initials ?? "?";
-  if (piece.exits) return paths(piece, shape);
+  if (isTurnable(piece)) return tileOf(piece, shape);
   // A player's own piece on a board is a playing piece, even if its table has columns.
   switch (shape && look.shape === "card" && piece.known && piece.owner ? "round" : look.shape) {
     case "die":
       return die(piece);
     case "pawn":
-      if (isEmoji(look.symbol) && !piece.owner) return label(look.symbol, 78);
-      return [svg("path", { class: "body", d: PAWN }), label(sign, 40, { y: 4 })];
+      return pawn(piece, sign);
     case "tile":
       return [
         slab(shape, 3, { class: "body" }),
@@ -171,11 +142,18 @@ export function backOf(piece, others, view) {
     look: twin?.look ?? { shape, colour: usual },
     face: null,
     exits: null,
+    sides: null,
     text: null,
     cells: [],
     clues: [],
     attributes: {},
   };
+}
+
+// One of a series looks like its value, and failing that like the rest.
+export function lookOf({ look, series, value_for: value }) {
+  const first = (part) => value?.look[part] ?? look[part] ?? series?.look[part];
+  return { symbol: first("symbol"), colour: first("colour") };
 }
 
 // Trackers that have something to tell. A no, a nought or a nothing on a piece is left out.

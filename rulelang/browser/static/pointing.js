@@ -1,8 +1,12 @@
 // What pointing at the table means: tiles that turn, arrows, columns, and picks that end a move.
 
-import { columnOf, squaresToward } from "./geometry.js";
+import { columnOf, placesOf, squaresToward } from "./geometry.js";
 import { movesByPlace } from "./mentions.js";
 import { Picking, isPointed } from "./picking.js";
+import { isTurnable } from "./tiles.js";
+
+// A target with less of a safe size than this is shown close up.
+const TINY = 0.6;
 
 function* piecesIn(holder) {
   for (const zone of holder.zones ?? []) yield* piecesIn(zone);
@@ -22,12 +26,46 @@ export class Pointing {
     this.table = table;
     this.active = game.moves.length > 0;
     this.picking = new Picking(game.moves, view.question?.offers ?? []);
-    const squares = view.boards.flatMap((board) => board.squares);
-    const holders = [view, ...view.seats, ...view.teams, ...squares];
+    const holders = [view, ...view.seats, ...view.teams, ...view.boards.flatMap(placesOf)];
     this.pieces = new Map(holders.flatMap((h) => [...piecesIn(h)]).map((p) => [p.key, p]));
     const given = (view.question?.offers ?? []).flatMap((offer) => offer.given);
     this.concerned = new Set(given.flatMap(({ keys }) => keys));
     this.placed = movesByPlace(this.picking.moves, view);
+    // The keys that any legal move has.
+    this.wanted = new Set(game.moves.flatMap((move) => move.keys.flat()));
+    const borders = view.boards.flatMap((board) => [...board.edges, ...board.corners]);
+    this.asksForBorders = borders.some(({ key }) => this.wanted.has(key));
+  }
+
+  #lens = null;
+
+  // A place is about to be picked, with this much `slack` for the finger.
+  leanIn(key, slack) {
+    this.#lens = slack < TINY ? { key, part: slack / 1.2 } : null;
+  }
+
+  // While a move on a tiny place waits to be confirmed: its `key`, and the `part` of the board to show.
+  get closeUp() {
+    const { picks, complete, hint } = this.picking;
+    if (!picks.length || hint) this.#lens = null;
+    return complete.length ? this.#lens : null;
+  }
+
+  // The parameter that asks for one of these values now, with those that are `allowed`.
+  askedOf(keys) {
+    const { picking } = this;
+    const { action, parameters = [] } = picking.settled?.move ?? {};
+    const fitting = parameters.filter(
+      ({ kind, choices }) =>
+        kind === "value" &&
+        Object.keys(choices).length === keys.length &&
+        keys.every((key) => key in choices),
+    );
+    const open = fitting.find(({ name }) => picking.valueOf(name) === undefined) ?? fitting.at(-1);
+    if (!open) return null;
+    const values = picking.values(action, parameters.indexOf(open));
+    const allowed = new Set(values.filter((value) => value.allowed).map(({ key }) => key));
+    return { ...open, allowed, isOnly: parameters.length === 1 };
   }
 
   // The move that pointing at this zone stands for, unless something in it can be picked.
@@ -50,7 +88,7 @@ export class Pointing {
     const tile = [
       ...keys.map((key) => this.pieces.get(key)),
       ...fit.move.offer.given.map((g) => g.piece),
-    ].find((piece) => piece?.exits_by_facing);
+    ].find(isTurnable);
     for (const key of keys) {
       for (const board of view.boards) {
         const square = board.squares.find(

@@ -1,12 +1,14 @@
 // The table itself: the seats, the boards and what lies between them.
 
+import { belongings, sheetsOf } from "./belongings.js";
 import { boardOf } from "./boards.js";
 import { html, tint } from "./dom.js";
+import { isSpiked, placesOf } from "./geometry.js";
 import { DICE } from "./mentions.js";
 import { badge } from "./pieces.js";
 import { Pointing } from "./pointing.js";
 import { tipsFor } from "./tip.js";
-import { belongings, trackerOf, zoneOf } from "./zones.js";
+import { trackerOf, zoneOf } from "./zones.js";
 
 function role(game, seat) {
   const who = game.seats[seat.seat - 1];
@@ -85,12 +87,17 @@ export function tableOf(game, setting) {
     );
   const dice = view.dice.length > 0 && diceOf(view, scene);
   const bare = !dice && [view, ...view.seats].every(({ zones }) => !zones.length);
+  const strips = [view, ...view.seats].some(({ trackers }) => trackers.some((t) => t.series));
   const laidOut = view.zones.some((zone) => zone.sorted_by);
   const sparse = view.zones.length < 4 && !view.boards.length && !laidOut;
-  const wide = view.boards.some((board) => board.width > 2 * board.height);
+  const wide = view.boards.some((board) => board.width > 2 * board.height && !isSpiked(board));
+  const sheets = sheetsOf(scene);
+  const beside = view.boards.length ? !wide : sheets.length > 0;
   return html(
     "main",
-    { class: ["table", view.boards.length && !wide ? "beside" : "stacked", bare && "bare"] },
+    {
+      class: ["table", beside ? "beside" : "stacked", bare && !sheets.length && !strips && "bare"],
+    },
     html("div", { class: "seats" }, seats, teams),
     view.boards.length > 0 &&
       html(
@@ -98,13 +105,19 @@ export function tableOf(game, setting) {
         { class: "boards" },
         view.boards.map((board) => boardOf(board, scene)),
       ),
-    html("div", { class: ["middle", "spread", sparse && "sparse"] }, dice, belongings(view, scene)),
+    html(
+      "div",
+      { class: ["middle", "spread", sparse && !beside && "sparse"] },
+      dice,
+      belongings(view, scene),
+    ),
+    sheets.length > 0 && html("div", { class: "sheets" }, sheets),
     near && seatOf(game, near, scene, true),
   );
 }
 
 // The table as it stood in any view, with nothing to pick.
-export function stillOf(game, view) {
+export function stillOf(game, view, turned) {
   const still = { ...game, view: { ...view, question: null }, moves: [], verdict: null };
   return tableOf(still, {
     view: still.view,
@@ -112,7 +125,9 @@ export function stillOf(game, view) {
     aim: null,
     opened: new Set(),
     toggle() {},
+    turned,
     drawn: new Set(),
+    boxed: new Set(),
     ...differences(null),
   });
 }
@@ -120,13 +135,16 @@ export function stillOf(game, view) {
 // What differs between two views of one game, so that the eye is drawn to it.
 export function differences(before, after) {
   const sign = (piece) => `${piece.key} ${piece.owner} ${piece.face} ${piece.facing}`;
-  const squares = (view) => view.boards.flatMap((board) => board.squares);
+  const squares = (view) => view.boards.flatMap(placesOf);
   const state = (square) =>
     [square.key, ...square.pieces.map(sign), ...square.trackers.map((t) => t.text)].join();
   if (!before) return { changed: new Set(), isFresh: () => false };
   const oldSquares = new Set(squares(before.view).map(state));
   const oldPieces = new Set([...before.pieces.values(), ...before.view.dice].map(sign));
-  const changed = squares(after.view).filter((square) => !oldSquares.has(state(square)));
+  const oldKeys = new Set(squares(before.view).map(({ key }) => key));
+  const changed = squares(after.view).filter((square) =>
+    oldKeys.has(square.key) ? !oldSquares.has(state(square)) : square.pieces.length > 0,
+  );
   return {
     changed: new Set(changed.map(({ key }) => key)),
     isFresh: (piece) => !oldPieces.has(sign(piece)),

@@ -9,6 +9,7 @@ import {
   describe,
   isFlat,
   isRemembered,
+  lookOf,
   telling,
   tipOf,
   token,
@@ -20,7 +21,6 @@ const MOST_DISTANT = 3;
 const MOST_TOKENS = 12;
 const MOST_PILES = 24;
 const MOST_ROOM = 24;
-const MOST_SLOTS = 4;
 const BAG = "M-14-24-26-46q13 7 26 0 13 7 26 0L14-24C54 6 54 47 0 47S-54 6-14-24zm-5 0h38";
 const PEEKS = {
   look: ["🔍", "Look through these"],
@@ -30,7 +30,9 @@ const PEEKS = {
 
 const asked = (event) => (event.stopPropagation(), showTip(event.currentTarget));
 
-export function trackerOf({ name, label, help, text, look, secret }) {
+export function trackerOf(shown) {
+  const { name, label, help, text, secret } = shown;
+  const look = lookOf(shown);
   const title = capital(label);
   const isOwnSecret = secret && text !== "?";
   const tracker = html(
@@ -46,7 +48,7 @@ export function trackerOf({ name, label, help, text, look, secret }) {
     ),
   );
   return withTip(tracker, () => ({
-    title: `${title}: ${text}`,
+    title: `${title}: ${text === "" ? "empty" : text}`,
     lines: [
       [null, help],
       [null, secret && (isOwnSecret ? `It is ${HIDDEN}.` : "You cannot see it.")],
@@ -97,7 +99,7 @@ export function pieceOf(piece, scene, copy = 0) {
       "data-focus": `${piece.key} ${copy}`,
       onclick(event) {
         // A piece that cannot be picked passes the click to the card or zone that it lies on.
-        const bearer = element.parentElement.closest(".piece, .zone.lit, .zone.picked");
+        const bearer = element.parentElement.closest(".piece, :is(.zone, .box):is(.lit, .picked)");
         if (bearer && !lit && !picked) return;
         event.stopPropagation();
         if (!pointing.point([thing], picked)) showTip(element);
@@ -323,18 +325,4 @@ export function zoneOf(zone, scene) {
   // The backs in a heap tell nothing, so asking about one asks about its zone.
   if (layout === "heap" && !pieces[0].known) withTip(element.querySelector(".piece"), tell);
   return withTip(element, tell);
-}
-
-// The zones and trackers of the game, a team or a seat. A few face-up zones of the game keep their
-// places; otherwise an empty zone is drawn only while it can be picked. A tracker that holds nothing,
-// or is screened from this seat, is left out; a secret one shows a question mark.
-export function belongings(holder, scene) {
-  const { picking } = scene.pointing;
-  const few = holder === scene.view && holder.zones.length <= MOST_SLOTS;
-  const zones = holder.zones.filter(
-    ({ count, key, sight }) =>
-      count || (few && sight === "face up") || picking.next.has(key) || picking.times(key),
-  );
-  const trackers = holder.trackers.filter(({ value, secret }) => value !== null || secret);
-  return [zones.map((zone) => zoneOf(zone, scene)), trackers.map(trackerOf)];
 }
