@@ -3,7 +3,14 @@
 import { bordersOf, spotOf } from "./borders.js";
 import { html, svg, tint } from "./dom.js";
 import { POINT_LENGTH, centreOf, isLined, isSpiked, placesOf } from "./geometry.js";
-import { arrows, coordinates, hasLettersBelow, links, markedSides } from "./markings.js";
+import {
+  arrows,
+  coordinates,
+  hasLettersBelow,
+  links,
+  markedSides,
+  spaceNames,
+} from "./markings.js";
 import { HIDDEN, backOf, isRemembered } from "./pieces.js";
 import { piecesOn } from "./places.js";
 import { squareOf } from "./squares.js";
@@ -27,15 +34,19 @@ function inUse(board, { wanted }) {
   return { ...board, squares: board.squares.filter(reach("x")).filter(reach("y")) };
 }
 
-const isRoomy = (board) =>
-  board.shape === "hexes" || board.squares.some(({ marks }) => marks.some(({ side }) => side));
+const hasMarkedSides = (board) => board.squares.some(({ marks }) => marks.some(({ side }) => side));
+const isRoomy = (board) => board.shape === "hexes" || hasMarkedSides(board);
 
 // How far the frame lies beyond the outermost centres: left, top, right and bottom.
 function marginsOf(board) {
   if (isSpiked(board)) return [70, POINT_LENGTH / 2 + 60, 70, POINT_LENGTH / 2 + 60];
-  if (isRoomy(board)) return [118, 118, 118, 118];
+  if (isRoomy(board)) {
+    const isBare = hasLettersBelow(board) && !hasMarkedSides(board);
+    return isBare ? [118, 88, 88, 118] : [118, 118, 118, 118];
+  }
   if (board.shape === "spaces") return [84, 84, 74, 74];
-  return hasLettersBelow(board) ? [100, 74, 74, 100] : [100, 100, 74, 74];
+  const lettered = isLined(board) ? 120 : 100;
+  return hasLettersBelow(board) ? [lettered, 74, 74, lettered] : [lettered, lettered, 74, 74];
 }
 
 function frameOf(board) {
@@ -79,6 +90,7 @@ export function boardOf(whole, scene) {
         isLined(board) ? "lined" : chequered && "chequered",
         isSpiked(board) && "spiked",
         board.growing && "growing",
+        board.edges.length > 0 && "bordered",
         tint(board.owner ? view.seats[board.owner - 1].look : board.look, "wood"),
       ],
       viewBox: viewBoxOf(board, frame, pointing.closeUp).join(" "),
@@ -101,6 +113,7 @@ export function boardOf(whole, scene) {
     ),
     markedSides(board, true),
     arrows(board),
+    spaceNames(board),
     bordersOf(board, scene, asItLies),
   );
   return html(

@@ -5,6 +5,7 @@ import {
   angleOn,
   at,
   centreOf,
+  cornerAngleOn,
   distance,
   halfSide,
   plus,
@@ -19,16 +20,17 @@ import { isEmoji, label } from "./shapes.js";
 // The radius of a target: alone, beside squares that can be picked, and where no move leads.
 const REACH = { alone: 44, shared: 22, idle: 15 };
 const BAR_WIDTH = 13;
-const SCALE = 0.46;
+const SCALE = 0.44;
 const INSET = 16;
 
 // Where the edge or corner lies. On an edge with a tile on just one side, that is on the tile.
 export function spotOf(board, place, square) {
+  const centre = centreOf(board, square);
+  if (board.corners.includes(place))
+    return plus(centre, toward(cornerAngleOn(board, place.side), toCorner(board.shape)));
   const isTiled = (each) => Number(each?.pieces.some((piece) => piece.sides) ?? false);
-  const length = board.corners.includes(place)
-    ? toCorner(board.shape)
-    : 50 + INSET * (isTiled(squareAcross(board, square, place.side)) - isTiled(square));
-  return plus(centreOf(board, square), toward(angleOn(board, place.side), length));
+  const inset = INSET * (isTiled(square) - isTiled(squareAcross(board, square, place.side)));
+  return plus(centre, toward(angleOn(board, place.side), 50 - inset));
 }
 
 function located(board) {
@@ -119,6 +121,5 @@ export function bordersOf(board, scene, asItLies) {
     const within = piecesOn(border.place).map(asItLies);
     return borderOf({ ...board, hasSides }, border, within, reachOf(border), scene);
   };
-  const idle = all.filter((border) => !offered.includes(border) && isShown(border));
-  return [...idle, ...offered].map(drawn);
+  return all.filter(isShown).map(drawn);
 }

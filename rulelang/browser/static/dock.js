@@ -8,6 +8,7 @@ import { tallyOf } from "./tally.js";
 import { withTip } from "./tip.js";
 
 const LONG_TITLE = 90;
+const LONG_DETAIL = 240;
 const isPlain = (move) => !move.parameters.length;
 const isLone = ({ moves }) => moves.every(({ action }) => action === moves[0].action);
 const labelOf = (move) => capital(move.offer?.label ?? spoken(move.action));
@@ -199,7 +200,7 @@ export function dockOf(game, scene, table, message) {
           "div",
           {},
           html("h2", { class: title.length > LONG_TITLE && "long" }, title),
-          detail && html("p", {}, detail),
+          detail && html("p", { class: detail.length > LONG_DETAIL && "long" }, detail),
         ),
       ),
       rest,
@@ -231,9 +232,11 @@ export function dockOf(game, scene, table, message) {
   const detail = [next !== question && next, !picking.candidates.length && unspokenHelp(pointing)]
     .filter(Boolean)
     .join(" ");
+  // On a phone the tile in hand may lie out of sight, and its sides are what the choice is about.
+  const inHand = picking.settled?.move.offer.given.find(({ piece }) => piece?.sides)?.piece;
   return dock(
     "asking",
-    badge(seat),
+    inHand ? html("div", { class: "in-hand" }, token(inHand)) : badge(seat),
     title,
     detail,
     rows(pointing, scene),

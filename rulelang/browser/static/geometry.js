@@ -2,6 +2,7 @@
 
 const DIRECTIONS = "north northeast east southeast south southwest west northwest".split(" ");
 const HEX_ANGLES = [0, 30, 90, 150, 180, 210, 270, 330];
+const HEX_CORNER_ANGLES = [0, 60, 90, 120, 180, 240, 270, 300];
 const HEX_RADIUS = 100 / Math.sqrt(3);
 export const POINT_LENGTH = 500;
 const BETWEEN_ROWS = 30;
@@ -22,6 +23,12 @@ export function angleOf(direction, shape) {
 // A board that is `turned` is seen from the other side of the table.
 export const angleOn = (board, direction) =>
   angleOf(direction, board.shape) + (board.turned ? 180 : 0);
+
+// A hexagon's northeast corner lies further round than its northeast side.
+export function cornerAngleOn(board, direction) {
+  if (board.shape !== "hexes") return angleOn(board, direction);
+  return HEX_CORNER_ANGLES[DIRECTIONS.indexOf(direction)] + (board.turned ? 180 : 0);
+}
 
 export function toward(angle, length) {
   const radians = (angle * Math.PI) / 180;

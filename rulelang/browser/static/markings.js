@@ -2,11 +2,13 @@
 
 import { capital, svg, tint } from "./dom.js";
 import {
+  POINT_LENGTH,
   angleOn,
   at,
   centreOf,
   distance,
   halfSide,
+  hangOf,
   isLined,
   isSpiked,
   squareAcross,
@@ -51,6 +53,24 @@ export function coordinates(board, gap) {
     beyond("y", board.rows, [-gap, 0]),
   ];
 }
+
+// A space's number fits in its corner. A longer name, or that of a round space, stands above it.
+function nameOf(board, square) {
+  const name = square.label.replace(/^Space (?=\d+$)/, "");
+  if (isSpiked(board)) {
+    const y = -hangOf(board, square) * (POINT_LENGTH / 2 + 28);
+    return svg("text", { class: "space-name", y }, name);
+  }
+  const inside = name.length <= 2 && board.look.shape !== "round";
+  const where = inside ? { x: -31, y: -34 } : { y: -62 };
+  return svg("text", { class: ["space-name", inside && "inside"], ...where }, name);
+}
+
+export const spaceNames = (board) =>
+  board.shape === "spaces" &&
+  board.squares.map((square) =>
+    svg("g", { transform: at(centreOf(board, square)) }, nameOf(board, square)),
+  );
 
 function crossingLines(board) {
   const centres = board.squares.map((square) => centreOf(board, square));
@@ -109,7 +129,7 @@ export function markedSides(board, inner) {
 
 function arrow(start, end, look) {
   const angle = (Math.atan2(end[1] - start[1], end[0] - start[0]) * 180) / Math.PI;
-  const tip = distance(start, end) - CLEAR_OF_CENTRE;
+  const tip = distance(start, end) - CLEAR_OF_CENTRE / 2;
   const d = `M${CLEAR_OF_CENTRE},-5H${tip - 26}v-11l26,16-26,16v-11H${CLEAR_OF_CENTRE}z`;
   const transform = at(start, `rotate(${angle})`);
   return svg("path", { class: ["leads", tint(look, "gold")], d, transform });

@@ -125,12 +125,14 @@ export class Picking {
   // Every value of a parameter, and whether it goes with the other picks.
   values(action, index) {
     const moves = this.moves.filter((move) => move.action === action);
-    const { name, several, kind } = moves[0].parameters[index];
+    const { name, several, kind, choices } = moves[0].parameters[index];
     const others = this.picks.filter((pick) => several || pick.name !== name);
     const fits = this.fitting(others).filter(({ move }) => move.action === action);
     const allowed = new Set(fits.flatMap(({ move }) => move.keys[index]));
     const keys = [...new Set(moves.flatMap((move) => move.keys[index]))];
     if (kind === "number") keys.sort((a, b) => a - b);
+    const declared = Object.keys(choices);
+    if (kind === "value") keys.sort((a, b) => declared.indexOf(a) - declared.indexOf(b));
     return keys.map((key) => ({ key, allowed: allowed.has(key) }));
   }
 

@@ -13,12 +13,16 @@ function* piecesIn(holder) {
   for (const piece of holder.pieces ?? []) yield* [piece, ...piecesIn(piece)];
 }
 
+const isVacant = (place) => piecesIn(place).next().done && !place.trackers.some((t) => t.value);
+
 export function isSimple({ parameters }) {
   const values = parameters.filter((p) => !isPointed(p) && p.kind !== "direction");
   return !parameters.some((p) => p.several) && values.length < 2;
 }
 
 export class Pointing {
+  #lens = null;
+
   // `table` has play(text), refuse(starts), bestFirst(texts) and redraw().
   constructor(game, table) {
     const { view } = game;
@@ -26,7 +30,9 @@ export class Pointing {
     this.table = table;
     this.active = game.moves.length > 0;
     this.picking = new Picking(game.moves, view.question?.offers ?? []);
-    const holders = [view, ...view.seats, ...view.teams, ...view.boards.flatMap(placesOf)];
+    const places = view.boards.flatMap(placesOf);
+    const holders = [view, ...view.seats, ...view.teams, ...places];
+    this.vacant = new Set(places.filter(isVacant).map(({ key }) => key));
     this.pieces = new Map(holders.flatMap((h) => [...piecesIn(h)]).map((p) => [p.key, p]));
     const given = (view.question?.offers ?? []).flatMap((offer) => offer.given);
     this.concerned = new Set(given.flatMap(({ keys }) => keys));
@@ -36,8 +42,6 @@ export class Pointing {
     const borders = view.boards.flatMap((board) => [...board.edges, ...board.corners]);
     this.asksForBorders = borders.some(({ key }) => this.wanted.has(key));
   }
-
-  #lens = null;
 
   // A place is about to be picked, with this much `slack` for the finger.
   leanIn(key, slack) {
@@ -234,7 +238,8 @@ export class Pointing {
   }
 
   // A simple move is made by its last pick, if that was `sure` and the action is in no doubt: it is
-  // the only one, or was named, or took two picks. Any other move waits to be confirmed.
+  // the only one, or was named, or took two picks, or is all that can be done with an empty place.
+  // Any other move waits to be confirmed.
   goOn(sure) {
     const { picking, aim, table } = this;
     picking.forgetHint();
@@ -244,7 +249,8 @@ export class Pointing {
       move &&
       (picking.action ||
         picking.picks.length > 1 ||
-        picking.moves.every(({ action }) => action === move.action));
+        picking.moves.every(({ action }) => action === move.action) ||
+        this.vacant.has(picking.picks[0]?.key));
     if (sure && meant && isSimple(move) && picking.fits.length === 1) table.play(move.text);
     else table.redraw();
   }

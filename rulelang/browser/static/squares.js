@@ -66,18 +66,6 @@ function trackers(square) {
   );
 }
 
-// A space's number fits in its corner. A longer name, or that of a round space, stands above it.
-function nameOf(board, square) {
-  const name = square.label.replace(/^Space (?=\d+$)/, "");
-  if (isSpiked(board)) {
-    const y = -hangOf(board, square) * (POINT_LENGTH / 2 + 28);
-    return svg("text", { class: "space-name", y }, name);
-  }
-  const inside = name.length <= 2 && board.look.shape !== "round";
-  const where = inside ? { x: -31, y: -34 } : { y: -62 };
-  return svg("text", { class: ["space-name", inside && "inside"], ...where }, name);
-}
-
 export function squareOf(board, square, within, scene, standIn) {
   const { pointing, view } = scene;
   const { next } = pointing.picking;
@@ -91,6 +79,8 @@ export function squareOf(board, square, within, scene, standIn) {
   const threatened = concerned && !pointing.asksForBorders;
   const winning = scene.winning.has(square.key);
   const crowded = (next.size > MOST_OUTLINED && !within.length) || standIn?.column;
+  // What is on the sides of a tile must show while it is turned.
+  const inset = aim?.tile?.sides ? 0 : 4;
   const isTop = square.y === (board.turned ? board.height - 1 : 0);
   return draw(
     {
@@ -105,11 +95,14 @@ export function squareOf(board, square, within, scene, standIn) {
       tabindex: (lit && (isTop || !standIn?.column)) || picked ? 0 : -1,
       "data-way": standIn?.arrow && standIn.key,
     },
-    svg("g", { class: mark?.look.colour && ["marked", tint(mark.look)] }, ground(board, square)),
+    svg(
+      "g",
+      { class: mark?.look.colour && ["marked", mark.to && "pale", tint(mark.look)] },
+      ground(board, square),
+    ),
     owner && svg("g", { class: tint(owner.look) }, outline(board, "owned")),
     mark?.look.symbol && label(mark.look.symbol, 46, { opacity: 0.7 }),
     piecesAt(board, square, within, scene),
-    board.shape === "spaces" && nameOf(board, square),
     aim && svg("g", { class: "preview" }, figureOn(board, turnedTo(aim.tile, aim.facing))),
     scene.changed.has(square.key) && !lit && outline(board, "changed", 3),
     winning && outline(board, "glory", 3),
@@ -117,7 +110,8 @@ export function squareOf(board, square, within, scene, standIn) {
       outline(board, "concerned", 4),
       label("!", 44, { class: "symbol numeral", x: -28, y: -24 }),
     ],
-    (picked || (lit && !crowded)) && [outline(board, "halo-edge", 4), outline(board, "halo", 4)],
+    (picked || (lit && !crowded)) &&
+      ["halo-edge", "halo"].map((name) => outline(board, name, inset)),
     trackers(square),
     lit &&
       !within.length &&
