@@ -450,8 +450,12 @@ class Scene:
         """What is drawn: of a growing board, as much as is used and one square around."""
         if not board.growing:
             return range(board.width), range(board.height)
-        numbers = (number for each in (board, *parts) for number in each.squares)
-        used = [self.components.squares[n] for n in numbers if self.contents(n)]
+        squares = self.components.squares
+        used = [squares[n] for n in board.squares if self.contents(n)]
+        # An edge or a corner of a square in use is drawn anyway.
+        around = {n for square in used for n in (*square.edges, *square.corners)}
+        apart = (n for part in parts for n in part.squares if n not in around)
+        used += [squares[n] for n in apart if self.contents(n)]
         xs = [square.x for square in used] or [board.width // 2]
         ys = [square.y for square in used] or [board.height // 2]
         return (
