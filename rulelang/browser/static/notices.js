@@ -20,7 +20,7 @@ export function noticesOf({ host, game, compiling }, table) {
       ),
     compiling &&
       !table.offline &&
-      notice("compiling", "Compiling…", "The bots need this once for each game."),
+      notice("compiling", "Compiling…", "The bots are getting ready for this game."),
     problems.length > 0 &&
       notice(
         "bad problems",
