@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 HOLE = re.compile(r"<(\??)([a-z_]+)((?: [a-z_]+)*)>")
 _NEW_NAME = re.compile(r"\$([a-z_]+)")
-_PIECES = {"piece", "card", "cards", "zone", "held"}
+_PIECES = {"piece", "card", "cards", "zone", "held", "stack"}
 _OR_NOTHING = {"piece": "card", "place": "square", "player": "somebody", "fruit": "any_fruit"}
 _BLOCKS = ("block", "together")
 
@@ -60,7 +60,7 @@ class Scope(NamedTuple):
     names: tuple = ()
     """Pairs of a type and a name, the newest last."""
     facts: frozenset = frozenset()
-    """The game's features, and `open`, `playing` and `free` where they hold."""
+    """The game's features, and `open`, `playing`, `free` and `alone` where they hold."""
     extra: tuple = ()
     """Forms that only make sense here, such as `give`."""
 
@@ -107,6 +107,8 @@ class Filler:
         return any(form.needs <= scope.facts for form, _ in forms)
 
     def _fits(self, form, holes, scope):
+        if "at once" in form.text:
+            scope = scope._replace(facts=scope.facts - {"alone"})
         return form.needs <= scope.facts and all(
             type in known or self.has(type, scope.choosing() if "<?" in form.text else scope)
             for type, known in holes
@@ -155,6 +157,8 @@ class Filler:
         for hole in HOLE.finditer(text):
             inner = scope.choosing() if hole[1] else scope
             inner = inner.knowing(*((type, names[type]) for type in hole[3].split()))
+            if "at once" in text:
+                inner = inner._replace(facts=inner.facts - {"alone"})
             if hole[2] in _BLOCKS:
                 if hole[2] == "together":
                     inner = inner._replace(facts=inner.facts - {"free"}, extra=())

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from typing import NamedTuple
 
 from rulelang import load
@@ -21,9 +22,24 @@ _BOARDS = {
     "15 by 14 squares": {"grid", "squares"},
     "4 by 3 hexes": {"grid"},
     "9 by 9 hexes": {"grid"},
+    "4 by 4 squares, numbered from bottom left, no column C": {"grid", "squares"},
+    "5 by 3 squares, growing, numbered from top right": {"grid", "squares"},
+    "5 hexes across": {"grid"},
     "7 spaces": set(),
+    "11 spaces, 4 to a row, numbered from bottom right": set(),
     "70 spaces, loop": set(),
 }
+_ROWS = {
+    "3 by 3 squares": (3, 3, 3),
+    "5 by 4 squares": (5, 5, 5, 5),
+    "4 by 3 hexes": (4, 4, 4),
+    "4 by 4 squares": (4, 4, 4, 4),
+    "5 by 3 squares": (5, 5, 5),
+    "5 hexes across": (3, 4, 5, 4, 3),
+    "7 spaces": (7,),
+    "11 spaces": (3, 4, 4),
+}
+"""The places in each row of the boards that are small enough to `arrange`."""
 _BOX = {
     "": """kind Fruit: apple, pear, plum
 option level = 2 in 0 to 5
@@ -64,16 +80,31 @@ zone hat for each player: seen by others, holds Card
 track savings for each player: 0, seen by owner
 track fuse: 0, hidden""",
     "dice secrets": "die Secret: 1 to 3, 2 copies\nzone fist for each player: seen by owner",
+    "series": """track stock for each Fruit: 1
+track sheet for each player, for each Fruit: empty
+track debt for each player, for each player: 0
+track bonus: empty""",
+    "series pieces": """zone bin for each Fruit: face up, holds Card
+zone basket for each Fruit, for each player: {owner}, holds Card
+track marks for each Card, for each Fruit: 0""",
+    "series teams": "track trade for each team, for each Fruit: 2",
+    "series secrecy": "track stash for each player, for each Fruit: 0, seen by owner",
+    "series board": "track crop for each square, for each Fruit: 0",
+    "grid": "use moves(grid)",
+    "borders": "track toll for each edge: 1\ntrack height for each corner: empty",
+    "borders pieces": "zone ditch for each edge: face up, holds Card",
     "board": """board grid: {board}
 track heat for each square: 0
-track spot: nothing, holds square""",
+track spot: nothing, holds square
+define ladders = [[grid[1], grid[5]], [grid[6], grid[2], grid[3]]]
+look ladders: "H", green""",
     "stones pieces": "zone cargo for each King: {down}, holds Card",
     "stones": "piece Stone for each player: 5 copies\npiece King: 2 copies",
     "tiles": """piece Tile:
-    | name | copies | exits                |
-    | bend | 2      | east, {side}         |
-    | fork | 1      | east, west, {side}   |
-define tile_of(n) = ((Tile in supply) + (Tile in grid) + (Tile in box))[n mod 3 + 1]""",
+    | name | copies | exits                | sides                          |
+    | bend | 2      | east, {side}         | apple, pear, pear, plum{more}  |
+    | fork | 1      | east, west, {side}   | plum, pear, plum, pear{more}   |
+define tile_of(n) = ((Tile in supply) + (Tile in {places}) + (Tile in box))[n mod 3 + 1]""",
 }
 _SETUP = {
     "pieces": """move all Card from supply to deck
@@ -112,6 +143,8 @@ _DISGUISES = {
     ),
 }
 
+_UNCERTAIN = re.compile(r"random|chooses|take|next turn|end sudden| is out$")
+
 
 class Generated(NamedTuple):
     tree: Tree
@@ -131,6 +164,11 @@ class Generated(NamedTuple):
 
         return self.tree.printed(disguise) + "\n"
 
+    @property
+    def heedless(self):
+        """The same game without the requirements that look ahead."""
+        return self.tree.printed(lambda type, text: "" if type == "foresight" else text) + "\n"
+
 
 def load_text(text, traced=False):
     return load("generated.rules", text=text, limits=LIMITS, traced=traced)
@@ -142,6 +180,39 @@ def generate(seed, size=3, wildness=0):
     return Generated(maker.game(), frozenset(maker.filler.used))
 
 
+def idle_foresight(seed):
+    """A game whose every action looks ahead, and allows whatever it finds there."""
+    maker = _Maker(random.Random(seed), 2, 0)
+    maker.scope = maker.scope._replace(facts=maker.scope.facts | {"foresight"})
+    maker.is_idle = True
+    return Generated(maker.game(), frozenset(maker.filler.used))
+
+
+def lookouts(seed):
+    """A game of two moves a turn with nothing left to chance, in which `LOOK` stands for a
+    requirement and `TELL` for a line; and a test and a number that they may be about."""
+    maker = _Maker(random.Random(seed), 2, 0)
+    uncertain = {"secrets", "secrecy", "covered", "dice", "free", "foresight", "memory", "rounds"}
+    maker.board = maker.board.removesuffix(", face down")
+    scope = maker.scope = Scope(facts=maker.scope.facts - uncertain)
+    maker.box()
+    statements = maker.filler.forms["statement"]
+    statements[:] = [pair for pair in statements if not _UNCERTAIN.search(pair[0].text)]
+    for name in ("left", "right"):
+        body = maker.filler.block(scope.knowing(("number", "n"), ("number", "n")), 1, 3)[0]
+        lines = ("LOOK", "set total to (2 * total + n) mod 7", body, "TELL")
+        maker.declarations.append(_under((f"action {name}(n in 1 to 2)",), *lines))
+    turn = ["player takes left or right or wait"] * 2
+    maker.declarations += [
+        _under(("setup",), "set total to 1", *maker.chosen(_SETUP)),
+        _under(("turn",), "add 1 to turns_taken", *turn, "TELL"),
+        "ending late when turns_taken is 2: tie",
+    ]
+    test, number = (maker.filler.value(type, scope).printed() for type in ("test", "number"))
+    text = joined(maker.declarations).printed() + "\n"
+    return text, f"({test} is (total < 4))", f"({number} + total mod 3)"
+
+
 def tour(seed, games):
     """Games with every feature that between them use each form of a statement or a value."""
     forms = [form for form in FORMS if form.type in ("statement", "survey", *NAMED_TYPES)]
@@ -149,7 +220,7 @@ def tour(seed, games):
     for number in range(games):
         maker = _Maker(random.Random(seed + number), 1, 0)
         maker.board, maker.sights = "5 by 4 squares", forms[number::games]
-        maker.scope = Scope(facts=(features - {"playing"}) | {"free"})
+        maker.scope = Scope(facts=(features - {"playing", "bare"}) | {"free"})
         yield Generated(maker.game(), frozenset(maker.filler.used) | set(maker.sights))
 
 
@@ -157,17 +228,18 @@ def surveys(seed):
     """A game that puts pieces on a board and says, turn after turn, which squares pass tests."""
     maker = _Maker(random.Random(seed), 1, 0)
     facts = {"board", "stones", "open", "free", *_BOARDS[maker.board]}
+    facts |= maker.scope.facts & {"borders"}
     maker.scope = Scope(facts=frozenset(facts | ({"tiles"} if "grid" in facts else set())))
     maker.box()
     scope = maker.scope.knowing(("place", "s"))
     turn = [
         "add 1 to turns_taken",
-        "player chooses there in grid",
+        f"player chooses there in {maker.places}",
         "move up to 1 random from supply to there",
     ]
     for number in range(8):
         test = maker.filler.filled(maker.filler.pick("survey", scope, 3), scope, 3)[0]
-        turn += [Tree("", (f"let found_{number} = (s in grid where ", test, ")"))]
+        turn += [Tree("", (f"let found_{number} = (s in {maker.places} where ", test, ")"))]
         turn += [f'say "{{count(found_{number})}}: {{found_{number}}}"']
     setup = _under(("setup",), *maker.chosen(_SETUP))
     ending = "ending late when turns_taken is 3: tie"
@@ -185,6 +257,7 @@ class _Maker:
         self.filler = Filler(chance, chance.choice((0, 0, 0, 0.05)), wildness)
         self.board = chance.choice(list(_BOARDS))
         odds = {"pieces": 0.7, "board": 0.7, "dice": 0.4, "teams": 0.25, "rounds": 0.4}
+        odds |= {"series": 0.4, "foresight": 0.4, "memory": 0.3}
         facts = {feature for feature, odd in odds.items() if chance.random() < odd}
         if "board" in facts:
             facts |= _BOARDS[self.board] | self.perhaps({"stones"}, 0.8)
@@ -194,7 +267,13 @@ class _Maker:
             facts |= self.perhaps({"tiles"}, 0.5)
         if "secrets" in facts:
             facts |= self.perhaps({"secrecy"}, 0.7)
-        self.scope = Scope(facts=frozenset(facts | {"open", "free"}))
+        if "grid" in facts:
+            facts |= self.perhaps({"borders"}, 0.4)
+        if not {"secrecy", "covered"} & facts:
+            facts.add("bare")
+        self.scope = Scope(facts=frozenset(facts | {"open", "free", "alone"}))
+        self.is_idle = False
+        """Whether looking ahead refuses nothing."""
         self.declarations = []
         self.has_sides = False
         self.sights = []
@@ -202,6 +281,10 @@ class _Maker:
 
     def perhaps(self, things, odds=0.5):
         return things if self.chance.random() < odds else type(things)()
+
+    @property
+    def places(self):
+        return "grid + edges(grid) + corners(grid)" if "borders" in self.scope.facts else "grid"
 
     def some(self):
         return range(self.chance.randint(1, self.size))
@@ -228,15 +311,24 @@ class _Maker:
             "back": self.chance.choice(("green", "red")),
             "board": self.board,
             "side": "north" if "squares" in facts else "northwest",
+            "more": "" if "squares" in facts else ", plum, pear",
+            "places": f"({self.places})",
         }
         self.declarations += [
             f'game "Generated"\nplayers {"4, 2 teams" if "teams" in facts else players}',
             *(text.format(**words) for text in self.chosen(_BOX)),
         ]
+        if "stones" in facts and (rows := _ROWS.get(self.board.partition(",")[0])):
+            self.filler.add(Form("statement", f"arrange grid:{self.picture(rows)}"))
         if "board" in facts:
             test = self.filler.value("survey", self.scope.choosing().knowing(("place", "s")))
             body = test if "surveyed" not in test.printed() else "s is empty"
             self.declarations.append(Tree("", ("define surveyed(s) = s is not nothing and ", body)))
+
+    def picture(self, rows):
+        cells = ["Stone1", "2 Stone", "K", *[""] * (sum(rows) - 3)]
+        self.chance.shuffle(cells)
+        return "".join(f";  | {' | '.join(cells.pop() for _ in range(row))} |" for row in rows)
 
     def body(self, scope, depth=2):
         return self.filler.block(scope, depth, len(self.some()))
@@ -266,6 +358,8 @@ class _Maker:
             if self.chance.random() > 0.15:
                 continue
             lines = [self.requirement(scope)] if guarded and timing == "before" else []
+            if lines and "foresight" in scope.facts and self.chance.random() < 0.5:
+                lines.append(self.afterwards(scope))
             lines.append(self.body(scope, 1)[0])
             if timing == "instead of" and gives:
                 name = self.filler.name(gives)
@@ -306,6 +400,17 @@ class _Maker:
         reason = self.perhaps(' else "Not with {total}."')
         return self.line(f"require {self.filler.name('need')}: <?{test}>{reason}", scope)
 
+    def afterwards(self, scope):
+        test = "<?test> or zero is 0" if self.is_idle else "<?test> or <?test>"
+        text = f'require {self.filler.name("hope")} afterwards: {test} else "Not to {{total}}."'
+        return self.line(text, scope)._replace(type="foresight")
+
+    def aim(self):
+        name, way = self.chance.choice(("most", "best")), self.chance.choice(("high", "low"))
+        number = "zero * <?number>" if self.is_idle else "<?number>"
+        text = f"require {name}: {number} ends up as {way} as possible"
+        return self.line(text, self.scope)._replace(type="foresight")
+
     def action(self):
         name, fixed = (
             self.filler.name("act"),
@@ -328,12 +433,19 @@ class _Maker:
                 lines.append(self.line(f"let {local} = <?{type}>", inner))
                 inner = inner.knowing((type, local))
             lines.append(self.requirement(inner))
+        odds = 0.5 * ("foresight" in scope.facts)
+        aims = self.chance.random() < odds
+        if self.chance.random() < odds or (self.is_idle and not aims):
+            lines.insert(self.chance.choice((0, len(lines))), self.afterwards(scope))
+        lines += [self.aim()] if aims else []
         self.declarations.append(_under(heading, *lines, self.body(inner, 1)[0]))
         self.hooks(_call(name, (name for _, name in scope.names)), scope, guarded=True)
-        self.filler.add(Form("offer", _call(name, (f"<?{type}>" for type, _ in fixed))))
+        offer = _call(name, (f"<?{type}>" for type, _ in fixed))
+        self.filler.add(Form("offer", offer, frozenset({"alone"} if aims else ())))
 
     def sightseeing(self, scope):
         starts = {"counter": "0", "marker": "A1", "held": "pet", "place": "B2"}
+        starts |= {"heap": "[1]", "trail": "[A1]", "area": "edges(A1)", "stack": "[pet]"}
         scope = scope.knowing(*((type, type) for type in starts))
         if self.sights:
             yield from (f"let {name} = {start}" for name, start in starts.items())

@@ -128,6 +128,83 @@ def folding_changes_nothing(text, disguised, seed):
     _assert_alike(load_text(text), load_text(disguised), seed)
 
 
+def _all_that_shows(game, seed):
+    """At each decision, what each seat hears and sees, and then the moves; or a fault's code."""
+    try:
+        state = game.start(seed)
+        for number in range(MOVES):
+            seats = range(1, game.players + 1)
+            stories = [[line.text for line in state.story(seat)] for seat in seats]
+            tables = [state.view(seat) | {"question": None} for seat in seats]
+            moves = [move.text for move in state.moves()]
+            yield stories, tables, moves
+            if state.over:
+                return
+            state.play(moves[(seed + 7 * number) % len(moves)])
+    except RulesError as error:
+        assert_located(error)
+        yield error.problems[0].code
+
+
+def looking_ahead_leaves_no_trace(text, heedless, seed):
+    """A move that is only tried may run into a fault, which ends the comparison."""
+    games = (_all_that_shows(load_text(each), seed) for each in (text, heedless))
+    for ours, theirs in zip(*games, strict=True):
+        if isinstance(ours, str):
+            return
+        assert ours == theirs, f"the two games differ:\n{ours}\n{theirs}"
+
+
+def _told(state, move):
+    """The state after the move, and what its `TELL` lines have said."""
+    state = state.copy()
+    state.play(move)
+    lines = [line.text for line in state.story(None)]
+    return state, [line.removeprefix("Told ") for line in lines if line.startswith("Told ")]
+
+
+def _best_ends(state, move):
+    after, told = _told(state, move)
+    if after.over or after.turns != state.turns:
+        return int(told[-1])
+    return max(_best_ends(after, onward.text) for onward in after.moves())
+
+
+def looking_ahead_finds_what_playing_does(text, test, number, seed):
+    """The moves allowed are those that come out well when they are really made, in a game that
+    allows them all. Gives the number of decisions at which some were refused."""
+
+    def load_with(look, told):
+        lines = text.replace("LOOK", look).replace("TELL", 'say "Told {verdict}"')
+        return load_text(f"{lines}define verdict = {told}\n")
+
+    def passing(state, moves):
+        return [move for move in moves if _told(state, move)[1][0] == "1"]
+
+    def greediest(state, moves):
+        ends = {move: _best_ends(state, move) for move in moves}
+        return [move for move in moves if ends[move] == max(ends.values())]
+
+    refusals = 0
+    for look, told, allowed in (
+        (f"require hope afterwards: {test}", f"if {test} then 1 else 0", passing),
+        (f"require most: {number} ends up as high as possible", number, greediest),
+    ):
+        games = [load_with(each, told) for each in (look, "")]
+        try:
+            strict, free = (game.start(seed) for game in games)
+            while not free.over:
+                moves = [move.text for move in free.moves() if move.text != "wait"]
+                found = [move.text for move in strict.moves()]
+                assert found == [*allowed(free, moves), "wait"], look
+                refusals += len(found) <= len(moves)
+                for state in (strict, free):
+                    state.play(found[seed % len(found)])
+        except RulesError as error:
+            assert_located(error)
+    return refusals
+
+
 def _tree(text):
     problems = []
     return parse(Source("any.rules", text), problems), problems

@@ -16,7 +16,15 @@ from rulelang.model import terms
 from rulelang.model.statements import Statement
 from tests.profile import LONG, size
 from tests.properties import promises
-from tests.properties.generating import TURNS, generate, load_text, surveys, tour
+from tests.properties.generating import (
+    TURNS,
+    generate,
+    idle_foresight,
+    load_text,
+    lookouts,
+    surveys,
+    tour,
+)
 from tests.properties.reducing import examples, holds
 
 seeds = st.integers(0, 2**32)
@@ -65,6 +73,18 @@ def test_working_values_out_at_load_changes_nothing(seed, length):
 @given(seeds, sizes)
 def test_tracing_changes_nothing(seed, length):
     holds(partial(promises.tracing_changes_nothing, seed=seed), generate(seed, length).text)
+
+
+@examples(3, 400)
+@given(seeds)
+def test_looking_ahead_changes_nothing_and_tells_nothing(seed):
+    game = idle_foresight(seed)
+    promises.looking_ahead_leaves_no_trace(game.text, game.heedless, seed)
+
+
+def test_looking_ahead_allows_the_moves_that_come_out_well():
+    check = promises.looking_ahead_finds_what_playing_does
+    assert sum(check(*lookouts(seed), seed) for seed in range(size(2, 200)))
 
 
 def _turns_played(game):
