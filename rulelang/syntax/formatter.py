@@ -57,17 +57,21 @@ class _Layout:
             elif isinstance(node, Operation) and node.operator == "-" and len(node.operands) == 1:
                 self.negations.add((node.span.line, node.span.column))
 
-    def block(self, lines: list[Line], around: tuple[tuple[int, int], ...]) -> None:
+    def block(
+        self, lines: list[Line], around: tuple[tuple[int, int], ...], is_picture: bool = False
+    ) -> None:
         indent = _STEP * len(around)
         rows = [line for line in lines if line.is_row]
-        for row, text in zip(rows, _aligned([row.words[0] for row in rows]), strict=True):
+        for row, text in zip(
+            rows, _aligned([row.words[0] for row in rows], is_picture), strict=True
+        ):
             margins = (*around, (max(row.indent, 1), indent))
             self.lines[row.span.line] = _Laid(indent, text, margins)
         for line in lines:
             if not line.is_row:
                 margins = (*around, (line.indent, indent))
                 self.line(line, indent, margins)
-                self.block(line.children, margins)
+                self.block(line.children, margins, line.takes_a_picture)
 
     def line(self, line: Line, indent: int, margins: tuple[tuple[int, int], ...]) -> None:
         # What goes on from a heading stands further in than the lines under it.
@@ -107,8 +111,8 @@ class _Layout:
         )
 
 
-def _aligned(rows: list[Word]) -> Iterator[str]:
-    table = [cells(row) for row in rows]
+def _aligned(rows: list[Word], is_picture: bool) -> Iterator[str]:
+    table = [cells(row, keep_blank=is_picture) for row in rows]
     columns = zip_longest(*([text_width(cell.text) for cell in row or ()] for row in table))
     widths = [max(1, *(width or 0 for width in column)) for column in columns]
     for word, row in zip(rows, table, strict=True):
