@@ -27,6 +27,7 @@ _SQUARE_STEPS = dict(
 # Each row of hexes lies half a hex further east than the one above, which makes a rhombus.
 _HEX_STEPS = dict(zip(HEX_SIDES, [(1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1)], strict=True))
 _LONGEST_ROW = 10
+_SHAPES = ("squares", "hexes", "hexes across", "spaces")
 _CORNERS = ("top left", "top right", "bottom left", "bottom right")
 
 
@@ -49,6 +50,7 @@ def declare(scope: Scope, symbol: Symbol) -> None:
     sizes = [_size(scope, node) for node in (grid.operands if grid else filter(None, [length]))]
     if (
         bool(sizes) == bool(table)
+        or (across and sum(trait.word in _SHAPES for trait in declaration.traits) > 1)
         or (table and not table.names)
         or (grid and declaration.trait("loop"))
     ):
@@ -92,9 +94,9 @@ def declare(scope: Scope, symbol: Symbol) -> None:
 
 def _numbering(scope: Scope, declaration: tree.Declaration, sizes: list[int]) -> _Numbering | None:
     before, numbering = len(scope.checking.problems), _Numbering()
-    is_grid = any(map(declaration.trait, ("squares", "hexes", "hexes across")))
+    is_grid = any(map(declaration.trait, _SHAPES[:3]))
     for trait in declaration.traits:
-        fault, advice = None, None
+        fault, advice = None, "Leave this out."
         if trait.word == "numbered from":
             corner = " ".join(word.span.text for word in trait.operands if word)
             if corner not in _CORNERS:
@@ -113,10 +115,15 @@ def _numbering(scope: Scope, declaration: tree.Declaration, sizes: list[int]) ->
             numbering = numbering._replace(is_hexagon=True)
             if sizes and sizes[0] and sizes[0] % 2 == 0:
                 fault = "A six-sided board is an odd number of hexes across."
+                advice = f"Count the middle row: `{sizes[0] + 1} hexes across` is the next size."
         elif trait.word in ("growing", "no column") and not is_grid:
             fault = f"`{trait.word}` goes with a board of squares or hexes."
         if trait.word == "no column" and not re.fullmatch("[A-Z]", trait.span.text.split()[-1]):
             fault, advice = "A column has a capital letter.", "For example: no column I"
+        if trait.word in ("numbered from", "to a row") and trait is not declaration.trait(
+            trait.word
+        ):
+            fault, advice = f"This board has `{trait.word}` twice.", "Keep one of them."
         if fault:
             scope.report("bad-board", trait.span, fault, advice)
     return numbering if len(scope.checking.problems) == before else None

@@ -15,6 +15,7 @@ _OPERATORS = frozenset(
     {"+", "-", "*", "/", "mod", ".", "(", "[", "<", "<=", ">", ">=", "is", "is not", "has"}
     | {"has no", "knows", "can", "owned by", "and", "or"}
 )
+_NUMBERED = re.compile(r" numbered from \w+ \w+ (,|$)")
 _KINDS_OF_WORD = {"NAME": "a name", "NUMBER": "a number", "TEXT": "words in quotes", END: END}
 
 
@@ -124,6 +125,9 @@ def _everyday_words(words: list[Word], texts: list[str], start: str) -> Problem 
     if " is on " in line or " is in " in line:
         advice = "The place comes first: `square has pawn`."
         return Problem("syntax", span, "To ask where a piece is, rules use `has`.", advice)
+    if texts[0] == "board" and " numbered " in line and not _NUMBERED.search(line):
+        advice = "Name a corner, as in `numbered from bottom left`."
+        return Problem("syntax", span, "Where does this board's numbering start?", advice)
     if texts[:2] == ["add", "to"] and ":" in texts[:-1]:
         advice = f"Write `add to {texts[2]}:`, and under it `| name |` and `| {texts[-1]} |`."
         return Problem("syntax", span, "New pieces are added as rows of a table.", advice)
