@@ -15,6 +15,7 @@ from rulelang.model.types import CORNERS, DIRECTION, DIRECTIONS, Board
 from rulelang.problems import Span
 
 Part: TypeAlias = Literal["edges", "corners"]
+PARTS: tuple[Part, ...] = ("corners", "edges")
 _Point: TypeAlias = tuple[int, int]
 
 
@@ -65,8 +66,7 @@ def as_places(scope: Scope, term: Term) -> Term:
 def lay_out(checking: Checking) -> None:
     components = checking.components
     grids = [board for board in components.boards if board.sides]
-    parts: tuple[Part, ...] = ("corners", "edges")
-    for part in parts:
+    for part in PARTS:
         for grid in grids:
             _add(components, grid, part)
     if len(components.squares) > checking.rules.limits.squares:

@@ -6,24 +6,25 @@ import re
 from collections import Counter
 from itertools import groupby
 
-from rulelang.check import attributes, coercion
+from rulelang.check import attributes, borders, coercion
 from rulelang.check.scopes import Scope, reading
 from rulelang.model import statements as model
 from rulelang.model import terms, types
 from rulelang.model.components import NOTHING
 from rulelang.model.terms import Constant, Local, Term
-from rulelang.model.types import NUMBER, YES_NO, Design, ZoneType
+from rulelang.model.types import NUMBER, YES_NO, Design, ValueKind, ZoneType
 from rulelang.problems import Span, counted, did_you_mean, listing
 from rulelang.syntax import tree
 
 _ITEM = re.compile(r"([0-9]{1,4})? *(.*?[^0-9 ]) *([0-9]{1,2})?")
 _EMPTY = ("", ".", "·")
+_ONE_EACH = "Draw one cell for each place, with no headings. An empty one is blank, or `.`."
 
 
 def arrange(scope: Scope, line: tree.Arrange) -> model.Statement | None:
     squares = coercion.plain(scope, scope.term(line.board))
-    if not isinstance(squares, terms.SquaresOf):
-        coercion.mismatch(scope, squares, "a board")
+    if not isinstance(squares, terms.SquaresOf) or squares.board.host:
+        coercion.mismatch(scope, squares, "a board", "Put pieces anywhere else with `move`.")
         return None
     board, before = squares.board, len(scope.checking.problems)
     if board.copies and not squares.owner:
@@ -36,7 +37,7 @@ def arrange(scope: Scope, line: tree.Arrange) -> model.Statement | None:
     rows = [list(row) for _, row in groupby(places, lambda n: scope.components.squares[n].y)]
     if len(rows) != len(line.picture):
         message = f"`{board.name}` has {counted(len(rows), 'row')}, and this picture has"
-        scope.report("bad-picture", line.span, f"{message} {len(line.picture)}.")
+        scope.report("bad-picture", line.span, f"{message} {len(line.picture)}.", _ONE_EACH)
         return None
     laid: list[tuple[int, Design, int]] = []
     used, names = Counter[tuple[Design, int]](), _names(scope)
@@ -45,7 +46,7 @@ def arrange(scope: Scope, line: tree.Arrange) -> model.Statement | None:
             message = (
                 f"This row of `{board.name}` has {counted(len(row), 'place')}, and the picture"
             )
-            scope.report("bad-picture", drawn.span, f"{message} has {len(drawn.cells)}.")
+            scope.report("bad-picture", drawn.span, f"{message} has {len(drawn.cells)}.", _ONE_EACH)
             continue
         for square, cell in zip(row, drawn.cells, strict=True):
             for word in (word.strip() for word in cell.text.split(",")):
@@ -68,9 +69,13 @@ def _names(scope: Scope) -> dict[str, list[Design]]:
     designs = [design for design in scope.components.designs() if design.copies]
     for design in designs:
         letter, type = design.values.get("letter", NOTHING), design.kind.columns.get("letter")
-        if type is types.TEXT and letter != NOTHING:
+        # Letters that happen to be a kind's values are read as those.
+        spellings = (
+            type.values if isinstance(type, ValueKind) else texts if type is types.TEXT else ()
+        )
+        if spellings and letter != NOTHING:
             scope.checking.uses.needed.add(scope.checking.headings[design.kind, "letter"])
-            letters.setdefault(texts[letter].casefold(), []).append(design)
+            letters.setdefault(spellings[letter].casefold(), []).append(design)
         else:
             initials.setdefault(design.name[0].casefold(), []).append(design)
     by_name = groupby(sorted(designs, key=_folded), _folded)
@@ -94,6 +99,8 @@ def _item(
         if not (coercion.lost_rows(scope) or coercion.is_a_name(scope, name)):
             usual = "Write a piece's name, its first letter, or what its `letter` column has."
             advice = did_you_mean(name.casefold(), names) if name[1:] else None
+            if name in ("-", "_", "x", "*"):
+                advice = "For an empty place, leave the cell blank, or write `.`."
             scope.report("unknown-piece", span, f"No piece goes by `{name}`.", advice or usual)
         return None
     if designs[1:]:
@@ -104,7 +111,8 @@ def _item(
     scope.checking.uses.add(span, designs[0].span)
     if not designs[0].kind.per_player:
         if seat:
-            scope.report("bad-picture", span, f"{designs[0].name} belongs to no player.")
+            advice = f"For several of them, the number goes first: `{seat} {name}`."
+            scope.report("bad-picture", span, f"{designs[0].name} belongs to no player.", advice)
         return int(count or 1), designs[0], NOTHING
     return int(count or 1), designs[0], int(seat) - 1 if seat else int(name[0].islower())
 
@@ -129,7 +137,7 @@ def _has_enough(
         message = (
             f"The picture needs more of {design.name}{whose} than the {design.copies} there are."
         )
-        scope.report("bad-picture", at, message)
+        scope.report("bad-picture", at, message, "Draw fewer, or declare more `copies`.")
     return used[design, owner] <= design.copies
 
 
@@ -138,11 +146,15 @@ def _lines(
 ) -> model.Body:
     components = scope.components
     supply = Constant(ZoneType(components.any_piece), span, components.supply)
-    clear = model.Move(
-        span, coercion.pieces(scope, squares), supply, False, None, None, False, False
+    places = [squares]
+    if scope.checking.has_borders:
+        places += [borders.around(scope, part, squares, span) for part in borders.PARTS]
+    clear = tuple(
+        model.Move(span, coercion.pieces(scope, each), supply, False, None, None, False, False)
+        for each in places
     )
     if not laid:
-        return (clear,)
+        return clear
     number, piece = Local("", NUMBER, span), Local("", components.any_piece, span)
 
     def listed(type: types.Type, values: list[int]) -> Term:
@@ -164,6 +176,6 @@ def _lines(
     where = terms.Item(types.SQUARE, span, squares, listed(NUMBER, [n + 1 for n, _, _ in laid]))
     move = model.Move(span, what, where, False, None, Constant(NUMBER, span, 1), False, False)
     ends = Constant(NUMBER, span, 0), Constant(NUMBER, span, len(laid) - 1)
-    return clear, model.ForEach(
+    return *clear, model.ForEach(
         span, number, terms.Range(types.list_of(NUMBER), span, *ends), (move,)
     )

@@ -76,6 +76,9 @@ def _enough(w: Writer, statement: s.Move, test: Expr, amount: Expr, found: Expr)
     if " to each player" in statement.span.text:
         message = f"Too few are left to deal {quoted(statement.what)} to everyone."
     advice = "If too few is no mistake, write `move up to ...`."
+    if statement.span.text.startswith("arrange "):
+        message = "The picture needs a piece that is neither on this board nor in the supply."
+        advice = "First bring them back, with a line such as `move all Pawn to supply`."
     shown = (amount, types.NUMBER), (found, types.NUMBER)
     w.insist(test, "too-few", statement.span, message, advice, *shown)
 
