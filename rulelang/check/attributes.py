@@ -14,7 +14,10 @@ from rulelang.problems import Span, did_you_mean, listing, mending, rewriting
 from rulelang.syntax.tree import Name
 
 _CORNERS = ("top_left", "top_right", "bottom_left", "bottom_right", "centre")
-_CALLED = ("neighbours", "count", "top", "bottom", "next", "previous", "opposite", "facings")
+_CALLED = (
+    *("neighbours", "edges", "corners", "count", "top", "bottom"),
+    *("next", "previous", "opposite", "facings"),
+)
 _BUILT_IN = {
     "piece": ("name", "owner", "zone", "square", "facing", "face"),
     "square": ("number", "row", "column", "exits", "owner"),

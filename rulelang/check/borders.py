@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
-from rulelang.check.scopes import Checking, Scope, reading
+from rulelang.check.scopes import Checking, Scope, reading, unknown
 from rulelang.model import terms, types
 from rulelang.model.components import NOTHING, Components, Square
 from rulelang.model.terms import Term
@@ -23,12 +23,14 @@ class Wanted(Exception):
     """The rules speak of edges or corners as places, and none have been laid out."""
 
 
-def need(scope: Scope, span: Span) -> bool:
-    """Whether the game has them."""
-    if not any(board.sides for board in scope.components.boards):
+def need(scope: Scope, span: Span, of: Board | None = None) -> bool:
+    """Whether the game has them, or that board."""
+    if not any(board.sides or board.host for board in ([of] if of else scope.components.boards)):
         if not scope.home.excuses("board"):
             message = "Only a board of squares or hexes has edges and corners."
-            scope.report("bad-board", span, message)
+            scope.report(
+                "bad-board", span, message, "Such a board is `8 by 8 squares` or `5 hexes across`."
+            )
         return False
     if not scope.checking.has_borders:
         raise Wanted
@@ -42,8 +44,10 @@ def squares(components: Components, part: Part) -> range:
 
 def as_place(scope: Scope, term: Term) -> Term:
     """`edge(hex, east)` as the place that lies between two squares."""
-    if term.type != types.EDGE or not need(scope, term.span):
+    if term.type != types.EDGE:
         return term
+    if not need(scope, term.span):
+        return unknown(term.span)
     places = [NOTHING] * (DIRECTIONS * len(scope.components.squares))
     for number, square in enumerate(scope.components.squares):
         for side, edge in zip(square.board.sides, square.edges, strict=False):
@@ -58,7 +62,7 @@ def as_places(scope: Scope, term: Term) -> Term:
     one = terms.Local("", types.EDGE, term.span)
     place = as_place(scope, reading(one))
     if place.type != types.SQUARE:
-        return term
+        return place
     each = terms.Map(types.list_of(types.SQUARE), term.span, term, one, place)
     return terms.AsSet(types.SQUARES, term.span, each)
 

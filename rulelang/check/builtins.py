@@ -182,9 +182,9 @@ def _neighbours(scope: Scope, name: str, given: Given, span: Span) -> Term:
 
 def _around(scope: Scope, name: str, given: Given, span: Span) -> Term:
     of = coercion.plain(scope, scope.term(given["of"]))
-    if of.type == UNKNOWN or not borders.need(scope, span):
+    board = of.board if isinstance(of, terms.SquaresOf) else None
+    if of.type == UNKNOWN or not borders.need(scope, span, board):
         return unknown(span)
-    of = borders.as_place(scope, of)
     of = fit(scope, of, SQUARES if of.type.is_many else SQUARE)
     return borders.around(scope, "edges" if name == "edges" else "corners", of, span)
 
@@ -263,11 +263,15 @@ def _shape(components: Components, tile: Design, facing: int) -> object:
 
 def _spread(scope: Scope, name: str, given: Given, span: Span) -> Term:
     ends = [scope.term(given[end], SQUARES) for end in ("from", "to") if end in given]
-    type = ends[0].type if ends[0].type == UNKNOWN or ends[0].type.item == types.EDGE else SQUARES
-    ends, inner = [fit(scope, end, type) for end in ends], scope.inner()
-    inner.picks = None
-    reached = inner.bind(tree.Name("reached", span=span), type)
-    adding = typed(inner, given["adding"], type)
+    start = ends[0].type if ends[0].type == UNKNOWN or ends[0].type.item == types.EDGE else SQUARES
+    for type in dict.fromkeys((start, SQUARES)):
+        inner = scope.inner()
+        inner.picks = None
+        reached = inner.bind(tree.Name("reached", span=span), type)
+        adding = inner.term(given["adding"], type)
+        if not any(types.single(part.type) == SQUARE for part in (adding, *ends)):
+            break  # Otherwise the edges are searched as places.
+    adding, *ends = (fit(inner, part, type) for part in (adding, *ends))
     if any(part.type == UNKNOWN for part in (adding, *ends)):
         return unknown(span)
     if name == "spread":

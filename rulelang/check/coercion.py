@@ -53,6 +53,8 @@ def _advice(term: Term, wanted: Type | str | None) -> str | None:
 def fit(scope: Scope, term: Term, wanted: Type) -> Term:
     if UNKNOWN in (term.type, wanted):
         return unknown(term.span)
+    if types.single(wanted) == types.SQUARE and types.single(term.type) == types.EDGE:
+        return fit(scope, borders.as_places(scope, term), wanted)
     if wanted == types.TEXT or wanted.is_many:
         term = plain(scope, term) if wanted == types.TEXT else many(scope, term)
     if wanted == types.SQUARES and term.type in map(types.list_of, (types.SQUARE, types.NOTHING)):
@@ -95,6 +97,7 @@ def simple(scope: Scope, term: Term) -> Term:
 
 def many(scope: Scope, term: Term) -> Term:
     """As a collection: a zone stands for the pieces in it, and a board for its squares."""
+    term = borders.as_place(scope, term)
     if term.type.is_place:
         kind = term.type.holds if isinstance(term.type, ZoneType) else scope.components.any_piece
         return Contents(types.list_of(kind), term.span, term)

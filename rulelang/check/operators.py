@@ -157,6 +157,8 @@ def _is_collection(term: Term) -> bool:
 
 def _combined(scope: Scope, operator: str, left: Term, right: Term, span: Span) -> Term:
     left, right = _among_the_same_rows(left, right)
+    if {left.type.item, right.type.item} == {types.EDGE, SQUARE}:
+        left, right = borders.as_places(scope, left), borders.as_places(scope, right)
     type = types.join(left.type, right.type)
     if type is None:
         return mismatch(scope, right, left.type)

@@ -19,7 +19,7 @@ _SIGHTS: tuple[Sight, ...] = get_args(Sight)
 _SIMPLE_TYPES: dict[str, Type] = {
     "player": types.PLAYER,
     "team": types.TEAM,
-    "square": types.SQUARE,
+    **dict.fromkeys(("square", "edge", "corner"), types.SQUARE),
 }
 
 
