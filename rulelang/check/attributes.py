@@ -258,7 +258,7 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
     if symbol and isinstance(
         shared := scope.checking.meanings.get(symbol), ZoneFamily | Tracker | Series
     ):
-        advice = f"`{name.text}` is declared for each {names.holder_word(shared.per)}."
+        advice = f"`{name.text}` is declared for each {names.holder_word(scope, shared)}."
         if shared.per == "game":
             words = "There is only one `{}` in the game: write it without the dot."
             advice = rewriting(base.span.through(name.span), name.text, words)

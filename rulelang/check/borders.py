@@ -42,6 +42,11 @@ def squares(components: Components, part: Part) -> range:
     return range(boards[0].squares.start, boards[-1].squares.stop)
 
 
+def proper_squares(components: Components) -> range:
+    """All but edges and corners, which come last."""
+    return range(sum(len(board.squares) for board in components.boards if not board.host))
+
+
 def as_place(scope: Scope, term: Term) -> Term:
     """`edge(hex, east)` as the place that lies between two squares."""
     if term.type != types.EDGE:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from rulelang.check import borders
 from rulelang.check.scopes import Scope, unknown
 from rulelang.link.files import library_with
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
-from rulelang.model.components import NOTHING, Holder, Series, Tracker, ZoneFamily
+from rulelang.model.components import NOTHING, Series, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Term, placed
 from rulelang.model.types import Board, PieceKind, Sort, Type, ValueKind, ZoneType
 from rulelang.problems import Span, did_you_mean, listing, mending, rewriting
@@ -70,10 +71,8 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
     if isinstance(meaning, ZoneFamily | Tracker | Series):
         if meaning.per == "game":
             return held(meaning, None, span)
-        example = (
-            f"player.{name}" if meaning.per == "player" else f"{holder_word(meaning.per)}.{name}"
-        )
-        message = f"Each {holder_word(meaning.per)} has its own `{name}`. Whose is meant?"
+        example = f"{holder_word(scope, meaning)}.{name}"
+        message = f"Each {holder_word(scope, meaning)} has its own `{name}`. Whose is meant?"
         words = f"Write it like this: `{example}`."
         return scope.report(
             "whose",
@@ -96,8 +95,11 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
     )
 
 
-def holder_word(per: Holder) -> str:
-    return per if isinstance(per, str) else per.name
+def holder_word(scope: Scope, held: ZoneFamily | Tracker | Series) -> str:
+    one = held.members[0] if isinstance(held, Series) else held
+    if one.per == "square" and one.holders.start:
+        return scope.components.squares[one.holders.start].board.shape.removesuffix("s")
+    return one.per if isinstance(one.per, str) else one.per.name
 
 
 def held(meaning: ZoneFamily | Tracker | Series, holder: Term | None, span: Span) -> Term:
@@ -195,7 +197,10 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
     if scope.home.excuses(name.text) or (is_square and _lost_board(scope)):
         return unknown(name.span)
     if is_square and scope.components.squares:
-        first, last = scope.components.squares[0].name, scope.components.squares[-1].name
+        first, last = (
+            scope.components.squares[borders.proper_squares(scope.components)[n]].name
+            for n in (0, -1)
+        )
         message, advice = (
             f"No board has a square `{name.text}`.",
             f"They go from {first} to {last}.",

@@ -81,7 +81,7 @@ def _holder(scope: Scope, name: tree.Expression | None) -> tuple[Holder, range] 
     if name.text == "player":
         return "player", range(components.seats)
     if name.text == "square":
-        return "square", range(len(components.squares))
+        return "square", borders.proper_squares(components)
     if name.text in ("edge", "corner") and not scope.home.find(name.text):
         part: borders.Part = "edges" if name.text == "edge" else "corners"
         return (

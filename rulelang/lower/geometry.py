@@ -278,9 +278,15 @@ def spread(w: Writer, term: t.Spread, env: Env) -> Value:
         w.assign(reached, op("|", reached, fresh))
         stuck = Block()
         w.branch(some(fresh), again, stuck, stuck)
-    w.assign(rounds, w.flag("square_count"))
+    proper, count = _proper_squares(w), w.flag("square_count")
+    is_on_borders = some(op("&", reached, set_of(range(proper, count)))) if proper < count else ZERO
+    w.assign(rounds, select(is_on_borders, count, proper))
     w.enter(after)
     return rounds if goal else squares(w, term.span, reached)
+
+
+def _proper_squares(w: Writer) -> int:
+    return sum(len(board.squares) for board in w.components.boards if not board.host)
 
 
 def _spread_over_edges(w: Writer, term: t.Spread, env: Env) -> Value:
@@ -317,6 +323,6 @@ def _spread_over_edges(w: Writer, term: t.Spread, env: Env) -> Value:
         w.items(term.adding, env.binding(term.reached, latest)).each(add)
         stuck = Block()
         w.branch(op("<", done, found.length), again, stuck, stuck)
-    w.assign(rounds, w.flag("square_count"))
+    w.assign(rounds, _proper_squares(w))
     w.enter(after)
     return rounds if term.goal else found

@@ -220,7 +220,7 @@ def tour(seed, games):
     for number in range(games):
         maker = _Maker(random.Random(seed + number), 1, 0)
         maker.board, maker.sights = "5 by 4 squares", forms[number::games]
-        maker.scope = Scope(facts=(features - {"playing", "bare"}) | {"free"})
+        maker.scope = Scope(facts=(features - {"playing", "bare", "borderless"}) | {"free"})
         yield Generated(maker.game(), frozenset(maker.filler.used) | set(maker.sights))
 
 
@@ -269,6 +269,8 @@ class _Maker:
             facts |= self.perhaps({"secrecy"}, 0.7)
         if "grid" in facts:
             facts |= self.perhaps({"borders"}, 0.4)
+        if "borders" not in facts:
+            facts.add("borderless")
         if not {"secrecy", "covered"} & facts:
             facts.add("bare")
         self.scope = Scope(facts=frozenset(facts | {"open", "free", "alone"}))
