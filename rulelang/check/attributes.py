@@ -244,7 +244,7 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
         return unknown(name.span)
     components, type = scope.components, base.type
     held: list[ZoneFamily | Tracker] = [*components.families, *components.trackers]
-    own = [component.name for component in held if coercion.belongs_to(component, type)]
+    own = [(h.one_of.series if h.one_of else h).name for h in held if coercion.belongs_to(h, type)]
     if isinstance(type, PieceKind):
         own += [column for kind in type.family() for column in kind.columns]
     elif type == types.SQUARE:
@@ -259,9 +259,13 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
         shared := scope.checking.meanings.get(symbol), ZoneFamily | Tracker | Series
     ):
         advice = f"`{name.text}` is declared for each {names.holder_word(scope, shared)}."
-        if shared.per == "game":
+        if isinstance(shared, Series) and shared.key == type and shared.per == "game":
+            advice = rewriting(base.span.through(name.span), f"{name.text}[{base.span.text}]")
+        elif shared.per == "game":
             words = "There is only one `{}` in the game: write it without the dot."
             advice = rewriting(base.span.through(name.span), name.text, words)
+    elif isinstance(base, terms.WholeSeries):
+        advice = coercion.which_of(base)
     elif (symbol and symbol.word == "define") or name.text in _CALLED or is_side:
         call = f"{name.text}({base.span.text})"
         advice = rewriting(base.span.through(name.span), call, "Perhaps you mean `{}`.")

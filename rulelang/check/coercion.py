@@ -33,8 +33,24 @@ def is_die(term: Term) -> bool:
     return isinstance(term.type, PieceKind) and bool(term.type.faces)
 
 
+def _key(series: Series, number: int = 0) -> str:
+    key = series.key
+    return key.values[number] if isinstance(key, types.ValueKind) else f"seat({number + 1})"
+
+
+def which_of(whole: terms.WholeSeries) -> str:
+    return f"Say which of them, in brackets: `{whole.span.text}[{_key(whole.series)}]`."
+
+
+def written(held: ZoneFamily | Tracker) -> str:
+    """Its name as rules write it."""
+    return f"{held.one_of.series.name}[{_key(*held.one_of)}]" if held.one_of else held.name
+
+
 def _advice(term: Term, wanted: Type | str | None) -> str | None:
     text, found = term.span.text, term.type
+    if isinstance(term, terms.WholeSeries):
+        return which_of(term) + f" Their total is `sum({text})`." * (found.item == types.NUMBER)
     if wanted == types.NUMBER and found == types.SQUARE:
         return f"Its number is `{text}.number`, and `next({text}, 3)` is three spaces on."
     if wanted == types.NUMBER and (found.is_many or found.is_place):
@@ -121,7 +137,7 @@ def many(scope: Scope, term: Term) -> Term:
         advice = f"Say where they are, as in `({term.span.text} in supply)`."
         held = term.type.kind if isinstance(term.type, Sort) else None
         if homes := [f for f in scope.components.families if (f.holds, f.per) == (held, "game")]:
-            names = [f.name for f in sorted(homes, key=lambda f: f.sight != "face up")]
+            names = [written(f) for f in sorted(homes, key=lambda f: f.sight != "face up")]
             zones = listing((f"`{name}`" for name in names), "or")
             advice = rewriting(term.span, names[0], f"Name the zone that they are in: {zones}.")
     return mismatch(scope, term, "a zone or a list", advice)
@@ -162,7 +178,7 @@ def place(scope: Scope, term: Term) -> Term:
         where = "to" if isinstance(term, terms.First) else "under"
         advice = f"Write `move ... {where} {term.source.span.text}`."
     if term.type == types.PLAYER:
-        own = [family.name for family in scope.components.families if family.per == "player"]
+        own = [written(family) for family in scope.components.families if family.per == "player"]
         advice = "Give players a zone: `zone hand for each player: seen by owner`."
         advice = f"Say which of their zones, as in `{term.span.text}.{own[0]}`." if own else advice
     return mismatch(scope, term, "a zone or a square", advice)
@@ -195,7 +211,7 @@ def own_zone(scope: Scope, holder: Term, kind: Type) -> Term:
             scope.checking.uses.needed.add(family.span)
         return terms.ZoneOf(ZoneType(own[0].holds), holder.span, own[0], holder) if own else holder
     texts = [
-        f"{holder.span.text}.{f.name}" for f in sorted(own, key=lambda f: f.sight != "face up")
+        f"{holder.span.text}.{written(f)}" for f in sorted(own, key=lambda f: f.sight != "face up")
     ]
     words = f"Write {listing((f'`{text}`' for text in texts), 'or')}."
     message = f"Which zone of `{holder.span.text}` is meant?"

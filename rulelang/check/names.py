@@ -225,6 +225,9 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
     )
     if what == "no zone":
         advice = f"Declare it with a line such as `zone {name.text}: face up`."
+    if name.text == "empty":
+        advice = "Only a tracker that starts `empty` can be set to it, as in `set box to empty`."
+        candidates = []
     if meant := _OTHER_WORDS.get(name.text.lower()):
         candidates, advice = [], rewriting(name.span, meant)
     return not_found(scope, name, what, candidates, advice)

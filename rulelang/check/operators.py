@@ -39,6 +39,12 @@ def state(scope: Scope, subject: Term, word: str, span: Span) -> Term:
         return out if word == "out" else negation(out, span)
     if blank := series.is_empty(subject, span):
         return blank
+    if isinstance(subject, terms.WholeSeries):
+        return mismatch(scope, subject, "one zone or one tracker", coercion.which_of(subject))
+    if subject.type == NUMBER and any(k.may_be_empty for k in scope.components.trackers):
+        message = f"`{subject.span.text}` is a number, and so is never empty."
+        advice = "Only a tracker that starts `empty` can be. Ask it by its own name."
+        return scope.report("wrong-type", subject.span, message, advice)
     subject = borders.as_place(scope, subject)
     if subject.type.is_place:
         return terms.IsEmpty(YES_NO, span, subject)
@@ -75,6 +81,8 @@ def equality(scope: Scope, left: Term, right: Term, span: Span) -> Term:
     if types.join(left.type, right.type) is None:
         message = f"This compares {left.type} with {right.type}, and they can never be the same."
         advice = None
+        if right.type == types.NOTHING and series.is_empty(left, span):
+            advice = rewriting(right.span, "empty", "Until it is set, it is `{}`.")
         if coercion.is_die(left):
             advice = f"For what the die shows, write `{left.span.text}.face`."
         elif column := _column_of(left.type, right):

@@ -99,7 +99,7 @@ def _item(
         if not (coercion.lost_rows(scope) or coercion.is_a_name(scope, name)):
             usual = "Write a piece's name, its first letter, or what its `letter` column has."
             advice = did_you_mean(name.casefold(), names) if name[1:] else None
-            if name in ("-", "_", "x", "*"):
+            if name in ("-", "_"):
                 advice = "For an empty place, leave the cell blank, or write `.`."
             scope.report("unknown-piece", span, f"No piece goes by `{name}`.", advice or usual)
         return None

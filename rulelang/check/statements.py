@@ -290,7 +290,7 @@ def _target(scope: Scope, node: tree.Expression) -> Term:
         return target
     advice = "Only a tracker, a `let`, or a piece's `owner` or `facing` can change."
     if isinstance(target, terms.WholeSeries):
-        advice = f"Say which of them, in brackets: `{target.span.text}[...]`."
+        advice = coercion.which_of(target)
     if target.type.is_place and not isinstance(target, Variable):
         advice = "Pieces get into a zone with `move`."
     if (symbol := scope.home.find(target.span.text)) and symbol.word == "option":

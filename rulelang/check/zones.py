@@ -40,15 +40,15 @@ def declare_all(checking: Checking) -> None:
 
 def _declared(scope: Scope, symbol: Symbol) -> ZoneFamily | Tracker | Series | None:
     first, second = (symbol.declaration.operand(word) for word in ("for each", "and each"))
-    if first and _value_kind(scope, first) and not (second and _value_kind(scope, second)):
+    is_player_first = second and first == tree.Name("player")
+    if (is_player_first or _value_kind(scope, first)) and not _value_kind(scope, second):
         first, second = second, first
-    key = second and (types.PLAYER if second == tree.Name("player") else _value_kind(scope, second))
-    if second and not (key and not (first and _value_kind(scope, first))):
-        message = (
-            "Of two things, one is a player, a square or a piece, and the other a kind's values."
-        )
-        advice = "For example: track stock for each player, for each Fruit: 0"
-        scope.report("bad-holder", second.span, message, advice)
+    key = types.PLAYER if second == tree.Name("player") else _value_kind(scope, second)
+    if second and (not key or _value_kind(scope, first)):
+        if key or _holder(scope, second):
+            message = "Of two things, just one is a kind's values; or else one is a player."
+            advice = "For example: track stock for each player, for each Fruit: 0"
+            scope.report("bad-holder", second.span, message, advice)
         return None
     declare = _zone if symbol.word == "zone" else _tracker
     if not (holder := _holder(scope, first)):
@@ -66,12 +66,12 @@ def _declared(scope: Scope, symbol: Symbol) -> ZoneFamily | Tracker | Series | N
     return series
 
 
-def _value_kind(scope: Scope, name: tree.Expression) -> ValueKind | None:
+def _value_kind(scope: Scope, name: tree.Expression | None) -> ValueKind | None:
     if not isinstance(name, tree.Name):
         return None
     if isinstance(meaning := scope.meaning(name.text), ValueKind) and scope.find(name):
         return meaning
-    return None
+    return types.DIRECTION if name.text == "Direction" and not scope.home.find(name.text) else None
 
 
 def _holder(scope: Scope, name: tree.Expression | None) -> tuple[Holder, range] | None:
@@ -95,7 +95,7 @@ def _holder(scope: Scope, name: tree.Expression | None) -> tuple[Holder, range] 
         advice = "Say so on the `players` line, as in `players 4, 2 teams`."
         scope.report("bad-holder", name.span, "This game has no teams.", advice)
         return None
-    kind = _piece_kind(scope, name, ["player", "team", "square", "edge", "corner"])
+    kind = _piece_kind(scope, name, [*_SIMPLE_TYPES, *scope.home.visible("kind")])
     if kind is None:
         return None
     # In a sample, a hidden piece may take the identity of any other that it could be taken for.
@@ -187,7 +187,12 @@ def _tracker(scope: Scope, symbol: Symbol, per: Holder, holders: range) -> Track
     is_empty = (
         first == tree.Name("empty") and isinstance(first, tree.Name) and _is_unknown(scope, first)
     )
-    if is_empty and not declaration.trait("holds"):
+    if is_empty and (holds := declaration.trait("holds")):
+        assert first
+        advice = rewriting(first.span, "nothing", "For anything else, write `{}`.")
+        scope.report("bad-tracker", holds.span, "Only a number can start `empty`.", advice)
+        return None
+    if is_empty:
         type: Type = types.NUMBER
         start: Term = Constant(type, symbol.span, BLANK)
     elif isinstance(held := declaration.operand("holds"), tree.Name):
