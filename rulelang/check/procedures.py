@@ -119,7 +119,7 @@ def instance(
 
 def _fill(checking: Checking, symbol: Symbol, procedure: Procedure, key: Call) -> None:
     """Check its lines, and again for as long as that shows a type to be wider than was thought."""
-    instances = len(checking.instances)
+    instances, problems = len(checking.instances), len(checking.problems)
     while True:
         scope = Scope(checking, symbol.home, procedure=procedure)
         if symbol.word == "action":
@@ -133,6 +133,7 @@ def _fill(checking: Checking, symbol: Symbol, procedure: Procedure, key: Call) -
             return
         checking.outdated.remove(procedure)
         checking.forget_instances(instances)
+        checking.forget_problems(problems)
         procedure.callees, procedure.size = [], 0
 
 

@@ -150,10 +150,12 @@ class Checking(ABC):
         yield trial
         trial.is_sound = len(self.problems) == problems
         if not trial.is_sound and self.is_borrowed(line):
-            dropped = self.problems[problems:]
-            self.reported -= {(problem.span, problem.code) for problem in dropped}
-            del self.problems[problems:]
+            self.forget_problems(problems)
             self.forget_instances(instances)
+
+    def forget_problems(self, keep: int) -> None:
+        self.reported -= {(problem.span, problem.code) for problem in self.problems[keep:]}
+        del self.problems[keep:]
 
     def forget_instances(self, keep: int) -> None:
         while len(self.instances) > keep:

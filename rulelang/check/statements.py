@@ -26,7 +26,7 @@ from rulelang.model import terms, types
 from rulelang.model.components import BLANK
 from rulelang.model.statements import CHOOSE, DECLINE, Body, Statement
 from rulelang.model.terms import Local, Term, TrackerOf, Variable, Whereabouts
-from rulelang.model.types import NUMBER, PLAYER, UNKNOWN, PieceKind, Type, ZoneType
+from rulelang.model.types import NUMBER, PLAYER, UNKNOWN, Board, PieceKind, Type, ZoneType
 from rulelang.problems import Span, mending
 from rulelang.syntax import tree
 
@@ -204,7 +204,7 @@ def _let(scope: Scope, line: tree.Let) -> Checked:
     if call is None:
         value = calls.passable(scope, scope.term(line.value))
         local = _settable(scope, name, value.type)
-        if value.type.is_many:
+        if local.type.is_many:
             value = fit(scope, value, local.type)
         scope.checking.lets.append(local)
         return model.Let(line.span, local, value)
@@ -225,6 +225,8 @@ def _let(scope: Scope, line: tree.Let) -> Checked:
 def _settable(scope: Scope, name: tree.Name, start: Type) -> Local:
     assert scope.procedure
     later = scope.checking.widened.get((scope.procedure, name.span), start)
+    if isinstance(start, Board) and later == types.SQUARES:
+        start = later
     return scope.bind(name, types.join(start, later) or start, settable=True)
 
 
@@ -274,6 +276,9 @@ def _target(scope: Scope, node: tree.Expression) -> Term:
     """Something that can be set."""
     target = scope.term(node)
     match target:
+        case Variable(local=local) if local.settable and isinstance(local.type, Board):
+            _widen(scope, local, types.SQUARES)
+            return unknown(target.span)
         case Variable(local=local) if local.settable and not local.type.is_static:
             local.changes = True
             scope.names[local.name] = reading(local)
@@ -336,9 +341,8 @@ def _set(scope: Scope, line: tree.Set) -> Checked:
         value = fit(scope, before.term(line.value, target.type), target.type)
     if isinstance(target, terms.Item):
         return series.change(scope, target, "=", value, line.span)
-    if isinstance(target, Variable) and isinstance(value, terms.Cast) and scope.procedure:
-        scope.checking.widened[scope.procedure, target.local.span] = value.piece.type
-        scope.checking.outdated.add(scope.procedure)
+    if isinstance(target, Variable) and isinstance(value, terms.Cast):
+        _widen(scope, target.local, value.piece.type)
     if isinstance(target, Whereabouts):
         return model.Alter(line.span, target, value)
     return model.Set(line.span, target, value) if isinstance(target, Variable | TrackerOf) else None
@@ -348,10 +352,21 @@ def _add(scope: Scope, line: tree.Add) -> Checked:
     target, operator = _target(scope, line.target), _OPERATORS[line.subtracts]
     if isinstance(target, Variable) and target.type.is_many:
         items = coercion.plain(scope, scope.term(line.amount, target.type.item))
+        if not items.type.is_many and not types.join(items.type, target.type.item):
+            is_first = target.type.item == types.NOTHING
+            items = items if is_first else fit(scope, items, target.type.item)
         if items.type.is_simple:
             items = terms.One(types.list_of(items.type), items.span, items)
-        changed = operators.arithmetic(scope, operator, target, many(scope, items), line.span)
+        items = _in_order(target, many(scope, items))
+        changed = operators.arithmetic(scope, operator, target, items, line.span)
         return _set_list(scope, target, changed, line.span)
+    if isinstance(target, Variable) and isinstance(target.type, ZoneType):
+        message = f"`{target.span.text}` is a zone, and pieces get in and out of it with `move`."
+        advice = (
+            "For a list of its pieces that can change, put `[] +` before the zone in the `let`."
+        )
+        scope.report("not-settable", target.span, message, advice)
+        return None
     target, amount = fit(scope, target, NUMBER), scope.term(line.amount)
     if isinstance(target, terms.Item):
         return series.change(scope, target, operator, fit(scope, amount, NUMBER), line.span)
@@ -362,13 +377,29 @@ def _add(scope: Scope, line: tree.Add) -> Checked:
 
 def _set_list(scope: Scope, target: Variable, value: Term, span: Span) -> Checked:
     """A list that starts empty, or with one kind of piece, is for whatever is later put in."""
-    assert scope.procedure
+    value = _in_order(target, value)
     wider = types.join(target.type, value.type)
     if isinstance(wider, types.ListType) and wider != target.type:
-        scope.checking.widened[scope.procedure, target.local.span] = wider
-        scope.checking.outdated.add(scope.procedure)
+        _widen(scope, target.local, wider)
         return None
     return model.Set(span, target, fit(scope, value, target.type))
+
+
+def _in_order(target: Variable, value: Term) -> Term:
+    """A set of squares as a list, if it goes into one."""
+    if value.type != types.SQUARES or target.type == types.SQUARES:
+        return value
+    one = Local("", types.SQUARE, value.span)
+    return terms.Map(types.list_of(types.SQUARE), value.span, value, one, reading(one))
+
+
+def _widen(scope: Scope, local: Local, type: Type) -> None:
+    """Have the lines checked again. Of two types that do not go together, the first holds."""
+    assert scope.procedure
+    widened, key = scope.checking.widened, (scope.procedure, local.span)
+    earlier = widened.get(key, type)
+    widened[key] = types.join(earlier, type) or earlier
+    scope.checking.outdated.add(scope.procedure)
 
 
 def _dice(scope: Scope, node: tree.Expression) -> Term:
