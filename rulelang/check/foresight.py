@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from rulelang.check import coercion
+from rulelang.check import borders, coercion
 from rulelang.check.operands import typed
 from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.model import statements as model
@@ -16,6 +16,7 @@ from rulelang.problems import Problem, Span
 from rulelang.syntax import tree
 
 _UNCERTAIN = model.Roll | model.Shuffle | model.Pick | model.Ask
+_POSITION = "Give it boards, zones, trackers, `player`, or definitions made of those."
 
 
 def outside_name(term: Term) -> terms.Variable | None:
@@ -39,14 +40,18 @@ def times_seen(scope: Scope, node: tree.Call) -> Term:
             within = typed(scope, argument.value, types.NUMBER)
         else:
             message = "`times_seen` takes the things to compare, and perhaps once `within:`."
-            return scope.report("unknown-parameter", argument.name.span, message)
+            advice = "For example: times_seen(grid, player, within: 2)"
+            return scope.report("unknown-parameter", argument.name.span, message, advice)
     if not things:
         advice = "Name what makes a position, as in `times_seen(grid, player)`."
         return scope.report("missing-argument", node.span, "What has been seen?", advice)
     if any(map(terms.rests_on_a_mistake, things)):
         return unknown(node.span)
     listed = terms.ListOf(types.list_of(types.NUMBER), node.span, tuple(things))
-    memories, key = scope.checking.memories, (scope.home, *(each.span.text for each in things))
+    # The same words mean another board in another call.
+    static = tuple((name, v.type) for name, v in scope.names.items() if v.type.is_static)
+    key = scope.home, static, *(each.span.text for each in things)
+    memories = scope.checking.memories
     if key not in memories:
         memories[key] = len(scope.checking.rules.memories)
         scope.checking.rules.memories.append(listed)
@@ -54,23 +59,30 @@ def times_seen(scope: Scope, node: tree.Call) -> Term:
 
 
 def _thing(scope: Scope, node: tree.Expression) -> Term:
-    thing = coercion.plain(scope, scope.term(node))
-    thing = thing if thing.type.is_simple and not thing.type.is_place else _as_named(scope, thing)
+    thing = _as_named(scope, scope.term(node))
     if name := outside_name(thing):
         message = f"`times_seen` is noted between turns, where `{name.span.text}` is not known."
-        advice = "Give it boards, zones, trackers, `player`, or definitions made of those."
-        return scope.report("bad-memory", name.span, message, advice)
+        return scope.report("bad-memory", name.span, message, _POSITION)
     parts = list(terms.within(thing))
     if any(isinstance(part, terms.TimesSeen | terms.Can) for part in parts):
-        return scope.report("bad-memory", thing.span, "A position is made of what is on the table.")
+        return scope.report(
+            "bad-memory", thing.span, "A position is made of what is on the table.", _POSITION
+        )
     if isinstance(thing, terms.SquaresOf) and thing.board.hidden:
         return _secret(scope.checking, thing)
     return thing
 
 
 def _as_named(scope: Scope, thing: Term) -> Term:
-    """A zone stands for its pieces. A square, as a tracker may hold one, is just that square."""
-    return thing if thing.type is types.SQUARE else coercion.many(scope, thing)
+    """A zone or a fixed square stands for its pieces. A square that play decides is only itself."""
+    is_piece = isinstance(thing.type, types.PieceKind)
+    thing = borders.as_place(scope, thing)
+    reads = (part for part in terms.within(thing) if isinstance(part, terms.Reading))
+    is_fixed = all(isinstance(part, terms.Progress) for part in reads)
+    if is_piece or (thing.type is types.SQUARE and is_fixed):
+        return terms.One(types.list_of(thing.type), thing.span, thing)
+    is_value = thing.type.is_simple and not isinstance(thing.type, types.ZoneType)
+    return thing if is_value else coercion.many(scope, thing)
 
 
 def _secret(checking: Checking, thing: Term) -> Term:

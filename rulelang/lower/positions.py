@@ -6,7 +6,7 @@ from functools import partial
 
 from rulelang.limits import LARGEST_NUMBER
 from rulelang.lower import state_reads
-from rulelang.lower.folding import op, present, read, select
+from rulelang.lower.folding import ONE, op, present, read, select
 from rulelang.lower.items import Contents, Items, counting
 from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
@@ -44,8 +44,8 @@ def _sum_up(w: Writer, things: t.ListOf) -> None:
     env = Env({}, w.onlooker)
     w.put("sign", 0)
     for thing in things.items:
-        if isinstance(thing, t.SquaresOf) and not thing.board.copies:
-            _add_board(w, thing, env)
+        if isinstance(thing, t.SquaresOf):
+            _add_boards(w, thing, env)
         elif isinstance(found := w.value(thing, env), Items):
             found.each(partial(_add_item, w, thing, env))
             w.call(positions.add, 0)
@@ -53,9 +53,12 @@ def _sum_up(w: Writer, things: t.ListOf) -> None:
             w.call(positions.add, found)
 
 
-def _add_board(w: Writer, thing: t.SquaresOf, env: Env) -> None:
+def _add_boards(w: Writer, thing: t.SquaresOf, env: Env) -> None:
+    owner = w.copy(w.subject(thing.owner, env, "it has no board")) if thing.owner else None
     for board in w.components.boards:
-        if thing.board in (board, board.host):
+        if {board, board.host}.isdisjoint(thing.board.copies or [thing.board]):
+            continue
+        with w.when(op("==", owner, board.owner) if owner else ONE):
             w.call(positions.add_board, board.squares.start)
             if _belongings(w):
                 count = Const(len(board.squares))
