@@ -9,6 +9,7 @@ from rulelang.check.operands import typed
 from rulelang.check.scopes import Checking, Scope, unknown
 from rulelang.model import statements as model
 from rulelang.model import terms, types
+from rulelang.model.components import ZoneFamily
 from rulelang.model.parts import terms_in
 from rulelang.model.statements import Procedure, Statement
 from rulelang.model.terms import Term
@@ -100,11 +101,16 @@ def check_all(checking: Checking) -> None:
     for procedure in rules.procedures:
         if procedure.action and procedure.action.is_tried:
             _check_tried(checking, procedure, procedure.action)
+        if procedure.action and procedure.action.aim:
+            _warn_of_horizon(checking, procedure, procedure.action.aim.value, "ends up")
     for line in model.statements_of(rules.procedures if rules.looks_ahead else ()):
         for offer in line.question.offers if isinstance(line, model.AtOnce) else ():
             if offer.action.aim:
                 message = "Nobody can look to the end of the turn while others choose `at once`."
-                checking.report("bad-at-once", offer.action.aim.requirement.point.span, message)
+                advice = "Ask the players one after another, or use `afterwards`."
+                checking.report(
+                    "bad-at-once", offer.action.aim.requirement.point.span, message, advice
+                )
 
 
 def _check_tried(checking: Checking, effect: Procedure, action: terms.Action) -> None:
@@ -117,31 +123,71 @@ def _check_tried(checking: Checking, effect: Procedure, action: terms.Action) ->
         advice = "Ask this after the action, in the turn or the step that offers it."
         checking.report("circular-define", again, message, advice)
         return
-    read = {part for test in tests for part in map(_changeable, terms.within(test))} - {None}
+    for part in (part for test in tests for part in terms.within(test)):
+        if isinstance(part, terms.Variable) and part.local.changes:
+            message = f"`afterwards` sees only the table, and not how `{part.local.name}` changes."
+            advice = "Keep it in a tracker, or work it out before the requirement."
+            checking.report("cannot-foresee", part.span, message, advice)
+            return
+    for test in tests:
+        if _warn_of_horizon(checking, effect, test, "afterwards"):
+            return
+
+
+def _warn_of_horizon(checking: Checking, effect: Procedure, test: Term, words: str) -> bool:
+    """If the action changes what the test reads, beyond the line where a try stops."""
+    read = _changeable(checking, test)
     horizon: Statement | None = None
     for line in _in_order(effect.body, {effect}):
-        horizon = horizon or (line if _is_uncertain(line) else None)
-        changed = _changeable(line.target) if isinstance(line, model.Set | model.Add) else None
-        if horizon and ("face" if isinstance(line, model.Roll) else changed) in read:
+        goes_on = words == "ends up" and isinstance(line, model.Ask)
+        horizon = horizon or (line if _is_uncertain(line) and not goes_on else None)
+        if horizon and read & _changed(checking, line):
             message = (
-                f"`afterwards` tries the move only as far as line {horizon.span.line},"
+                f"`{words}` tries the move only as far as line {horizon.span.line},"
                 " since nobody can know what comes of that line."
             )
             advice = "Do what the requirement is about before that line, or test it with `if`."
             checking.rules.warnings.append(
-                Problem("cannot-foresee", tests[0].span, message, advice, warning=True)
+                Problem("cannot-foresee", test.span, message, advice, warning=True)
             )
-            return
+            return True
+    return False
 
 
 def _is_uncertain(line: Statement) -> bool:
     return isinstance(line, _UNCERTAIN) or (isinstance(line, model.Move) and line.at_random)
 
 
-def _changeable(term: Term) -> object:
-    if isinstance(term, terms.TrackerOf):
-        return term.tracker
-    return "face" if isinstance(term, terms.Face) else None
+def _changed(checking: Checking, line: Statement) -> set[object]:
+    match line:
+        case model.Roll():
+            return {"face"}
+        case (
+            model.Set(target=terms.TrackerOf() as one) | model.Add(target=terms.TrackerOf() as one)
+        ):
+            return {one.tracker}
+        case model.Move():
+            places = _changeable(checking, line.what) | _changeable(checking, line.where)
+            return {each for each in places if each == "squares" or isinstance(each, ZoneFamily)}
+    return set()
+
+
+def _changeable(checking: Checking, term: Term) -> set[object]:
+    """The trackers and zones that it names, and whether it names a die's face or squares."""
+    found: set[object] = set()
+    for part in terms.within(term):
+        match part:
+            case terms.TrackerOf():
+                found.add(part.tracker)
+            case terms.Face():
+                found.add("face")
+            case terms.ZoneOf():
+                found.add(part.family)
+            case terms.Constant(type=types.ZoneType()):
+                found.update(f for f in checking.components.families if part.value in f.zones)
+        if types.single(part.type) == types.SQUARE:
+            found.add("squares")
+    return found
 
 
 def _in_order(body: Iterable[Statement], entered: set[Procedure]) -> Iterator[Statement]:

@@ -14,7 +14,7 @@ from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
 from rulelang.model.statements import Body, Branch, Do, If, Layer, Let, Pick, Procedure
 from rulelang.model.terms import Action, Guard, Local, Offer, Term
-from rulelang.problems import Span, did_you_mean, listing, rewriting
+from rulelang.problems import Problem, Span, did_you_mean, listing, rewriting
 from rulelang.syntax import tree
 
 
@@ -340,6 +340,14 @@ def _aim(scope: Scope, line: tree.Require, effect: Procedure, when: Term | None)
 
 def _named(scope: Scope, line: tree.Require) -> terms.Requirement:
     name, checking = line.name, scope.checking
+    if name.text == "afterwards" and name.span not in checking.requirements.get(name.text, ()):
+        text = (
+            "Here `afterwards` is only the requirement's name, so the test is made before the move."
+        )
+        advice = rewriting(name.span, "allowed afterwards", "Give it a name first: `require {}:`.")
+        checking.rules.warnings.append(
+            Problem("unnamed-require", name.span, text, advice, warning=True)
+        )
     checking.requirements.setdefault(name.text, set()).add(name.span)
     point = checking.point(name.span, f"refusal by {name.text}")
     return terms.Requirement(name.text, message(scope, line.reason), point)

@@ -15,6 +15,7 @@ _OPERATORS = frozenset(
     {"+", "-", "*", "/", "mod", ".", "(", "[", "<", "<=", ">", ">=", "is", "is not", "has"}
     | {"has no", "knows", "can", "owned by", "and", "or"}
 )
+_AIM = re.compile(" ends up as (high|low) as possible ")
 _NUMBERED = re.compile(r" numbered from \w+ \w+ (,|$)")
 _KINDS_OF_WORD = {"NAME": "a name", "NUMBER": "a number", "TEXT": "words in quotes", END: END}
 
@@ -128,6 +129,18 @@ def _everyday_words(words: list[Word], texts: list[str], start: str) -> Problem 
     if " is on " in line or " is in " in line:
         advice = "The place comes first: `square has pawn`."
         return Problem("syntax", span, "To ask where a piece is, rules use `has`.", advice)
+    if texts[0] == "require" and "afterwards" in texts and texts[2:4] != ["afterwards", ":"]:
+        advice = "For example: require safe afterwards: not in_check(player)"
+        return Problem("syntax", span, "`afterwards` goes between the name and the colon.", advice)
+    if (
+        texts[0] == "require"
+        and re.search(" ends? up | as possible ", line)
+        and not _AIM.search(line)
+    ):
+        advice = "For example: require most: count(player.pen) ends up as high as possible"
+        return Problem(
+            "syntax", span, "A number `ends up as high as possible`, or as `low`.", advice
+        )
     if texts[0] == "board" and " numbered " in line and not _NUMBERED.search(line):
         advice = "Name a corner, as in `numbered from bottom left`."
         return Problem("syntax", span, "Where does this board's numbering start?", advice)
