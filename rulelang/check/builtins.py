@@ -10,7 +10,7 @@ from rulelang.check.coercion import fit, many, mismatch
 from rulelang.check.operands import listed, typed
 from rulelang.check.scopes import Scope, reading, unknown
 from rulelang.model import terms, types
-from rulelang.model.components import Components
+from rulelang.model.components import NOTHING, Components
 from rulelang.model.statements import Pick
 from rulelang.model.terms import Constant, Local, Term
 from rulelang.model.types import (
@@ -194,7 +194,10 @@ def _side_of(scope: Scope, name: str, given: Given, span: Span) -> Term:
     tile = tile if tile.type == SQUARE else fit(scope, tile, scope.components.any_piece)
     side = typed(scope, given["side"], DIRECTION)
     facing = typed(scope, given["facing"], DIRECTION) if "facing" in given else None
-    kinds = [k for k in scope.components.any_piece.family() if "sides" in k.columns]
+    family = scope.components.any_piece.family()
+    kinds = [
+        k for k in family if isinstance(types.single(k.columns.get("sides", NUMBER)), ValueKind)
+    ]
     found = {types.single(kind.columns["sides"]) for kind in kinds}
     if len(found) != 1 or not isinstance(type := found.pop(), ValueKind):
         if coercion.lost_rows(scope):
@@ -202,16 +205,21 @@ def _side_of(scope: Scope, name: str, given: Given, span: Span) -> Term:
         message = (
             "`side_of` reads a column `sides` that lists values of one kind, and there is none."
         )
-        advice = "List them clockwise from the north, as in: | gate | town, road, field, road |"
+        advice = (
+            "Declare them, as in `kind Land: town, road, field`, and list them clockwise from"
+            " the north: | gate | town, road, field, road |"
+        )
         return scope.report("unknown-attribute", span, message, advice)
     count = len(scope.components.sides)
     for kind in kinds:
         scope.checking.uses.add(
             span._replace(length=len(name)), scope.checking.headings[kind, "sides"]
         )
-        for design in (d for d in kind.designs if not d.sides and d.values.get("sides", 0) > 0):
+        blank = 0 if kind.columns["sides"].is_many else NOTHING
+        for design in (d for d in kind.designs if not d.sides and d.values["sides"] != blank):
             message = f'"{design.name}" has {count} sides, so `sides` must list {count} values.'
-            scope.report("bad-cell", design.span, message)
+            advice = "List every side, even those that are alike. One may be `nothing`."
+            scope.report("bad-cell", design.span, message, advice)
     scope.checking.rules.has_facings = True
     return terms.SideOf(type, span, tile, side, facing)
 
