@@ -123,8 +123,9 @@ def _check_tried(checking: Checking, effect: Procedure, action: terms.Action) ->
         advice = "Ask this after the action, in the turn or the step that offers it."
         checking.report("circular-define", again, message, advice)
         return
+    changing = {local.span for local in checking.lets if local.changes}
     for part in (part for test in tests for part in terms.within(test)):
-        if isinstance(part, terms.Variable) and part.local.changes:
+        if isinstance(part, terms.Variable) and part.local.span in changing:
             message = f"`afterwards` sees only the table, and not how `{part.local.name}` changes."
             advice = "Keep it in a tracker, or work it out before the requirement."
             checking.report("cannot-foresee", part.span, message, advice)

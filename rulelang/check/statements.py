@@ -227,7 +227,9 @@ def _settable(scope: Scope, name: tree.Name, start: Type) -> Local:
     later = scope.checking.widened.get((scope.procedure, name.span), start)
     if isinstance(start, Board) and later == types.SQUARES:
         start = later
-    return scope.bind(name, types.join(start, later) or start, settable=True)
+    if not (type := types.join(start, later)):
+        del scope.checking.widened[scope.procedure, name.span]
+    return scope.bind(name, type or start, settable=True)
 
 
 def _step_call(scope: Scope, node: tree.Expression | None) -> tree.Call | None:
