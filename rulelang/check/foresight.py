@@ -104,6 +104,8 @@ def check_all(checking: Checking) -> None:
         if procedure.action and procedure.action.aim:
             _warn_of_horizon(checking, procedure, procedure.action.aim.value, "ends up")
     for line in model.statements_of(rules.procedures if rules.looks_ahead else ()):
+        if isinstance(line, model.Ask) and line in rules.secrecy.blind:
+            _warn_of_blindness(checking, line)
         for offer in line.question.offers if isinstance(line, model.AtOnce) else ():
             if offer.action.aim:
                 message = "Nobody can look to the end of the turn while others choose `at once`."
@@ -111,6 +113,15 @@ def check_all(checking: Checking) -> None:
                 checking.report(
                     "bad-at-once", offer.action.aim.requirement.point.span, message, advice
                 )
+
+
+def _warn_of_blindness(checking: Checking, line: model.Ask) -> None:
+    if any(offer.action.aim for offer in line.offers):
+        message = "A secret may have led play here, so `ends up` looks no further than this move."
+        advice = "`show` what the rules have looked at before they ask."
+        checking.rules.warnings.append(
+            Problem("cannot-foresee", line.span, message, advice, warning=True)
+        )
 
 
 def _check_tried(checking: Checking, effect: Procedure, action: terms.Action) -> None:

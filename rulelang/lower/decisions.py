@@ -131,6 +131,8 @@ def _perform(
             statements.call(
                 w, action, [bound.values[p] for p in action.parameters], offer.offer.span
             )
+    if info.question in w.rules.secrecy.blind:
+        w.horizon()
     return env
 
 

@@ -41,6 +41,8 @@ class Secrecy:
     """Terms that may read a secret, and decisions that a secret may have led to."""
     veiled: set[Statement] = Factory(set)
     """The decisions where it may be secret how many moves there are."""
+    blind: set[Statement] = Factory(set)
+    """The decisions after which it may be secret from their maker how play goes on."""
     hints: set[Statement] = Factory(set)
     """The messages that may say something about a secret."""
     sifting: set[Statement] = Factory(set)

@@ -413,6 +413,7 @@ class _Tracer:
         self.said(line.who)
         if here.ask(who.same) or kept_from(who.same, here.control):
             self.secrecy.reads.add(line)
+            self.secrecy.blind.add(line)
             self.needs(Reach.TURN, line.span, here.control | here.held | here.next_turn)
         here.unseen = frozenset()
         here.disturb()
@@ -475,6 +476,12 @@ class _Tracer:
         is_plain = is_plain and not any(fact.secrets for fact in names.values())
         for local, domain in action.domains.items():
             names[local] = self.picked(line, local, self.appraiser.fact(domain, names), who)
+        for local in offer.fixed if action.is_tried or action.aim else ():
+            # The player is told the action's own parameters, but not what its rules borrow.
+            fact = names[local]
+            is_kept = kept_from(who, fact.secrets | fact.size | self.here.control)
+            if is_kept and local.span == action.span:
+                names[local] = fact._replace(stale=True)
         if self.mood.hushed:
             self.here.control |= {Secret(None, None, who)}
         shown = self.call(effect, [names[parameter] for parameter in effect.parameters]).after.shown
