@@ -324,6 +324,54 @@ CARRIERS = {
         --
         PEGS
         track mark@ for each Peg@: 0""",
+    "one of a series": """
+        add 1 to store@[Slot@[VALUE]]
+        SOON_OR_LATER (best(store@[slot] for each slot in Slot@) - first(Slot@) + 1)
+        --
+        kind Slot@: left@, middle@, right@
+        track store@ for each Slot@: 0SIGHT""",
+    "box left empty": """
+        if VALUE is 1:
+            set store@ to 0
+        SOON_OR_LATER (if store@ is empty then 2 else 1)
+        --
+        track store@: emptySIGHT""",
+    "list that grows": """
+        let several@ = []
+        repeat VALUE times:
+            add 0 to several@
+        ... count(several@)""",
+    "piece on an edge": """
+        HUSH move 1 Wall@ from supply to edges(yard@)[VALUE]
+        SOON_OR_LATER first(line in edges(yard@) where line has Wall@).number
+        --
+        piece Wall@
+        board yard@: 1 by 1 squares""",
+    "side of a tile": """
+        move all Slab@ from supply to mast@
+        HUSH set top(mast@).facing to (if VALUE is 1 then east else south)
+        SOON_OR_LATER (if side_of(top(mast@), east) is wet@ then 1 else 2)
+        --
+        kind Ground@: wet@, dry@
+        piece Slab@:
+            | name  | sides                  |
+            | slab@ | wet@, dry@, dry@, dry@ |
+        zone mast@: ZONE_SIGHT""",
+    "position seen before": """
+        set store@ to VALUE
+        let kept@ = times_seen(store@)
+        set store@ to 1
+        ... lowest(2, kept@)
+        --
+        track store@: 1""",
+    "can, afterwards": """
+        let kept@ = VALUE
+        ... (if KEEPER can boast@(kept@) then 2 else 1)
+        --
+        track store@: 0
+        action boast@(given@):
+            require true@ afterwards: store@ + given@ > 1
+            set store@ to 0""",
     "repeat": """
         let tally@ = 0
         repeat VALUE times:
@@ -603,6 +651,33 @@ REWARDS = {
         hint(p): if p is GUESSER and guessed is answer then 1 else 0
         ending right when turn_number > LAST and guessed is answer: GUESSER wins
         ending wrong when turn_number > LAST: GUESSER loses""",
+    "afterwards": """
+        let answer = VALUE
+        GUESSER takes guess
+        if missed > 0:
+            end wrong
+        end right
+        --
+        track missed: 0
+        action guess(n in 1 to 3):
+            require lucky afterwards: missed is 0
+        after guess(n, answer):
+            set missed to abs(n - answer)
+        ending right: GUESSER wins
+        ending wrong: GUESSER loses""",
+    "ends up": """
+        GUESSER takes guess
+        if guessed is not VALUE:
+            set missed to 1
+            end wrong
+        end right
+        --
+        track guessed, missed: 0
+        action guess(n in 1 to 3):
+            require lucky: missed ends up as low as possible
+            set guessed to n
+        ending right: GUESSER wins
+        ending wrong: GUESSER loses""",
     "at once": """
         let total = 0
         for each p in players, at once:
@@ -615,6 +690,29 @@ REWARDS = {
         ending right: GUESSER wins
         ending wrong: GUESSER loses""",
 }
+
+FORECASTS = {
+    "afterwards": """
+        GUESSER takes guess
+        --
+        action guess(n in 1 to 3):
+            require lucky afterwards: missed is 0
+            set guessed to n
+            ... 0""",
+    "ends up": """
+        GUESSER takes guess
+        ... 0
+        --
+        action guess(n in 1 to 3):
+            require lucky: missed ends up as low as possible
+            set guessed to n""",
+}
+"""These come before the source: the number is guessed before there is one."""
+_VERDICT = """
+    set missed to abs(guessed - VALUE)
+    --
+    track guessed, missed: 0
+    ending over when turn_number is LAST: tie"""
 
 _BOX = """game "Secret number"
 players {players}
@@ -651,7 +749,7 @@ class SecretGame(NamedTuple):
     route: tuple[str, ...]
 
 
-def generate(seed, source=None, carriers=None, reward=None):
+def generate(seed, source=None, carriers=None, reward=None, forecast=None):
     """The parts that are not named are drawn, as are the words within each part."""
     rng = random.Random(seed)
     source = source or rng.choice(list(SOURCES))
@@ -661,7 +759,9 @@ def generate(seed, source=None, carriers=None, reward=None):
     players = rng.choice((2, 2, 2, 3))
     guesser, keeper = rng.sample(range(1, players + 1), 2)
 
-    writer = _Writer(rng, [SOURCES[source], *map(CARRIERS.get, carriers), REWARDS[reward]])
+    parts = [SOURCES[source], *map(CARRIERS.get, carriers)]
+    parts = [FORECASTS[forecast], *parts, _VERDICT] if forecast else [*parts, REWARDS[reward]]
+    writer = _Writer(rng, parts)
     writer.turns[0] = writer.part(0, "")
     turn = "".join(
         f"if turn_number is {number}:\n{_indented(lines)}\n"

@@ -3,6 +3,7 @@
 In two real games that the seat cannot tell apart, it makes one move and gives one hint.
 """
 
+import re
 from collections import Counter
 from itertools import islice
 
@@ -11,7 +12,7 @@ import pytest
 import rulelang
 from tests.contract import games
 from tests.profile import LONG, size
-from tests.properties.secret_games import CARRIERS, REWARDS, SOURCES, generate
+from tests.properties.secret_games import CARRIERS, FORECASTS, REWARDS, SOURCES, generate
 from tests.properties.twins import HINT, disagreement, one_of_each, others_see, prospects, twins
 
 BOTS = ("greedy", "search:12")
@@ -94,6 +95,50 @@ def test_what_is_face_up_but_never_shown_stays_secret(source, carriers, wording)
     worded = (generate(seed, source, carriers, "end") for seed in range(200))
     game = next(game for game in worded if wording in game.text and "secretly" not in game.text)
     assert judge(game, 0) == "kept"
+
+
+def guesses(game, start):
+    """The first moves that the guesser is offered. None if the rules may not look so far."""
+    try:
+        state = game.start(start)
+        while not state.over and state.moves()[0].action != "guess":
+            state.play(state.random_move(start))
+        return [move.text for move in state.moves()]
+    except rulelang.RulesError as error:
+        assert error.problems[0].code == "hidden-read"
+        return None
+
+
+def has_to_guess(secret_game, seed):
+    """Whether the guesser would be in doubt, if nothing looked ahead."""
+    game = load(
+        secret_game._replace(text=re.sub("require lucky.*", "require lucky: yes", secret_game.text))
+    )
+    return any(
+        states[0].moves()[0].action == "guess" and len(one_of_each(states, prospects)) > 1
+        for states in twins(game, secret_game.guesser, seed)
+    )
+
+
+UNDRAWN = re.compile(r"quiet|screened|Peg\d in box|Chest\d in")
+"""What lies there is open to any requirement, though no table shows it."""
+ANY_GUESS = (["guess 1", "guess 2", "guess 3"], None)
+
+
+@pytest.mark.parametrize("forecast", FORECASTS)
+def test_looking_ahead_foresees_no_chance_and_no_choice(forecast):
+    for seed, source in enumerate(sorted(SOURCES) * size(1, 10)):
+        secret_game = generate(seed, source, size([], None), forecast=forecast)
+        assert guesses(load(secret_game), seed) in ANY_GUESS, secret_game.text
+
+
+@pytest.mark.parametrize("reward", FORECASTS)
+def test_looking_ahead_tells_no_secret(reward):
+    for seed in range(size(10, 500)):
+        secret_game = generate(seed, reward=reward)
+        if not UNDRAWN.search(secret_game.text) and has_to_guess(secret_game, seed):
+            game = load(secret_game)
+            assert all(guesses(game, start) in ANY_GUESS for start in range(3)), secret_game.text
 
 
 def test_secrets_hold_along_any_route():
