@@ -174,7 +174,7 @@ def not_found(
     if scope.home.excuses(name.text):
         return unknown(name.span)
     advice = _in_a_library(scope, name) or did_you_mean(name.text, candidates) or advice
-    if name.text == "side" and not advice:
+    if name.text == "side" and (not advice or "side_of" in advice):
         advice = "Say who is on which side, in a line such as `side(p): top(p.role).side`."
     if removal := scope.checking.linked.removed.get(name.text):
         advice = f"It was removed at {removal}, so this must be removed or replaced too."
@@ -226,7 +226,7 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
     if what == "no zone":
         advice = f"Declare it with a line such as `zone {name.text}: face up`."
     if name.text == "empty":
-        advice = "Only a tracker that starts `empty` can be set to it, as in `set box to empty`."
+        advice = "Only a tracker that starts `empty` can be set to it, as in `set bonus to empty`."
         candidates = []
     if meant := _OTHER_WORDS.get(name.text.lower()):
         candidates, advice = [], rewriting(name.span, meant)
