@@ -28,15 +28,18 @@ def write_measure(w: Writer) -> None:
     w.put("fuel", w.limits.steps)
     for index in w.cases(number, len(known)):
         aim = known[index]
-        for case in w.cases(what, 3):
-            if case == aims.APPLIES:
-                w.put("outlook", w.scalar(aim.when, env) if aim.when else ONE)
-            elif case == aims.VALUE:
-                w.put("outlook", op("*", w.scalar(aim.value, env), 1 if aim.lowest else -1))
-            else:
-                message = "There are too many ways to finish this turn to compare them all."
-                advice = "If the player can go on for ever, something must bring that to an end."
-                w.jump(w.failure("limit-steps", aim.requirement.point.span, message, advice))
+        with w.inside(f"require {aim.requirement.name}", aim.requirement.point.span):
+            for case in w.cases(what, 3):
+                if case == aims.APPLIES:
+                    w.put("outlook", w.scalar(aim.when, env) if aim.when else ONE)
+                elif case == aims.VALUE:
+                    w.put("outlook", op("*", w.scalar(aim.value, env), 1 if aim.lowest else -1))
+                else:
+                    message = "There are too many ways to finish this turn to compare them all."
+                    advice = (
+                        "If the player can go on for ever, something must bring that to an end."
+                    )
+                    w.jump(w.failure("limit-steps", aim.requirement.point.span, message, advice))
 
 
 def lay_out(lowering: Lowering) -> int:

@@ -34,7 +34,8 @@ def note(w: Writer) -> None:
     room = op("+", w.get("height"), 2 * len(memories))
     w.within(op("<=", room, w.layout["stack"].size), "state_bytes", memories[0].span)
     for memory in memories:
-        _sum_up(w, memory)
+        with w.inside("times_seen", memory.span):
+            _sum_up(w, memory)
         w.call(positions.note)
     w.bump("remembered")
     w.put("player", player)
