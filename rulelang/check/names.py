@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from rulelang.check import borders
 from rulelang.check.scopes import Scope, unknown
 from rulelang.link.files import library_with
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import terms, types
-from rulelang.model.components import NOTHING, Holder, Series, Tracker, ZoneFamily
+from rulelang.model.components import NOTHING, Series, Tracker, ZoneFamily
 from rulelang.model.terms import Constant, Term, placed
 from rulelang.model.types import Board, PieceKind, Sort, Type, ValueKind, ZoneType
 from rulelang.problems import Span, did_you_mean, listing, mending, rewriting
@@ -70,10 +71,8 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
     if isinstance(meaning, ZoneFamily | Tracker | Series):
         if meaning.per == "game":
             return held(meaning, None, span)
-        example = (
-            f"player.{name}" if meaning.per == "player" else f"{holder_word(meaning.per)}.{name}"
-        )
-        message = f"Each {holder_word(meaning.per)} has its own `{name}`. Whose is meant?"
+        example = f"{holder_word(scope, meaning)}.{name}"
+        message = f"Each {holder_word(scope, meaning)} has its own `{name}`. Whose is meant?"
         words = f"Write it like this: `{example}`."
         return scope.report(
             "whose",
@@ -96,8 +95,11 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
     )
 
 
-def holder_word(per: Holder) -> str:
-    return per if isinstance(per, str) else per.name
+def holder_word(scope: Scope, held: ZoneFamily | Tracker | Series) -> str:
+    one = held.members[0] if isinstance(held, Series) else held
+    if one.per == "square" and one.holders.start:
+        return scope.components.squares[one.holders.start].board.shape.removesuffix("s")
+    return one.per if isinstance(one.per, str) else one.per.name
 
 
 def held(meaning: ZoneFamily | Tracker | Series, holder: Term | None, span: Span) -> Term:
@@ -172,7 +174,7 @@ def not_found(
     if scope.home.excuses(name.text):
         return unknown(name.span)
     advice = _in_a_library(scope, name) or did_you_mean(name.text, candidates) or advice
-    if name.text == "side" and not advice:
+    if name.text == "side" and (not advice or "side_of" in advice):
         advice = "Say who is on which side, in a line such as `side(p): top(p.role).side`."
     if removal := scope.checking.linked.removed.get(name.text):
         advice = f"It was removed at {removal}, so this must be removed or replaced too."
@@ -195,7 +197,10 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
     if scope.home.excuses(name.text) or (is_square and _lost_board(scope)):
         return unknown(name.span)
     if is_square and scope.components.squares:
-        first, last = scope.components.squares[0].name, scope.components.squares[-1].name
+        first, last = (
+            scope.components.squares[borders.proper_squares(scope.components)[n]].name
+            for n in (0, -1)
+        )
         message, advice = (
             f"No board has a square `{name.text}`.",
             f"They go from {first} to {last}.",
@@ -220,6 +225,9 @@ def unknown_value(scope: Scope, name: Name, wanted: Type | None) -> Term:
     )
     if what == "no zone":
         advice = f"Declare it with a line such as `zone {name.text}: face up`."
+    if name.text == "empty":
+        advice = "Only a tracker that starts `empty` can be set to it, as in `set bonus to empty`."
+        candidates = []
     if meant := _OTHER_WORDS.get(name.text.lower()):
         candidates, advice = [], rewriting(name.span, meant)
     return not_found(scope, name, what, candidates, advice)

@@ -15,6 +15,8 @@ _OPERATORS = frozenset(
     {"+", "-", "*", "/", "mod", ".", "(", "[", "<", "<=", ">", ">=", "is", "is not", "has"}
     | {"has no", "knows", "can", "owned by", "and", "or"}
 )
+_AIM = re.compile(" ends up as (high|low) as possible ")
+_NUMBERED = re.compile(r" numbered from \w+ \w+ (,|$)")
 _KINDS_OF_WORD = {"NAME": "a name", "NUMBER": "a number", "TEXT": "words in quotes", END: END}
 
 
@@ -32,6 +34,9 @@ def _misplaced(words: list[Word], start: str) -> Problem | None:
     first, takes = words[0], grammar().takes
     if start == "value":
         return None
+    if start == "statement" and first.text == "remove" and "from" in (w.text for w in words[2:]):
+        advice = "Pieces leave a zone with `move`. For a list or a number, write `subtract`."
+        return Problem("syntax", first.span, "Only a variant can `remove` something.", advice)
     if start != "declaration" and first.text != "set" and takes(words, "declaration"):
         message = f"This `{first.text}` line cannot stand inside another rule."
         return Problem("misplaced-line", first.span, message, "Start it at the left edge.")
@@ -124,6 +129,21 @@ def _everyday_words(words: list[Word], texts: list[str], start: str) -> Problem 
     if " is on " in line or " is in " in line:
         advice = "The place comes first: `square has pawn`."
         return Problem("syntax", span, "To ask where a piece is, rules use `has`.", advice)
+    if texts[0] == "require" and "afterwards" in texts and texts[2:4] != ["afterwards", ":"]:
+        advice = "For example: require safe afterwards: not in_check(player)"
+        return Problem("syntax", span, "`afterwards` goes between the name and the colon.", advice)
+    if (
+        texts[0] == "require"
+        and re.search(" ends? up | as possible ", line)
+        and not _AIM.search(line)
+    ):
+        advice = "For example: require most: count(player.pen) ends up as high as possible"
+        return Problem(
+            "syntax", span, "A number `ends up as high as possible`, or as `low`.", advice
+        )
+    if texts[0] == "board" and " numbered " in line and not _NUMBERED.search(line):
+        advice = "Name a corner, as in `numbered from bottom left`."
+        return Problem("syntax", span, "Where does this board's numbering start?", advice)
     if texts[:2] == ["add", "to"] and ":" in texts[:-1]:
         advice = f"Write `add to {texts[2]}:`, and under it `| name |` and `| {texts[-1]} |`."
         return Problem("syntax", span, "New pieces are added as rows of a table.", advice)
