@@ -149,8 +149,11 @@ def not_empty(w: Writer, term: t.Some, env: Env) -> Value:
     if isinstance(source, t.Where) and not isinstance(source.source, t.Contents):
         among, test = w.items(source.source, env), source.test
         if source.type == types.SQUARES:
+            members = among.bits(True)
+            if (passes := setwise.any_at_once(w, members, source.item, test, env)) is not None:
+                return passes
             # One by one, the search stops at the first that passes, before a later one can fail.
-            bits = setwise.attempt_if_safe(w, among.bits(True), source.item, test, env)
+            bits = setwise.attempt_if_safe(w, members, source.item, test, env)
             if bits is not None:
                 return some(bits)
         return exists(among, lambda item: w.scalar(test, env.binding(source.item, item)))

@@ -8,6 +8,7 @@ whole sets. Any other test is run square by square, and gives the same answer.
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import cast
 
 from attrs import define
 
@@ -93,6 +94,21 @@ def attempt_if_safe(w: Writer, among: Expr, square: Local, test: Term, env: Env)
         return found
     w.take_back(mark)
     return None
+
+
+def any_at_once(w: Writer, among: Expr, square: Local, test: Term, env: Env) -> Expr | None:
+    """Whether any of a few fixed squares passes a test of its trackers, if that takes no branch."""
+    if not isinstance(among, Const) or among.value.bit_count() > _MOST_WRITTEN_OUT:
+        return None
+    if not any(isinstance(part, t.TrackerOf) for part in t.within(test)):
+        return None
+    mark, found = w.mark(), cast(Expr, ZERO)
+    for each in (n for n in range(among.value.bit_length()) if among.value >> n & 1):
+        found = op("|", found, w.scalar(test, env.binding(square, Const(each))))
+        if w.current is not mark.block or w.failures != mark.failures:
+            w.take_back(mark)
+            return None
+    return found
 
 
 class _Sets:

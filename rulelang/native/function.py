@@ -203,10 +203,7 @@ class Function:
             return self.row(row, self.type(value))
         if value.name == "select":
             test, type = self.test(value.args[0]), self.type(value)
-            yes, no = map(self.value, value.args[1:])
-            # LLVM would make a branch of a choice in a loop, which play is too random to predict.
-            is_close = isinstance(value.args[0], Op) and value.args[0].name == "=="
-            return self.select(test, type, yes, f"{no}, !unpredictable !{{}}" if is_close else no)
+            return self.select(test, type, self.value(value.args[1]), self.value(value.args[2]))
         type, args = (
             self.type(value if value.name == "single" else value.args[0]),
             [self.value(a) for a in value.args],
@@ -218,21 +215,24 @@ class Function:
         return self.on_bits(value.name, type, args)
 
     def row(self, row: Row, type: str) -> str:
-        first = (row.among & -row.among).bit_length() - 1
-        count = row.among.bit_length() - first
-        vector = f"<{count} x i32>"
+        """In parts that fill a register. The last may overlap the one before."""
+        first, end = (row.among & -row.among).bit_length() - 1, row.among.bit_length()
+        count = 8 if end - first >= 8 else 4
+        vector, found = f"<{count} x i32>", "0"
 
-        def side(of: Column | int) -> str:
+        def side(of: Column | int, start: int) -> str:
             if isinstance(of, int):
                 return f"<{', '.join([f'i32 {of}'] * count)}>"
-            address = self.address(of, Const(first), False)
+            address = self.address(of, Const(start), False)
             return self.emit(f"load {vector}, ptr {address}, align 4, {self.module.tag(of)}")
 
-        left, right = map(side, row.sides)
-        passed = self.emit(f"icmp {_COMPARISONS[row.comparison]} {vector} {left}, {right}")
-        bits = self.emit(f"bitcast <{count} x i1> {passed} to i{count}")
-        bits = self.emit(f"shl {type} {self.emit(f'zext i{count} {bits} to {type}')}, {first}")
-        return self.emit(f"and {type} {bits}, {row.among}")
+        for start in (min(start, end - count) for start in range(first, end, count)):
+            left, right = (side(of, start) for of in row.sides)
+            passed = self.emit(f"icmp {_COMPARISONS[row.comparison]} {vector} {left}, {right}")
+            bits = self.emit(f"bitcast <{count} x i1> {passed} to i{count}")
+            bits = self.emit(f"shl {type} {self.emit(f'zext i{count} {bits} to {type}')}, {start}")
+            found = self.emit(f"or {type} {found}, {bits}")
+        return self.emit(f"and {type} {found}, {row.among}")
 
     def select(self, test: str, type: str, yes: str, no: str) -> str:
         return self.emit(f"select i1 {test}, {type} {yes}, {type} {no}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import inspect
+import re
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -23,6 +24,7 @@ from rulelang.runtime.primitives.chance import WORD
 from rulelang.runtime.program import Extension, Program
 
 _compiling = threading.Lock()
+_CHOICE = re.compile(r"= select i1 [^!\n]*$", re.MULTILINE)
 
 
 class Native(Machine):
@@ -108,6 +110,9 @@ def compile_text(text: str) -> bytes:
     options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False
     passes = llvm.create_pass_builder(target, options)
     passes.getModulePassManager().run(module, passes)
+    # LLVM would make a branch of a choice in a loop, which play is too random to predict. The
+    # optimiser makes such choices itself, so they are marked after it.
+    module = llvm.parse_assembly(_CHOICE.sub(r"\g<0>, !unpredictable !{}", str(module)))
     code: bytes = target.emit_object(module)
     return code
 

@@ -30,7 +30,7 @@ def row_in(value: Expr) -> Row | None:
         if not (first and row and row[:2] == first[:2]):
             return None
         among |= row.among
-    is_worth_it = _FEWEST <= among.bit_count() and among.bit_length() <= _MOST
+    is_worth_it = among.bit_count() >= _FEWEST and among.bit_length() <= _MOST
     return first._replace(among=among) if first and is_worth_it else None
 
 
