@@ -149,6 +149,11 @@ def applied(
     if symbol in checking.unfinished:
         message = f"`{name.text}` is defined in terms of itself."
         advice = "A `define` never changes. What goes up and down is kept in a `track`."
+        if symbol.declaration.parameters:
+            advice = (
+                "To search step by step, use `spread`. To make a player take the most, let them"
+                " move step by step, with `require most: taken ends up as high as possible`."
+            )
         return scope.report("circular-define", name.span, message, advice)
     if key not in checking.instances:
         with checking.entering(name, symbol):

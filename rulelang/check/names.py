@@ -47,7 +47,7 @@ def expected_value(scope: Scope, name: Name, wanted: Type | None) -> Term | None
 
 
 def square(scope: Scope, number: int, span: Span) -> Term:
-    scope.checking.uses.mention(span, scope.components.squares[number].span)
+    scope.checking.uses.add(span, scope.components.squares[number].span)
     return Constant(types.SQUARE, span, number)
 
 

@@ -40,6 +40,7 @@ def arrange(scope: Scope, line: tree.Arrange) -> model.Statement | None:
         scope.report("bad-picture", line.span, f"{message} {len(line.picture)}.", _ONE_EACH)
         return None
     laid: list[tuple[int, Design, int]] = []
+    cells: list[tuple[model.Drawn, ...]] = []
     used, names = Counter[tuple[Design, int]](), _names(scope)
     for row, drawn in zip(rows, line.picture, strict=True):
         if len(row) != len(drawn.cells):
@@ -49,17 +50,19 @@ def arrange(scope: Scope, line: tree.Arrange) -> model.Statement | None:
             scope.report("bad-picture", drawn.span, f"{message} has {len(drawn.cells)}.", _ONE_EACH)
             continue
         for square, cell in zip(row, drawn.cells, strict=True):
+            cells.append(())
             for word in (word.strip() for word in cell.text.split(",")):
-                found = None if word in _EMPTY else _item(scope, word, cell.span, names)
-                count, design, owner = found or (0, None, NOTHING)
-                if design and _has_enough(scope, used, count, design, owner, cell.span):
-                    laid += [(square - own.start, design, owner)] * count
+                if word in _EMPTY or not (item := _item(scope, word, cell.span, names)):
+                    continue
+                count, owner = int(item.amount or 1), _owner(item)
+                if _has_enough(scope, used, count, item.design, owner, cell.span):
+                    laid += [(square - own.start, item.design, owner)] * count
+                    cells[-1] += (item,)
     if len(scope.checking.problems) > before:
         return None
-    picture = tuple(tuple(cell.text for cell in row.cells) for row in line.picture)
     once = terms.One(types.list_of(NUMBER), line.span, Constant(NUMBER, line.span, 0))
     body = _lines(scope, squares, laid, line.span)
-    return model.Arrange(line.span, Local("", NUMBER, line.span), once, body, squares, picture)
+    return model.Arrange(line.span, Local("", NUMBER, line.span), once, body, squares, tuple(cells))
 
 
 def _names(scope: Scope) -> dict[str, list[Design]]:
@@ -88,8 +91,7 @@ def _folded(design: Design) -> str:
 
 def _item(
     scope: Scope, word: str, span: Span, names: dict[str, list[Design]]
-) -> tuple[int, Design, int] | None:
-    """How many, of what, and whose."""
+) -> model.Drawn | None:
     parts = _ITEM.fullmatch(word) if word.casefold() not in names else None
     count, name, seat = parts.groups() if parts else (None, word, None)
     if seat and f"{name} {seat}".casefold() in names:
@@ -109,12 +111,16 @@ def _item(
         scope.report("bad-picture", span, message, advice)
         return None
     scope.checking.uses.add(span, designs[0].span)
-    if not designs[0].kind.per_player:
-        if seat:
-            advice = f"For several of them, the number goes first: `{seat} {name}`."
-            scope.report("bad-picture", span, f"{designs[0].name} belongs to no player.", advice)
-        return int(count or 1), designs[0], NOTHING
-    return int(count or 1), designs[0], int(seat) - 1 if seat else int(name[0].islower())
+    if seat and not designs[0].kind.per_player:
+        advice = f"For several of them, the number goes first: `{seat} {name}`."
+        scope.report("bad-picture", span, f"{designs[0].name} belongs to no player.", advice)
+    return model.Drawn(word, count, name, seat, designs[0])
+
+
+def _owner(item: model.Drawn) -> int:
+    if not item.design.kind.per_player:
+        return NOTHING
+    return int(item.seat) - 1 if item.seat else int(item.word[0].islower())
 
 
 def _has_enough(

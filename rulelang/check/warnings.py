@@ -9,7 +9,7 @@ from itertools import islice
 from rulelang.check.scopes import Checking
 from rulelang.link.namespaces import WHAT, Symbol
 from rulelang.model import types
-from rulelang.model.types import DIRECTION, Design, PieceKind, ValueKind
+from rulelang.model.types import DIRECTION, Board, Design, PieceKind, ValueKind
 from rulelang.problems import MOST_PROBLEMS, Problem, Span, closest, listing, rewriting
 
 _WITH_A_MEANING = ("back", "exits", "text")
@@ -56,6 +56,8 @@ def _is_unused(checking: Checking, symbol: Symbol) -> bool:
     linked = checking.linked
     meaning = checking.meanings.get(symbol)
     spans = {symbol.span, *(meaning.spans if isinstance(meaning, ValueKind) else ())}
+    if isinstance(meaning, Board):
+        spans.update(checking.components.squares[n].span for n in meaning.squares)
     if spans & checking.uses.needed or symbol.word in ("rule", "piece"):
         return False
     # What a variant leaves unused in its base, or only scenarios use, is no mistake.

@@ -22,7 +22,7 @@ from rulelang.model.terms import (
     Variable,
     Whereabouts,
 )
-from rulelang.model.types import Type
+from rulelang.model.types import Design, Type
 from rulelang.problems import NOWHERE, Span
 
 CHOOSE = "choose"
@@ -148,12 +148,23 @@ class ForEach(_Statement):
     body: Body
 
 
+class Drawn(NamedTuple):
+    """One entry in a cell of a picture, such as `5 S3`."""
+
+    text: str
+    amount: str | None
+    word: str
+    seat: str | None
+    design: Design
+
+
 @node
 class Arrange(ForEach):
     """Clears a board and lays out a picture, in one pass of its body."""
 
     board: Term
-    picture: tuple[tuple[str, ...], ...]
+    cells: tuple[tuple[Drawn, ...], ...]
+    """Row by row, less the pieces of seats that are not playing."""
 
 
 @node

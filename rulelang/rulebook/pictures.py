@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from itertools import groupby
-from typing import NamedTuple
 
 from rulelang.model import terms as t
 from rulelang.model import types
 from rulelang.model.components import Square
-from rulelang.model.statements import Arrange
-from rulelang.model.types import Design
+from rulelang.model.statements import Arrange, Drawn
 from rulelang.play.words import bare_numbers, capital
 from rulelang.rulebook import boards
 from rulelang.rulebook.document import Block, Heading, Table, paragraphs
@@ -19,18 +16,7 @@ from rulelang.rulebook.grammar import a, joined
 from rulelang.rulebook.index import Index
 from rulelang.rulebook.vocabulary import Vocabulary, place
 
-_STACK = re.compile(r"([0-9]*) *(.*?) *([0-9]*)")
 _EMPTY = "."
-
-
-class _Stack(NamedTuple):
-    """One entry of a cell, such as `5 S3`."""
-
-    text: str
-    amount: str
-    word: str
-    design: Design
-    seat: str
 
 
 def name(index: Index, line: Arrange) -> str:
@@ -45,11 +31,10 @@ def drawn(index: Index, lines: Iterable[Arrange]) -> list[Block]:
     for line in lines:
         assert isinstance(line.board, t.SquaresOf)
         words, board = index.words, line.board.board
-        cells = [_stacks(words, cell) for row in line.picture for cell in row]
         squares = sorted(boards.squares(words, board), key=lambda square: (square.y, square.x))
-        texts = [", ".join(stack.text for stack in cell) or _EMPTY for cell in cells]
+        texts = [", ".join(stack.text for stack in cell) or _EMPTY for cell in line.cells]
         placed = list(zip(squares, texts, strict=True))
-        key = _key(words, [stack for cell in cells for stack in cell])
+        key = _key(words, [stack for cell in line.cells for stack in cell])
         if not board.sides:
             key.insert(0, "Under each space is what goes on it.")
         blocks += [
@@ -80,38 +65,7 @@ def _track(placed: list[tuple[Square, str]]) -> Table:
     return Table(rows[0], rows[1:])
 
 
-def _stacks(words: Vocabulary, cell: str) -> list[_Stack]:
-    """Less those of seats that are not playing."""
-    found = []
-    for text in map(str.strip, cell.split(",")):
-        parts = _STACK.fullmatch(text)
-        assert parts
-        amount, word, seat = parts.groups()
-        readings = [("", text, ""), (amount, f"{word} {seat}", ""), (amount, word, seat)]
-        for amount, word, seat in readings:
-            if design := _design(words, word):
-                owner = int(seat or 1 + word[0].islower()) if design.kind.per_player else 1
-                if owner <= words.components.seats:
-                    found.append(_Stack(text, amount, word, design, seat))
-                break
-    return found
-
-
-def _design(words: Vocabulary, word: str) -> Design | None:
-    """By its name, and else by its letter. The checker has seen to it that only one fits."""
-    designs = [design for design in words.components.designs() if design.copies]
-    names = [(design.name, design) for design in designs]
-    names += [
-        (words.printed(design, "letter"), design)
-        for design in designs
-        if design.kind.columns.get("letter") is types.TEXT
-    ]
-    lettered = {design for letter, design in names[len(designs) :] if letter}
-    names += [(design.name[0], design) for design in designs if design not in lettered]
-    return next((d for name, d in names if word and name.casefold() == word.casefold()), None)
-
-
-def _key(words: Vocabulary, stacks: list[_Stack]) -> list[str]:
+def _key(words: Vocabulary, stacks: list[Drawn]) -> list[str]:
     short = (stack for stack in stacks if stack.word.casefold() != stack.design.name.casefold())
     letters = {capital(stack.word): a(words.design(stack.design)) for stack in short}
     key = [f"{joined(f'{letter} is {piece}' for letter, piece in letters.items())}."] * any(letters)
