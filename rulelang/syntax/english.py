@@ -80,6 +80,13 @@ _HABITS = (
     ),
     Habit(
         "statement",
+        r"remove .+ from .+",
+        "",
+        "Only a variant can `remove` something.",
+        "Pieces leave a zone with `move`. For a list or a number, write `subtract`.",
+    ),
+    Habit(
+        "statement",
         rf"(?:put|place) {_AMOUNT} (?P<what>\w+) (?:on|in|at|into|onto) an? random (?P<where>\w+)",
         "move up to {amount} {what} from supply to random({where})",
         "Pieces get anywhere with `move`, and `random` picks from a zone or a list.",

@@ -32,11 +32,8 @@ def explain(words: list[Word], stuck: Stuck, start: str) -> tuple[Problem, list[
 def _misplaced(words: list[Word], start: str) -> Problem | None:
     """A sound line in the wrong part of the file."""
     first, takes = words[0], grammar().takes
-    if start == "value":
+    if start == "value" or (first.text == "remove" and english.recognise(words, start)):
         return None
-    if start == "statement" and first.text == "remove" and "from" in (w.text for w in words[2:]):
-        advice = "Pieces leave a zone with `move`. For a list or a number, write `subtract`."
-        return Problem("syntax", first.span, "Only a variant can `remove` something.", advice)
     if start != "declaration" and first.text != "set" and takes(words, "declaration"):
         message = f"This `{first.text}` line cannot stand inside another rule."
         return Problem("misplaced-line", first.span, message, "Start it at the left edge.")

@@ -9,7 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 
 import pytest
 
-from tests.profile import ROOT
+from tests.profile import LONG, ROOT
 
 STAGES = [
     {"syntax"},
@@ -98,6 +98,7 @@ def test_the_core_passes_nothing_as_any():
     assert [str(p) for p in core if re.search(r"import .*\bAny\b", p.read_text("utf-8"))] == []
 
 
+@pytest.mark.skipif(not LONG, reason="it checks the types of the whole source")
 def test_mypy_names_the_places_that_the_page_lists_for_a_new_statement(tmp_path):
     pytest.importorskip("mypy")
     shutil.copytree(ROOT / "rulelang", tmp_path / "rulelang")

@@ -6,7 +6,7 @@ import pytest
 
 import rulelang
 from rulelang import cache
-from rulelang.native import Native, machine, module
+from rulelang.native import Native, machine
 from rulelang.play import engines, playouts
 from rulelang.runtime.ir import OVER
 from rulelang.runtime.program import Extension
@@ -61,7 +61,9 @@ def test_native_division_rounds_down_as_python_does():
 @pytest.mark.parametrize("name", ["othello", "hex"])
 def test_a_processor_without_bit_deposit_plays_the_same_games(name, monkeypatch, tmp_path):
     monkeypatch.setenv("RULELANG_CACHE", str(tmp_path))
-    monkeypatch.setattr(machine, "Module", lambda m, _: module.Module(m, can_deposit_bits=False))
+    triple, processor, features = machine._processor()
+    without = triple, processor, features.replace("+bmi2", "-bmi2")
+    monkeypatch.setattr(machine, "_processor", lambda: without)
     assert_same(rulelang.load(name), range(1), list_every=50)
 
 
@@ -91,11 +93,12 @@ def test_code_comes_from_the_cache_and_a_damaged_cache_is_a_miss(monkeypatch, tm
     def perft(**options):
         return playouts.perft(rulelang.load("hex", options=options), 2, "native")
 
-    assert (perft(size=2), perft(size=2), len(compiled)) == ([4, 12], [4, 12], 1)
-    assert (perft(size=3), len(compiled)) == ([9, 72], 2)
+    # The game is one part, and what counts its moves another.
+    assert (perft(size=2), perft(size=2), len(compiled)) == ([4, 12], [4, 12], 2)
+    assert (perft(size=3), len(compiled)) == ([9, 72], 4)
     for path in tmp_path.glob("code-*"):
         path.write_bytes(path.read_bytes()[:-9] + b"\xff" * 9)
-    assert (perft(size=2), len(compiled)) == ([4, 12], 3)
+    assert (perft(size=2), len(compiled)) == ([4, 12], 6)
 
 
 def test_an_unwritable_cache_is_a_miss(monkeypatch, tmp_path):

@@ -17,7 +17,7 @@ BUILT_IN = {
     *(*names.BUILT_IN_NAMES, *BUILTINS, *COLOURS, *SHAPES, *DIRECTION.values),
     *(name for group in attributes._BUILT_IN.values() for name in group),
     *("empty", "out", "playing", "usual", "square", "team", "Direction", "from", "to", "adding"),
-    *("deciding", "winners", *"ABCDEFGH"),
+    *("deciding", "winners", *"ABCDEFGHI", "left", "right", "within"),
 }
 BROKEN = """game "Broken"
 players 2
@@ -73,6 +73,8 @@ def introduced(declaration):
             yield node.name
         elif isinstance(node, tree.Binder):
             yield node.target
+        elif isinstance(node, tree.Arrange):
+            yield from (cell for row in node.picture for cell in row.cells if not cell.text)
 
 
 @pytest.mark.parametrize(
