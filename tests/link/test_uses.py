@@ -17,7 +17,7 @@ BUILT_IN = {
     *(*names.BUILT_IN_NAMES, *BUILTINS, *COLOURS, *SHAPES, *DIRECTION.values),
     *(name for group in attributes._BUILT_IN.values() for name in group),
     *("empty", "out", "playing", "usual", "square", "team", "Direction", "from", "to", "adding"),
-    *("deciding", "winners", *"ABCDEFGHI", "left", "right", "within"),
+    *("deciding", "winners", *"ABCDEFGHI", "left", "right", "within", "times_seen"),
 }
 BROKEN = """game "Broken"
 players 2
