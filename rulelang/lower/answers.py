@@ -98,20 +98,23 @@ class Decision:
         listing, seen = w.var(op("==", w.get("request"), LIST)), w.var(0)
         untried, chosen, exhausted = w.var(everything), Block(), Block()
         is_tried = any(offer.offer and offer.offer.action.is_tried for offer in offers)
-        lots = _Lots(w, untried) if len(offers) > 1 or is_tried else None
+        # Where each action is just one move, the two ways of drawing are the same.
+        is_uneven = len(offers) > 1 and any(offer.slots for offer in offers)
+        lots = _Lots(w, untried) if is_uneven or is_tried else None
+        among = lots.among if lots else ZERO
         w.call(chance.wake_bot)
         again = Block()
         if lots:
             lots.begin(negate(listing), is_tried, again)
         w.enter(again)
         index: Expr = Const(0)
-        if lots:
+        if goes_round := len(offers) > 1 or is_tried:
             w.unless(some(untried), exhausted)
-            in_order = either(listing, lots.among)
+            in_order = either(listing, among)
             position = w.call(chance.bot_below, select(in_order, 1, op("size", untried)), sure=True)
             index = w.pin(op("nth", untried, position))
             w.assign(untried, op("^", untried, op("single", index)))
-        onward, countdown = (again, lots.countdown) if lots else (exhausted, None)
+        onward, countdown = again if goes_round else exhausted, lots.countdown if lots else None
         for case in w.cases(index, len(offers)):
             offer = offers[case]
             found = partial(self.found, offer, listing, seen, chosen, countdown)
@@ -125,10 +128,10 @@ class Decision:
                 ):
                     search = self.searching(offer.offer, self.envs[case])
                     if not is_tried:
-                        with w.when(negate(either(listing, lots.among if lots else ZERO))):
+                        with w.when(negate(either(listing, among))):
                             search.draw(partial(self.drawn, offer, chosen), onward)
                     search.each(found, countdown)
-            w.branch(both(seen, negate(lots.among) if lots else ONE), chosen, onward)
+            w.branch(both(seen, negate(among)), chosen, onward)
         w.current = exhausted
         if lots:
             w.unless(negate(seen), chosen)
