@@ -154,7 +154,7 @@ class Attempt:
             if meant and meant.casefold() != rest
             else f"Choose from {listing(options, 'or')}."
         )
-        return IllegalMove(f"`{printable(rest[:60])}` does not name the {what}. {advice}")
+        return IllegalMove(f"`{printable(rest[:60])}` cannot be the {what} here. {advice}")
 
 
 def _ends_with(words: tuple[str, ...], arguments: Sequence[Argument]) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulelang import Limits
+from rulelang import Limits, load
 from rulelang.check import attributes, names
 from rulelang.check.builtins import BUILTINS
 from rulelang.check.checker import examine
@@ -98,3 +98,18 @@ def test_every_name_in_a_shipped_game_is_linked(name):
     ]
     assert unlinked == []
     assert len(uses.declarations) > 5
+
+
+@pytest.mark.parametrize(
+    ("board", "square"), [("2 by 2 squares", "A1"), ("spaces\n    | name |\n    | home |", "home")]
+)
+def test_naming_one_square_uses_its_board(board, square):
+    text = f"""game "Test"
+players 1
+board grid: {board}
+turn:
+    player takes wait
+action wait
+ending done when {square} is empty: tie
+"""
+    assert load("test.rules", text=text).rules.warnings == []
