@@ -4,12 +4,13 @@ import pytest
 
 from tests.contract.games import GAMES, load
 from tests.contract.invariants import check_game
-from tests.profile import size
+from tests.profile import size, some
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_invariants_hold_at_every_number_of_players(name):
-    for players in load(name).rules.player_counts:
+    """The quick profile tries the fewest and the most."""
+    for players in some(load(name).rules.player_counts, 2):
         game = load(name, players)
         for seed in range(players, players + size(1, 2)):
             played = check_game(game, seed, max_moves=size(11, 150), every=size(11, 7))

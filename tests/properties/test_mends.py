@@ -47,7 +47,7 @@ def test_the_mends_of_known_mistakes():
     assert sum(check_mends(path, path.read_text("utf-8")) for path in sorted(MISTAKES)) > 60
 
 
-@examples(60, 4000)
+@examples(25, 4000)
 @given(st.sampled_from(SOUND), st.integers(0, 2**32).map(random.Random))
 def test_the_mends_of_a_spoilt_file(path, chance):
     check_mends(path, mutated(chance, path.read_text("utf-8")))
