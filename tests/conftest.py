@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -25,3 +26,9 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="rulelang-cache-", ignore_cleanup_errors=True)
         os.environ["RULELANG_CACHE"] = folder.name
         config.add_cleanup(folder.cleanup)
+
+
+def pytest_runtest_logfinish():
+    """Games that stay loaded are many objects, which the collector need not walk again."""
+    gc.collect()
+    gc.freeze()

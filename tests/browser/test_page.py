@@ -20,7 +20,7 @@ from tests.browser.clicking import (
 )
 from tests.browser.players import SHORT_GAME, brisk_move
 from tests.browser.serving import serving
-from tests.profile import size
+from tests.profile import size, some
 from tests.session.games import SIGNS
 
 MARKUP = "<img src=x onerror=alert(1)><b>"
@@ -100,7 +100,7 @@ def test_dragonrealm_is_played_to_the_end(page, serve):
     assert f"Seat {state.result.winners[0]}" in page.inner_text(".dock.over")
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", some([*bundled_games()], 6))
 def test_moves_are_made_in_every_game_on_a_phone(page, serve, name):
     served = serve(name, seed=2)
     page.set_viewport_size(PHONE)

@@ -4,15 +4,17 @@ import rulelang
 from rulelang.link.files import bundled_games
 from rulelang.play.playouts import perft, play_out, random_games
 from tests.engines.lockstep import assert_same
-from tests.profile import LONG, ROOT, size
+from tests.profile import LONG, ROOT, size, some
 
 EXAMPLES = [
     str(path.relative_to(ROOT))
     for path in sorted((ROOT / "examples").rglob("*.rules"))
     if path.parent.name != "scenarios" and not path.read_text("utf-8").count("\nlibrary ")
 ]
-# Compiling is what takes the time, so the quick profile leaves out most variants.
-SAMPLED = [name for name in EXAMPLES if LONG or "variants" not in name or "roaming" in name]
+# Compiling is what takes the time, so the quick profile leaves out most examples.
+SAMPLED = some(
+    [name for name in EXAMPLES if LONG or "variants" not in name or "roaming" in name], 8
+)
 
 
 @pytest.mark.parametrize("name", [*bundled_games(), *SAMPLED])

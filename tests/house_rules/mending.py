@@ -1,10 +1,13 @@
 """Do what the messages say."""
 
+from functools import lru_cache
+
 from rulelang.tools.diagnosis import problems_in
 
 NAME = "mine.rules"
 
 
+@lru_cache(1)
 def problems_of(text, name=NAME):
     return problems_in(name, texts={name: text})
 
