@@ -5,12 +5,15 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, get_args
 
 Kind = Literal["code", "parser"]
 MOST_BYTES = 100_000_000
 _DIGEST_SIZE = 32
+_LONGEST_WAIT = 30
+"""Seconds. The holder of a lock may have been suspended."""
 
 
 def folder() -> Path:
@@ -59,6 +62,24 @@ def write(name: str, data: bytes) -> None:
             _trim(path.parent)
 
 
+@contextlib.contextmanager
+def making(name: str) -> Iterator[None]:
+    """Wait for any other process that is making this entry. Read it again before making it."""
+    import filelock
+
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError, RuntimeError):
+            if path := place(f"{name}.lock"):
+                held.callback(_remove, path)
+                held.enter_context(filelock.FileLock(path, timeout=_LONGEST_WAIT))
+        yield
+
+
+def _remove(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
+
+
 def _trim(kept: Path) -> None:
     """Remove what was used longest ago, until the rest fits. Only what `key` named is touched."""
     files, digest = [], "[0-9a-f]" * 40
@@ -69,8 +90,7 @@ def _trim(kept: Path) -> None:
     for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
         room -= status.st_size
         if room < 0:
-            with contextlib.suppress(OSError):
-                path.unlink()
+            _remove(path)
 
 
 def _digest(name: str, data: bytes) -> bytes:
@@ -85,5 +105,4 @@ def write_whole(path: Path, data: bytes) -> None:
             file.write(data)
         os.replace(draft, path)
     finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        _remove(draft)

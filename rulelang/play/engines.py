@@ -13,25 +13,40 @@ from rulelang.runtime.machine import Machine
 from rulelang.runtime.program import Extension
 
 ENGINES = ("native", "interpreter")
+QUICK = "quick"
+"""The native engine, for work that may be too small to repay its optimiser.
+
+It compiles about 8 times sooner and runs 2 to 3 times slower. Once a machine has run for as long
+as a full compile takes, it changes to full code by itself, and it starts with that if the cache
+has it. The bytes are the same throughout, and the machine's `engine` is "native".
+"""
 _told: set[str] = set()
 
 
 def machine_for(game: LoadedRules, extension: Extension, engine: str | None = None) -> Machine:
-    """This thread's machine for the game. Where native code cannot load, it interprets."""
-    if engine not in (None, *ENGINES):
+    """This thread's machine for the game. Where native code cannot load, it interprets.
+
+    `engine` is one of `ENGINES`, or `QUICK`. Asking for "native" optimises a quick machine now.
+    """
+    if engine not in (None, QUICK, *ENGINES):
         raise ValueError(f"The engines are {' and '.join(ENGINES)}, not {engine!r}.")
     machines, key = game.machines, (extension, engine or "native")
     if key not in machines:
-        native = _native(game, extension) if key[1] == "native" else None
+        native = None if engine == "interpreter" else _native(game, extension, engine == QUICK)
         machines[key] = native or Interpreter(game.program, extension)
     return machines[key]
 
 
-def _native(game: LoadedRules, extension: Extension) -> Machine | None:
+def _native(game: LoadedRules, extension: Extension, quick: bool) -> Machine | None:
     try:
         from rulelang.native import Native
 
-        return Native(game.program, extension, repr(game.recipe))
+        begun = game.machines.get((extension, "native" if quick else QUICK))
+        if isinstance(begun, Native):
+            if not quick:
+                begun.optimise()
+            return begun
+        return Native(game.program, extension, repr(game.recipe), "quick" if quick else "full")
     except (ImportError, OSError) as error:
         notice = f"The native engine cannot load ({error}), so the slower interpreter is used."
         if notice not in _told:

@@ -6,7 +6,7 @@ import pytest
 
 import rulelang
 from rulelang import cache
-from rulelang.native import Native, machine
+from rulelang.native import Native, compiler
 from rulelang.play import engines, playouts
 from rulelang.runtime.ir import OVER
 from rulelang.runtime.program import Extension
@@ -61,9 +61,9 @@ def test_native_division_rounds_down_as_python_does():
 @pytest.mark.parametrize("name", ["othello", "hex"])
 def test_a_processor_without_bit_deposit_plays_the_same_games(name, monkeypatch, tmp_path):
     monkeypatch.setenv("RULELANG_CACHE", str(tmp_path))
-    triple, processor, features = machine._processor()
+    triple, processor, features = compiler.processor()
     without = triple, processor, features.replace("+bmi2", "-bmi2")
-    monkeypatch.setattr(machine, "_processor", lambda: without)
+    monkeypatch.setattr(compiler, "processor", lambda: without)
     assert_same(rulelang.load(name), range(1), list_every=50)
 
 
@@ -87,8 +87,8 @@ def test_code_stays_inside_its_memory_whatever_the_state_holds():
 
 def test_code_comes_from_the_cache_and_a_damaged_cache_is_a_miss(monkeypatch, tmp_path):
     monkeypatch.setenv("RULELANG_CACHE", str(tmp_path))
-    compiled, compile_text = [], machine.compile_text
-    monkeypatch.setattr(machine, "compile_text", lambda t: compiled.append(t) or compile_text(t))
+    compiled, compile_text = [], compiler.compile_text
+    monkeypatch.setattr(compiler, "compile_text", lambda *a: compiled.append(a) or compile_text(*a))
 
     def perft(**options):
         return playouts.perft(rulelang.load("hex", options=options), 2, "native")
