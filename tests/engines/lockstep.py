@@ -1,11 +1,12 @@
 """Play a game on both engines, and insist on the same moves, faults and bytes."""
 
-from rulelang.play.engines import machine_for
+from rulelang.play.engines import QUICK, machine_for
 from rulelang.play.faults import fault
 from rulelang.play.playouts import play_on
 from rulelang.runtime.ir import DRAW, FAULT, LIST, PLAY, WAITING
 from rulelang.runtime.primitives import chance, sampling
 from rulelang.runtime.program import Extension
+from tests.profile import LONG
 
 _EXTENSION = Extension((sampling.sample, play_on))
 
@@ -50,9 +51,15 @@ def _steps(machine, seed, max_moves, list_every):
             yield "played", _outcome(machine, status)
 
 
-def assert_same(game, seeds, max_moves=200, list_every=1):
+def assert_same(game, seeds, max_moves=200, list_every=1, optimised=LONG):
+    """With quick code, and then if asked with optimised code, which is slow to compile."""
+    for engine in (QUICK, "native") if optimised else (QUICK,):
+        _assert_same_on(engine, game, seeds, max_moves, list_every)
+
+
+def _assert_same_on(engine, game, seeds, max_moves, list_every):
     """Also checks that playing many moves in one native call comes to the same state."""
-    slow, fast = (machine_for(game, _EXTENSION, engine) for engine in ("interpreter", "native"))
+    slow, fast = (machine_for(game, _EXTENSION, each) for each in ("interpreter", engine))
     assert fast.engine == "native"
     for seed in seeds:
         pairs = zip(*(_steps(m, seed, max_moves, list_every) for m in (slow, fast)), strict=True)

@@ -15,12 +15,14 @@ EXAMPLES = [
 SAMPLED = some(
     [name for name in EXAMPLES if LONG or "variants" not in name or "roaming" in name], 8
 )
+# Between them: hidden cards, dice, sets wider than a word, and moves tried on a copy.
+OPTIMISED = ("dash", "pig", "go", "othello")
 
 
 @pytest.mark.parametrize("name", [*bundled_games(), *SAMPLED])
 def test_both_engines_give_the_same_moves_and_bytes(name):
     game = rulelang.load(ROOT / name if name.endswith(".rules") else name)
-    assert_same(game, range(size(2, 20)), size(150, 3000), list_every=size(13, 7))
+    assert_same(game, range(size(2, 20)), size(150, 3000), size(13, 7), LONG or name in OPTIMISED)
 
 
 @pytest.mark.parametrize("name", ["dash", "kuhn_poker", "pig"])

@@ -26,4 +26,4 @@ ending tired when turn_number is 30: tie
 def test_both_engines_find_the_same_squares(tmp_path):
     pytest.importorskip("llvmlite")
     (tmp_path / "row.rules").write_text(GAME)
-    assert_same(rulelang.load(tmp_path / "row.rules"), range(2), 30, list_every=1)
+    assert_same(rulelang.load(tmp_path / "row.rules"), range(2), 30, optimised=True)
