@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from typing import NamedTuple, cast
 
-from rulelang.bots import memory, race
+from rulelang.bots import memory, race, slips
 from rulelang.bots.memory import TO_THE_END
 from rulelang.bots.names import BY_CHANCE, read_bot
 from rulelang.model.statements import Scored
@@ -35,6 +35,27 @@ class Style(NamedTuple):
 
 _GREEDY = Style(0, horizon=1, allowance=race.UNLIMITED)
 """It looks to the end of the turn, as a move may pay only after further decisions."""
+
+
+class Slips(NamedTuple):
+    notices: int = slips.EVERY_MOVE
+    """Of a hundred moves."""
+    blur: int = 0
+    """The most by which a move is misjudged, in thousandths of a win."""
+
+
+LEARNERS = {
+    1: Slips(3, 1500),
+    2: Slips(11, 600),
+    3: Slips(17, 420),
+    4: Slips(23, 320),
+    5: Slips(30, 240),
+    6: Slips(40, 170),
+    7: Slips(53, 115),
+    8: Slips(71, 65),
+    9: Slips(96, 15),
+}
+"""By level. `benchmarks/learners.py` shows whether the steps are even."""
 
 
 class _Traits(NamedTuple):
@@ -98,7 +119,7 @@ def decide(machine: Machine, bot: str, seed: int, past: Past | None = None) -> b
 
     Gives False if the bot had to guess, having found no sample that fits all that it has seen.
     """
-    name, iterations = read_bot(bot)
+    name, number = read_bot(bot)
     machine.table.bot_seed[0] = bot_seed_for(seed & WORD)
     machine.table.evenly[0] = name == "uniform" or (name == "search" and _tries_evenly(machine))
     if name in BY_CHANCE:
@@ -106,10 +127,12 @@ def decide(machine: Machine, bot: str, seed: int, past: Past | None = None) -> b
         return True
     if machine.table.replays:
         (past or Past(machine.state(), machine.table.turns[0])).lend_to(machine)
-    style = _GREEDY if name == "greedy" else search_style(machine)
-    if iterations:
-        style = style._replace(iterations=iterations, allowance=race.UNLIMITED)
+    style = search_style(machine) if name == "search" else _GREEDY
+    if name == "search" and number:
+        style = style._replace(iterations=number, allowance=race.UNLIMITED)
+    mind = cast(memory.Mind, machine.table)
+    mind.notices[0], mind.blur[0] = LEARNERS[number] if name == "learner" and number else Slips()
     status = machine.call(race.begin, *style)
     while check_status(machine, status) == WAITING:
         status = machine.call(race.think, _STEPS_AT_A_TIME)
-    return not cast(memory.Mind, machine.table).lost[0]
+    return not mind.lost[0]

@@ -56,6 +56,8 @@ class Mind(Tabletop):
     race_horizon: Cells
     per_round: Cells
     rounds_left: Cells
+    notices: Cells
+    blur: Cells
     # The decision
     thinker: Cells
     first_turn: Cells
@@ -85,6 +87,8 @@ class Mind(Tabletop):
     imagined: Cells
     """The same moves in an imagined world."""
     candidate_total: Cells
+    candidate_error: Cells
+    """What a learner wrongly adds to each try."""
     ranking: Cells
     running: Cells
     cursor: Cells
@@ -117,9 +121,8 @@ class Mind(Tabletop):
 _SIZES = {
     **{name: 1 for name, kind in Mind.__annotations__.items() if kind == "Cells"},
     **dict.fromkeys(("usual_lead", "lead_spread", "worth", "side"), _MOST_SEATS),
-    **dict.fromkeys(
-        ("candidate_total", "candidate_key", "candidate_found", "ranking"), MOST_CANDIDATES
-    ),
+    **{name: MOST_CANDIDATES for name in Mind.__annotations__ if name.startswith("candidate_")},
+    "ranking": MOST_CANDIDATES,
     **{name: _MOST_NODES for name in Mind.__annotations__ if name.startswith("node_")},
     **dict.fromkeys(("walked_node", "walked_seat"), DEEPEST + 1),
     **dict.fromkeys(("habit_tries", "habit_gain", "habit_listing"), HABITS),

@@ -11,19 +11,30 @@ DEFAULT_BOT = "search" if find_spec("llvmlite") else "greedy"
 BY_CHANCE = ("random", "uniform")
 """The bots that do not think."""
 MOST_ITERATIONS = 1_000_000
-_CHOICES = "human, random, uniform, greedy, search, or search with a budget such as search:500"
+LEVELS = range(1, 10)
+"""Of `learner`."""
+_CHOICES = (
+    "human, random, uniform, learner:1 to learner:9, greedy, search, "
+    "or search with a budget such as search:500"
+)
 
 
 def read_bot(bot: str) -> tuple[str, int | None]:
-    """A bot's name, and its iterations if it has any. Raises ValueError with words for the user."""
+    """A bot's name, and its level or budget if any. Raises ValueError with words for the user."""
     if bot in (*BY_CHANCE, "greedy", "search"):
         return bot, None
-    name, colon, budget = bot.partition(":")
+    name, colon, number = bot.partition(":")
+    if name == "learner":
+        if number not in map(str, LEVELS):
+            raise ValueError(
+                "a learner needs a level, from learner:1, which slips most, to learner:9."
+            )
+        return name, int(number)
     if name != "search" or not colon:
         raise ValueError(f"{bot!r} is not a bot. A seat takes {_CHOICES}.")
-    if not re.fullmatch("[0-9]{1,7}", budget) or not 1 <= int(budget) <= MOST_ITERATIONS:
+    if not re.fullmatch("[0-9]{1,7}", number) or not 1 <= int(number) <= MOST_ITERATIONS:
         raise ValueError(f"after `search:` comes a whole number from 1 to {MOST_ITERATIONS}.")
-    return name, int(budget)
+    return name, int(number)
 
 
 def parse_seats(text: str, players: int) -> list[str]:

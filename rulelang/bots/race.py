@@ -7,7 +7,7 @@ picks the moves that race; `greedy` stops there. The true state gives only the l
 
 from __future__ import annotations
 
-from rulelang.bots import beliefs, habits, playouts, steps, tree, worth
+from rulelang.bots import beliefs, habits, playouts, slips, steps, tree, worth
 from rulelang.bots.memory import (
     CANDIDATE_WORDS,
     KNOWN,
@@ -37,8 +37,9 @@ _ITERATIONS_A_PLACE = 40
 
 
 def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: int) -> int:
-    """Start on a decision, with `bot_seed` set. No iterations means one look at every move.
+    """Start on a decision, with `bot_seed`, `notices` and `blur` set.
 
+    No iterations means one look at every move.
     Gives OK with the move in `answer`, WAITING if there is thinking to do, or FAULT.
     """
     t.lost[0] = t.world_count[0] = 0
@@ -61,6 +62,11 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
         tidy(t, t.thinker[0])
     else:
         enter_moves(t, most)
+    if t.notices[0] < slips.EVERY_MOVE:
+        slips.overlook(t, t.notices[0])
+        if t.running[0] == 1:
+            return finish(t)
+    slips.misjudge(t, t.blur[0])
     t.save(KNOWN)
     if t.replays:
         worlds = min(MOST_WORLDS, max(_FEWEST_WORLDS, iterations // _ITERATIONS_A_WORLD))
@@ -176,7 +182,7 @@ def iterate(t: Mind, candidate: int) -> None:
     if t.node_outcome[node]:
         # This try has followed the proof, so it stands for all the earlier ones.
         t.candidate_total[candidate] = t.passes[0] * t.worth[t.thinker[0]]
-    t.candidate_total[candidate] += t.worth[t.thinker[0]]
+    t.candidate_total[candidate] += t.worth[t.thinker[0]] + t.candidate_error[candidate]
 
 
 def advance(t: Mind) -> None:
@@ -201,13 +207,10 @@ def advance(t: Mind) -> None:
 
 def shortlist(t: Mind) -> None:
     """Keep the best moves, and the best way to take each other action, which may pay later."""
-    kept = 0
+    kept, places = 0, max(_SHORTLIST, t.budget[0] // _ITERATIONS_A_PLACE)
     for position in range(t.running[0]):
-        candidate, first_of_its_action = t.ranking[position], 1
-        for earlier in range(kept):
-            if t.candidates[t.ranking[earlier] * t.stride] == t.candidates[candidate * t.stride]:
-                first_of_its_action = 0
-        if first_of_its_action or position < max(_SHORTLIST, t.budget[0] // _ITERATIONS_A_PLACE):
+        candidate = t.ranking[position]
+        if position < places or slips.is_first_of_its_action(t, candidate, kept):
             t.ranking[kept] = candidate
             kept += 1
     t.running[0] = kept

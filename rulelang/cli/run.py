@@ -33,8 +33,8 @@ def _new_file(_: click.Context, __: click.Parameter, path: str | None) -> str | 
 seats_option = click.option(
     "--seats",
     metavar="NAMES",
-    help="Who sits where, with commas between: human, random, uniform, greedy, search or "
-    "search:ITERATIONS. One name fills every seat.",
+    help="Who sits where, with commas between: human, random, uniform, learner:1 to "
+    "learner:9, greedy, search or search:ITERATIONS. One name fills every seat.",
 )
 save_option = click.option(
     "--save", metavar="FILE", callback=_new_file, help="Keep the game in this new file."

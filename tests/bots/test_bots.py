@@ -8,6 +8,7 @@ from rulelang.runtime.ir import PLAY, WAITING
 from tests.profile import size
 
 THINKERS = ["greedy", "search:60"]
+LEARNER = "learner:5"
 
 PICKING = """
 game "Picking"
@@ -61,12 +62,12 @@ def test_no_move_depends_on_what_the_seat_cannot_know(name):
         for state in positions(game, seed, size(12, 80)):
             twin = state.sample(state.seat, seed + 1000)
             compared += twin != state and not state.only_move()
-            for bot in ["random", *THINKERS]:
+            for bot in ["random", LEARNER, *THINKERS]:
                 assert choose(state, bot, seed).text == choose(twin, bot, seed).text
     assert compared >= 6
 
 
-@pytest.mark.parametrize("bot", THINKERS)
+@pytest.mark.parametrize("bot", [LEARNER, *THINKERS])
 def test_a_choice_made_at_once_is_not_seen(bot):
     game, answers = rulelang.load("guessing.rules", text=GUESSING), set()
     for move in game.start(1).moves():
@@ -76,7 +77,7 @@ def test_a_choice_made_at_once_is_not_seen(bot):
     assert len(answers) == 1
 
 
-@pytest.mark.parametrize("bot", THINKERS)
+@pytest.mark.parametrize("bot", [LEARNER, *THINKERS])
 @pytest.mark.parametrize("name", ["dash", "tictactoe", "kalah", *size([], ["realm", "hearts"])])
 def test_both_engines_make_the_same_moves(name, bot):
     for state in positions(rulelang.load(name), 5, size(2, 12)):
@@ -85,7 +86,7 @@ def test_both_engines_make_the_same_moves(name, bot):
         )
 
 
-@pytest.mark.parametrize("bot", ["random", *THINKERS])
+@pytest.mark.parametrize("bot", ["random", LEARNER, *THINKERS])
 def test_a_whole_game_on_a_machine_is_the_game_that_choose_plays(bot):
     game = rulelang.load("dash")
     state, machine = game.start(3), bot_machine(game)

@@ -189,6 +189,18 @@ def test_secrets_show_only_after_the_hand_over_and_on_a_seats_own_link(page, ser
     assert page.locator(".card.plain").count() == 1
 
 
+def test_the_easy_bot_is_a_learner(page, serve):
+    served = serve("tictactoe")
+    sit_down(page, served, "human", "random")
+    press(page, "Menu")
+    press(page, "New game")
+    assert page.input_value("#seat-2") == "random"
+    page.select_option("#seat-2", label="An easy bot")
+    press(page, "Start the game")
+    press(page, "Leave it")
+    served.wait_for(lambda snapshot: snapshot["game"]["seats"] == ["human", "learner:3"])
+
+
 def test_the_screen_is_passed_for_each_choice_made_at_once_and_for_no_other(page, serve, tmp_path):
     (tmp_path / "signs.rules").write_text(SIGNS)
     sit_down(page, serve(tmp_path / "signs.rules"), "human", "human")

@@ -10,7 +10,7 @@ import { showRulebook } from "./rulebook.js";
 const SITTERS = {
   human: "A person, on this screen",
   link: "A person, on their own device",
-  random: "An easy bot",
+  "learner:3": "An easy bot",
   greedy: "A middling bot",
   search: "A strong bot",
 };
