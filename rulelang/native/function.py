@@ -36,22 +36,28 @@ def _targets(block: Block) -> tuple[Block, ...]:
     return block.exit.targets[1:] if unobserved else block.exit.targets
 
 
+def _laid_out(entry: Block) -> list[Block]:
+    """Quick code keeps this order: each block runs on into its first target, and faults go last."""
+    found: dict[Block, None] = {}
+    waiting = [entry]
+    while waiting:
+        if (block := waiting.pop()) not in found:
+            found[block] = None
+            waiting += reversed(_targets(block))
+    return sorted(found, key=lambda block: block is not entry and block.exit.kind == "fail")
+
+
 class Function:
     def __init__(self, module: Symbols, routine: Routine) -> None:
         self.module = module
         self.routine = routine
         self.lines: list[str] = []
-        self.labels = {routine.entry: "b0"}
         self.current: dict[Var, str] = {}
         """What each variable holds at this point of the block."""
 
     def text(self, name: str, is_primitive: bool) -> str:
-        blocks = [self.routine.entry]
-        for block in blocks:
-            for target in _targets(block):
-                if target not in self.labels:
-                    self.labels[target] = f"b{len(blocks)}"
-                    blocks.append(target)
+        blocks = _laid_out(self.routine.entry)
+        self.labels = {block: f"b{number}" for number, block in enumerate(blocks)}
         self.stored = {var: None for block in blocks for var in _carried_into(block)}
         for var in self.stored:
             self.lines.append(f"%v{var.number} = alloca {self.type(var)}")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
-from rulelang.limits import room_for_deep_rules
+from rulelang.limits import collector_paused, room_for_deep_rules
 from rulelang.native import compiler
 from rulelang.native.compiler import Tier
 from rulelang.native.module import entry_name, game_entries
@@ -21,6 +21,8 @@ from rulelang.runtime.program import Extension, Program
 _compiling = threading.Lock()
 _BYTES_A_SECOND = 70_000
 """About how much quick code is compiled again in full in a second."""
+_SHARE_SAVED = 0.6
+"""Of the time that quick code takes, by full code."""
 
 
 class Native(Machine):
@@ -42,13 +44,19 @@ class Native(Machine):
         if self.tier == "quick":
             self._take_up("full")
 
+    def foresee(self, seconds: float) -> None:
+        """Optimise now if that shortens work which would take so long with the present code."""
+        if seconds * _SHARE_SAVED > self._full_compile_seconds:
+            self.optimise()
+
     def _take_up(self, tier: Tier) -> None:
-        with _compiling, room_for_deep_rules:
+        with _compiling, room_for_deep_rules, collector_paused():
             codes = codes_for(self, self._rules_key, tier)
             self._code = compiler.loaded(code.data for code in codes)
         quick_bytes = sum(len(code.data) for code in codes if code.tier == "quick")
         self.tier: Tier = "quick" if quick_bytes else "full"
-        self._patience = quick_bytes / _BYTES_A_SECOND
+        self._full_compile_seconds = quick_bytes / _BYTES_A_SECOND
+        self._patience = self._full_compile_seconds
         """The seconds that quick code may still run: in all, as long as a full compile takes."""
         for name, routine in game_entries(self).items():
             setattr(self.table, name, self._entry(name, len(routine.parameters)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from typing import TYPE_CHECKING, cast
 
 from rulelang.interpreter import Interpreter
 from rulelang.play.faults import fault
@@ -11,6 +12,9 @@ from rulelang.problems import RulesError
 from rulelang.runtime.ir import FAULT
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.program import Extension
+
+if TYPE_CHECKING:
+    from rulelang.native import Native
 
 ENGINES = ("native", "interpreter")
 QUICK = "quick"
@@ -53,6 +57,15 @@ def _native(game: LoadedRules, extension: Extension, quick: bool) -> Machine | N
             _told.add(notice)
             warnings.warn(notice, RuntimeWarning, stacklevel=3)
         return None
+
+
+def foresee(machine: Machine, seconds: float) -> None:
+    """Tell a machine how long the work ahead would take at its pace so far.
+
+    A quick one that would earn a full compile back then need not wait to find that out.
+    """
+    if machine.engine == "native":
+        cast("Native", machine).foresee(seconds)
 
 
 def check_status(machine: Machine, status: int) -> int:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from time import perf_counter
 from typing import NamedTuple
 
-from rulelang.play.engines import check_status, machine_for
+from rulelang.play.engines import check_status, foresee, machine_for
 from rulelang.play.game import Game
 from rulelang.play.state import State
 from rulelang.runtime.ir import AUTOPLAY, FAULT, LIST, OVER, PLAY, WAITING, Column
@@ -165,12 +166,17 @@ def random_games(
     t = _table_of(machine)
     machine.load(machine.first_state)
     t.save(0)
+    played, seconds = 0, 0.0
     while seeds:
+        if played:
+            foresee(machine, seconds / played * (seeds.stop - seeds.start))
+        start = perf_counter()
         t.games_done[0] = t.under_way[0] = done = 0
         wanted, t.evenly[0] = len(seeds[:_BATCH]), evenly
         while not done or t.under_way[0]:
             done = machine.call(_play_games, seeds.start & WORD, wanted, _WORK[machine.engine])
             wanted = done + 1
+        played, seconds = played + done, seconds + perf_counter() - start
         columns = [*((name, done) for name in _RESULTS), ("game_scores", done * game.players)]
         views = [memoryview(getattr(t, name)[:size].tobytes()).cast("i") for name, size in columns]
         yield Batch(seeds[:done], *views)

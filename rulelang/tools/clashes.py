@@ -21,7 +21,9 @@ def first_clash(game: Game, seed: int) -> Failure | None:
     try:
         match, wanted = Match(game, seed), set[str]()
         while not (state := match.state).over and len(match.entries) < _MOST_MOVES:
-            rivals = [m for m in state.moves() if state.at_once and _pieces(m) & wanted]
+            # Listing is slow, and is needed only after an earlier seat has picked a piece.
+            listed = state.moves() if wanted and state.at_once else []
+            rivals = [m for m in listed if _pieces(m) & wanted]
             move = rivals[0] if rivals else state.random_move(seed)
             match.play(move)
             wanted = set() if match.state.events else wanted | _pieces(move)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rulelang.play.engines import machine_for
+from rulelang.limits import collector_paused
+from rulelang.play.engines import QUICK, machine_for
 from rulelang.play.faults import fault
 from rulelang.play.game import Game
 from rulelang.play.playouts import FAULTED, PLAYOUTS, begin_game, play_on, random_games
@@ -64,15 +65,18 @@ class _Lead(NamedTuple):
 class Hunt:
     def __init__(self, game: Game, engine: str | None = None) -> None:
         self.game = game
-        self.engine = engine
+        self.engine = engine or QUICK
         self.games = 0
         self.bad_games = 0
         self._leads: dict[tuple[str, str], _Lead] = {}
 
+    @collector_paused()
     def search(self, setting: Setting, seeds: range) -> None:
         """Play the games of these seeds, half by `random` and then half by `uniform`."""
+        game = self.game
         try:
-            game = self.game.with_settings(setting.players, setting.options)
+            if setting != (game.players, {}):
+                game = game.with_settings(setting.players, setting.options)
         except RulesError as error:
             for problem in error.problems:
                 self._keep(_Lead(problem, setting))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import random
-from collections.abc import Container
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from rulelang.check.checker import check
+from rulelang.limits import collector_paused
 from rulelang.model.rules import Option, OptionValue
 from rulelang.play.game import Game
 from rulelang.problems import RulesError
@@ -14,6 +16,9 @@ from rulelang.shell import setting
 
 _MIXTURES = 4
 """How many settings put each option at one extreme or the other, by chance."""
+
+_Changes = tuple[tuple[str, OptionValue], ...]
+_OptionsFor = Callable[[int, _Changes], Mapping[str, Option]]
 
 
 class Setting(NamedTuple):
@@ -46,7 +51,15 @@ def extreme_settings(
         (chance.choice(counts), {name: chance.choice(ends[name]) for name in ends})
         for _ in range(_MIXTURES)
     ]
-    found = [_settled(game, count, picks) for count, picks in wanted]
+
+    @functools.cache
+    def options_for(count: int, changed: _Changes) -> Mapping[str, Option]:
+        if count == game.players and not changed:
+            return game.rules.options
+        return check(game.recipe.link(), count, game.chosen | dict(changed)).options
+
+    with collector_paused():
+        found = [_settled(count, picks, options_for) for count, picks in wanted]
     return list({str(each): each for each in found}.values())
 
 
@@ -55,15 +68,14 @@ def _extremes(option: Option) -> list[OptionValue]:
     return [choices[0], choices[-1]] if isinstance(choices, range) else list(choices)
 
 
-def _settled(game: Game, players: int, picks: dict[str, int]) -> Setting:
+def _settled(players: int, picks: dict[str, int], options_for: _OptionsFor) -> Setting:
     """An option's range and default may follow from the players and from the options before it."""
     changed: dict[str, OptionValue] = {}
-    rules = game.rules if players == game.players else None
     for name, end in picks.items():
         try:
-            rules = rules or check(game.recipe.link(), players, game.chosen | changed)
+            option = options_for(players, tuple(changed.items()))[name]
         except RulesError:
             break  # The hunt loads this setting too, and reports why it cannot.
-        if (value := _extremes(rules.options[name])[end]) != rules.options[name].value:
-            changed[name], rules = value, None
+        if (value := _extremes(option)[end]) != option.value:
+            changed[name] = value
     return Setting(players, changed)
