@@ -4,6 +4,7 @@ import tempfile
 
 from hypothesis import HealthCheck, settings
 
+from rulelang.play import engines
 from tests.profile import LONG
 
 settings.register_profile(
@@ -18,6 +19,9 @@ settings.register_profile(
     "long", settings.get_profile("quick"), max_examples=1000, derandomize=False
 )
 settings.load_profile("long" if LONG else "quick")
+# Few tests earn the optimiser back. Those that ask for "native" by name still get its code.
+if not LONG:
+    engines.DEFAULT = engines.QUICK
 
 
 def pytest_configure(config):

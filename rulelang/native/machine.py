@@ -6,7 +6,7 @@ import ctypes
 import inspect
 import threading
 from collections.abc import Callable
-from time import perf_counter
+from time import thread_time
 from typing import Any
 
 from rulelang.limits import collector_paused, room_for_deep_rules
@@ -79,9 +79,9 @@ class Native(Machine):
             if self._patience <= 0:
                 self.optimise()
                 return self._entry(entry, count)(*args)
-            start = perf_counter()
+            start = thread_time()
             result = untimed(*args)
-            self._patience -= perf_counter() - start
+            self._patience -= thread_time() - start
             return result
 
         return timed if self.tier == "quick" else untimed

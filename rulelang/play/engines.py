@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from typing import TYPE_CHECKING, cast
 
@@ -24,6 +25,8 @@ It compiles about 8 times sooner and runs 2 to 3 times slower. Once a machine ha
 as a full compile takes, it changes to full code by itself, and it starts with that if the cache
 has it. The bytes are the same throughout, and the machine's `engine` is "native".
 """
+DEFAULT = "native"
+"""Not `QUICK`: at a table, a pause to optimise would give away that a bot has a choice."""
 _told: set[str] = set()
 
 
@@ -34,10 +37,13 @@ def machine_for(game: LoadedRules, extension: Extension, engine: str | None = No
     """
     if engine not in (None, QUICK, *ENGINES):
         raise ValueError(f"The engines are {' and '.join(ENGINES)}, not {engine!r}.")
-    machines, key = game.machines, (extension, engine or "native")
+    engine = engine or DEFAULT
+    machines, key = game.machines, (extension, engine == "interpreter")
     if key not in machines:
         native = None if engine == "interpreter" else _native(game, extension, engine == QUICK)
         machines[key] = native or Interpreter(game.program, extension)
+    if engine == "native":
+        foresee(machines[key], math.inf)
     return machines[key]
 
 
@@ -45,11 +51,6 @@ def _native(game: LoadedRules, extension: Extension, quick: bool) -> Machine | N
     try:
         from rulelang.native import Native
 
-        begun = game.machines.get((extension, "native" if quick else QUICK))
-        if isinstance(begun, Native):
-            if not quick:
-                begun.optimise()
-            return begun
         return Native(game.program, extension, repr(game.recipe), "quick" if quick else "full")
     except (ImportError, OSError) as error:
         notice = f"The native engine cannot load ({error}), so the slower interpreter is used."

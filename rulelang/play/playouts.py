@@ -1,12 +1,15 @@
-"""Work that an engine does by itself: whole random games, and counting move sequences."""
+"""Work that an engine does by itself: whole random games, and counting move sequences.
+
+Unless an engine is named, it is done on a `QUICK` machine.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from time import perf_counter
+from time import thread_time
 from typing import NamedTuple
 
-from rulelang.play.engines import check_status, foresee, machine_for
+from rulelang.play.engines import QUICK, check_status, foresee, machine_for
 from rulelang.play.game import Game
 from rulelang.play.state import State
 from rulelang.runtime.ir import AUTOPLAY, FAULT, LIST, OVER, PLAY, WAITING, Column
@@ -162,7 +165,7 @@ def random_games(
     """
     if seeds.step != 1:
         raise ValueError("The seeds must be consecutive.")
-    machine = machine_for(game, PLAYOUTS, engine)
+    machine = machine_for(game, PLAYOUTS, engine or QUICK)
     t = _table_of(machine)
     machine.load(machine.first_state)
     t.save(0)
@@ -170,13 +173,13 @@ def random_games(
     while seeds:
         if played:
             foresee(machine, seconds / played * (seeds.stop - seeds.start))
-        start = perf_counter()
+        start = thread_time()
         t.games_done[0] = t.under_way[0] = done = 0
         wanted, t.evenly[0] = len(seeds[:_BATCH]), evenly
         while not done or t.under_way[0]:
             done = machine.call(_play_games, seeds.start & WORD, wanted, _WORK[machine.engine])
             wanted = done + 1
-        played, seconds = played + done, seconds + perf_counter() - start
+        played, seconds = played + done, seconds + thread_time() - start
         columns = [*((name, done) for name in _RESULTS), ("game_scores", done * game.players)]
         views = [memoryview(getattr(t, name)[:size].tobytes()).cast("i") for name, size in columns]
         yield Batch(seeds[:done], *views)
@@ -189,7 +192,7 @@ def _table_of(machine: Machine) -> _Scoreboard:
 
 def play_out(state: State, seed: int, engine: str | None = None, evenly: bool = False) -> State:
     """The end that the `random` bot comes to from this state, in the game of this seed."""
-    machine = machine_for(state.game, PLAYOUTS, engine)
+    machine = machine_for(state.game, PLAYOUTS, engine or QUICK)
     machine.load(state.data)
     machine.table.bot_seed[0], machine.table.evenly[0] = bot_seed_for(seed & WORD), evenly
     while check_status(machine, machine.call(play_on, _MOVES_AT_A_TIME)) == WAITING:
@@ -204,7 +207,7 @@ def perft(game: Game, depth: int, engine: str | None = None, seed: int = 0) -> l
     start = game.start(seed)
     if start.over:
         return [0] * depth
-    machine = machine_for(game, _PERFT, engine)
+    machine = machine_for(game, _PERFT, engine or QUICK)
     t = _table_of(machine)
     machine.load(start.data)
     t.save(0)

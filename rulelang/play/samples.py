@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 
 from rulelang.model.secrecy import Reach
-from rulelang.play.engines import machine_for
+from rulelang.play.engines import QUICK, machine_for
 from rulelang.play.loaded_rules import LoadedRules
 from rulelang.problems import Problem, RulesError
 from rulelang.runtime.primitives import replay, sampling
@@ -65,7 +65,7 @@ def misfit(game: LoadedRules, past: Past | None, seat: int) -> int:
         past.lend_to(machine)
         if machine.call(finds_a_past, seat, 0, _LITTLE_WORK):
             return 0
-    machine = machine_for(game, _extension(needs))
+    machine = machine_for(game, _extension(needs), QUICK)
     past.lend_to(machine)
     machine.call(finds_a_past, seat, 0, _WORK // 6)
     return machine.table.misfit[0]

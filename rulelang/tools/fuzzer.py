@@ -66,6 +66,7 @@ class Hunt:
     def __init__(self, game: Game, engine: str | None = None) -> None:
         self.game = game
         self.engine = engine or QUICK
+        """Each setting has code of its own, and seldom plays long enough to repay optimising it."""
         self.games = 0
         self.bad_games = 0
         self._leads: dict[tuple[str, str], _Lead] = {}

@@ -1,5 +1,6 @@
 """Quick code and full code: which is compiled when, and that no result shows which one ran."""
 
+import itertools
 import threading
 
 import pytest
@@ -7,9 +8,12 @@ import pytest
 import rulelang
 from rulelang import cache
 from rulelang.native import compiler, machine
+from rulelang.play import playouts
 from rulelang.play.engines import QUICK, machine_for
 from rulelang.play.playouts import PLAYOUTS, play_on, random_games
 from rulelang.runtime.ir import WAITING
+from rulelang.tools.fuzzer import Hunt
+from rulelang.tools.settings import extreme_settings
 
 RACE = """game "Race"
 players 2
@@ -55,7 +59,7 @@ def clock(monkeypatch):
         return now.seconds
 
     now.seconds = now.step = 0
-    monkeypatch.setattr(machine, "perf_counter", now)
+    monkeypatch.setattr(machine, "thread_time", now)
     return now
 
 
@@ -82,6 +86,25 @@ def test_asking_for_native_optimises_the_quick_machine_and_later_ones_start_so(c
     assert machine_for(game, PLAYOUTS, "native") is quick
     assert (quick.tier, machine_for(race(), PLAYOUTS, QUICK).tier) == ("full", "full")
     assert compiled == ["quick", "quick", "full", "full"]
+
+
+@pytest.mark.parametrize(("games", "tiers"), [(2, {"quick"}), (10**9, {"quick", "full"})])
+def test_random_games_are_optimised_at_once_if_many_lie_ahead(
+    compiled, clock, monkeypatch, games, tiers
+):
+    ticks = itertools.count(0, 0.001)
+    monkeypatch.setattr(playouts, "thread_time", lambda: next(ticks))
+    monkeypatch.setattr(playouts, "_BATCH", 1)
+    batches = random_games(race(), range(games))
+    assert [next(batches).seeds for _ in range(2)] == [range(1), range(1, 2)]
+    assert set(compiled) == tiers
+
+
+def test_a_short_hunt_optimises_nothing(compiled, clock):
+    hunt = Hunt(race())
+    for setting in extreme_settings(hunt.game):
+        hunt.search(setting, range(2))
+    assert (hunt.games, set(compiled)) == (6, {"quick"})
 
 
 def test_settings_share_a_module_that_does_not_depend_on_them(compiled, clock):

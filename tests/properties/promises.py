@@ -8,6 +8,7 @@ from rulelang.bots import choose
 from rulelang.lower import items, routines, setwise
 from rulelang.model.events import Reached
 from rulelang.model.values import ALL_KNOWING
+from rulelang.play.engines import QUICK
 from rulelang.play.narration import narrate
 from rulelang.problems import Source
 from rulelang.syntax.formatter import format_text
@@ -15,6 +16,7 @@ from rulelang.syntax.parser import parse, row_note
 from rulelang.syntax.scanner import scan
 from tests.contract.invariants import check_game
 from tests.engines.lockstep import assert_same
+from tests.profile import size
 from tests.properties.generating import load_text
 
 MOVES = 30
@@ -64,7 +66,7 @@ def bots_play_fair(text, seed):
         for _ in range(4):
             if state.over:
                 return
-            move = choose(state, "search:20", seed, "native")
+            move = choose(state, "search:20", seed, size(QUICK, "native"))
             assert move in state.moves()
             assert move == choose(state.sample(state.seat, seed), "search:20", seed, "interpreter")
             state.play(move)

@@ -183,8 +183,8 @@ _TOO_SLOW_TO_INTERPRET = {"fog_fleet"}
 def test_bots_cannot_tell_twins_apart_in_whole_games(name):
     players, seat, starts = TABLES[name]
     game, compared = games.load(name, players), 0
-    engine = "native" if LONG or name in _TOO_SLOW_TO_INTERPRET else "interpreter"
-    bots = ("greedy", "search:100", HINT) if engine == "native" else ("greedy",)
+    engine = None if LONG or name in _TOO_SLOW_TO_INTERPRET else "interpreter"
+    bots = ("greedy", "search:100", HINT) if engine is None else ("greedy",)
     found = (
         one_of_each(states, lambda state: others_see(state, seat))
         for line in range(5)
