@@ -13,7 +13,7 @@ from rulelang.limits import collector_paused, room_for_deep_rules
 from rulelang.native import compiler
 from rulelang.native.compiler import Tier
 from rulelang.native.module import entry_name, game_entries
-from rulelang.native.parts import codes_for
+from rulelang.native.parts import Code, fetchers
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives.chance import WORD
 from rulelang.runtime.program import Extension, Program
@@ -21,8 +21,8 @@ from rulelang.runtime.program import Extension, Program
 _compiling = threading.Lock()
 _BYTES_A_SECOND = 70_000
 """About how much quick code is compiled again in full in a second."""
-_SHARE_SAVED = 0.6
-"""Of the time that quick code takes, by full code."""
+_SHARES_SAVED = (0.55, 0.25)
+"""Of the time, by optimising the game's module, and by optimising a bot's after that."""
 
 
 class Native(Machine):
@@ -33,31 +33,30 @@ class Native(Machine):
     ) -> None:
         """`rules_key` is equal only for programs made from the same rules and settings."""
         super().__init__(program, extension)
-        self._rules_key = rules_key
-        self._take_up(tier)
+        self._fetchers = fetchers(self, rules_key)
+        self._modules: dict[int, Code] = {}
+        self._take_up([0, 1], tier)
+
+    @property
+    def tiers(self) -> list[Tier]:
+        """Of the game's module and of the extension's."""
+        return [code.tier for code in self._modules.values()]
 
     def call(self, function: Callable[..., Any], *args: int) -> int:
         return self._entries[function](*args)
 
-    def optimise(self) -> None:
-        """Go on with full code. A game lies wholly in the memory, so it need not be over."""
-        if self.tier == "quick":
-            self._take_up("full")
-
     def foresee(self, seconds: float) -> None:
-        """Optimise now if that shortens work which would take so long with the present code."""
-        if seconds * _SHARE_SAVED > self._full_compile_seconds:
-            self.optimise()
+        """Optimise each module that would repay it, in work that takes so long as things stand."""
+        if due := [index for index, repaid in self._repaid_after.items() if seconds > repaid]:
+            self._take_up(due, "full")
 
-    def _take_up(self, tier: Tier) -> None:
+    def _take_up(self, modules: list[int], tier: Tier) -> None:
+        """A game lies wholly in the memory, so its code can be changed between any two calls."""
         with _compiling, room_for_deep_rules, collector_paused():
-            codes = codes_for(self, self._rules_key, tier)
-            self._code = compiler.loaded(code.data for code in codes)
-        quick_bytes = sum(len(code.data) for code in codes if code.tier == "quick")
-        self.tier: Tier = "quick" if quick_bytes else "full"
-        self._full_compile_seconds = quick_bytes / _BYTES_A_SECOND
-        self._patience = self._full_compile_seconds
-        """The seconds that quick code may still run: in all, as long as a full compile takes."""
+            self._modules |= {index: self._fetchers[index](tier) for index in modules}
+            self._code = compiler.loaded(code.data for code in self._modules.values())
+        self._repaid_after = _repaid_after(self._modules)
+        self._seconds = 0.0
         for name, routine in game_entries(self).items():
             setattr(self.table, name, self._entry(name, len(routine.parameters)))
         self._entries = {
@@ -69,19 +68,32 @@ class Native(Machine):
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_uint64] * count)
         function = signature(self._code.get_function_address(entry_name(entry)))
         base = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
-        alive = self._code, self.memory
+        alive, patience = (self._code, self.memory), min(self._repaid_after.values(), default=0)
 
         def untimed(*args: int, _: object = alive) -> int:
             return int(function(base, *(arg & WORD for arg in args)))
 
         def timed(*args: int) -> int:
-            # Asked before a call, so that nothing is compiled after the last one.
-            if self._patience <= 0:
-                self.optimise()
+            # Work is expected to go on for twice as long as it has. This comes before a call, so
+            # that nothing is compiled after the last one.
+            if 2 * self._seconds > patience:
+                self.foresee(2 * self._seconds)
+            if self._code is not alive[0]:
                 return self._entry(entry, count)(*args)
             start = thread_time()
             result = untimed(*args)
-            self._patience -= thread_time() - start
+            self._seconds += thread_time() - start
             return result
 
-        return timed if self.tier == "quick" else untimed
+        return timed if self._repaid_after else untimed
+
+
+def _repaid_after(modules: dict[int, Code]) -> dict[int, float]:
+    """For each quick module, the seconds of work in which optimising it earns its cost back."""
+    found: dict[int, float] = {}
+    for index, code in modules.items():
+        if code.tier == "quick":
+            seconds = len(code.data) / _BYTES_A_SECOND / _SHARES_SAVED[index]
+            # However small an extension is, most of the time goes to the game's module.
+            found[index] = max([seconds, *found.values()])
+    return found

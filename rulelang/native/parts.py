@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,8 +25,8 @@ class Code(NamedTuple):
     data: bytes
 
 
-def codes_for(machine: Machine, rules_key: str, tier: Tier) -> list[Code]:
-    """The game's and the extension's, each of this tier or, if that is at hand, the full one."""
+def fetchers(machine: Machine, rules_key: str) -> list[Callable[[Tier], Code]]:
+    """For the game's and for the extension's. Each gives full code whenever that is at hand."""
     program, extension = machine.program, machine.extension
     game = cache.key(
         "code",
@@ -44,8 +45,8 @@ def codes_for(machine: Machine, rules_key: str, tier: Tier) -> list[Code]:
     )
     can_deposit_bits = "+bmi2" in compiler.processor()[2].split(",")
     return [
-        _code(game, lambda: Module(machine, can_deposit_bits).game_text(), tier),
-        _code(own, lambda: Module(machine, can_deposit_bits).extension_text(), tier),
+        partial(_code, game, lambda: Module(machine, can_deposit_bits).game_text()),
+        partial(_code, own, lambda: Module(machine, can_deposit_bits).extension_text()),
     ]
 
 

@@ -21,9 +21,9 @@ ENGINES = ("native", "interpreter")
 QUICK = "quick"
 """The native engine, for work that may be too small to repay its optimiser.
 
-It compiles about 8 times sooner and runs 2 to 3 times slower. Once a machine has run for as long
-as a full compile takes, it changes to full code by itself, and it starts with that if the cache
-has it. The bytes are the same throughout, and the machine's `engine` is "native".
+It compiles about 8 times sooner and runs 2 to 3 times slower. Once a machine has run for about as
+long as optimising takes, it does that by itself, first for the game and later for a bot. It starts
+with full code if the cache has it. The bytes are always the same, and its `engine` is "native".
 """
 DEFAULT = "native"
 """Not `QUICK`: at a table, a pause to optimise would give away that a bot has a choice."""

@@ -7,11 +7,13 @@ import pytest
 
 import rulelang
 from rulelang import cache
+from rulelang.bots.chooser import bot_machine, decide
 from rulelang.native import compiler, machine
 from rulelang.play import playouts
-from rulelang.play.engines import QUICK, machine_for
+from rulelang.play.engines import QUICK, foresee, machine_for
 from rulelang.play.playouts import PLAYOUTS, play_on, random_games
 from rulelang.runtime.ir import WAITING
+from rulelang.runtime.recollection import answer_of
 from rulelang.tools.fuzzer import Hunt
 from rulelang.tools.settings import extreme_settings
 
@@ -75,8 +77,8 @@ def test_long_work_changes_to_full_code_in_the_middle_of_a_game(compiled, clock)
     for _ in range(3):
         assert fast.call(play_on, 2) == slow.call(play_on, 2) == WAITING
         assert fast.state() == slow.state()
-        tiers.append(fast.tier)
-    assert tiers == ["quick", "full", "full"]
+        tiers.append(set(fast.tiers))
+    assert tiers == [{"quick"}, {"full"}, {"full"}]
     assert compiled == ["quick", "quick", "full", "full"]
 
 
@@ -84,7 +86,7 @@ def test_asking_for_native_optimises_the_quick_machine_and_later_ones_start_so(c
     game = race()
     quick = machine_for(game, PLAYOUTS, QUICK)
     assert machine_for(game, PLAYOUTS, "native") is quick
-    assert (quick.tier, machine_for(race(), PLAYOUTS, QUICK).tier) == ("full", "full")
+    assert quick.tiers == machine_for(race(), PLAYOUTS, QUICK).tiers == ["full", "full"]
     assert compiled == ["quick", "quick", "full", "full"]
 
 
@@ -98,6 +100,18 @@ def test_random_games_are_optimised_at_once_if_many_lie_ahead(
     batches = random_games(race(), range(games))
     assert [next(batches).seeds for _ in range(2)] == [range(1), range(1, 2)]
     assert set(compiled) == tiers
+
+
+def test_a_bots_module_stays_quick_for_longer_than_the_games(compiled, clock):
+    fast, slow = (bot_machine(race(), engine) for engine in (QUICK, "interpreter"))
+    seconds = 0.001
+    while "full" not in fast.tiers:
+        foresee(fast, seconds := 2 * seconds)
+    assert fast.tiers == ["full", "quick"]
+    for each in (fast, slow):
+        each.load(race().start(1).data)
+        decide(each, "search:20", 1)
+    assert answer_of(fast) == answer_of(slow)
 
 
 def test_a_short_hunt_optimises_nothing(compiled, clock):
