@@ -61,6 +61,8 @@ class Scene:
         self.viewer = viewer
         self._seat = seat
         self._faces: dict[Design, Data] = {}
+        self._looks: dict[object, Look] = {}
+        self._held: dict[Holder, tuple[list[ZoneFamily], list[Tracker]]] = {}
 
     def table(self) -> Data:
         """All of a view but its `result` and its `question`."""
@@ -133,11 +135,6 @@ class Scene:
 
     def belongings(self, per: Holder, holder: int, depth: int = 0) -> Data:
         """The zones and trackers of one holder."""
-
-        def is_own(other: Holder, holders: range) -> bool:
-            same = isinstance(per, PieceKind) and isinstance(other, PieceKind) and other.covers(per)
-            return (same or other == per) and holder in holders
-
         owners = (
             1 << holder
             if per == "player"
@@ -146,10 +143,9 @@ class Scene:
             else 0
         )
         unscreened = self.over or self.viewer.knows(owners)
-        families = [
-            f for f in self.components.families[2:] if is_own(f.per, f.holders) and not f.quiet
-        ]
-        trackers = [t for t in self.components.trackers if is_own(t.per, t.holders) and not t.quiet]
+        held = self.held_by(per)
+        families = [family for family in held[0] if holder in family.holders]
+        trackers = [tracker for tracker in held[1] if holder in tracker.holders]
         return {
             "zones": [
                 self.zone(f.first + f.holders.index(holder), unscreened, depth) for f in families
@@ -161,6 +157,20 @@ class Scene:
                 if per == ("player" if gauge.who else "game")
             ],
         }
+
+    def held_by(self, per: Holder) -> tuple[list[ZoneFamily], list[Tracker]]:
+        """The zones and trackers that are shown, and that a holder of this sort may have."""
+
+        def is_own(other: Holder) -> bool:
+            same = isinstance(per, PieceKind) and isinstance(other, PieceKind) and other.covers(per)
+            return same or other == per
+
+        if per not in self._held:
+            self._held[per] = (
+                [f for f in self.components.families[2:] if is_own(f.per) and not f.quiet],
+                [t for t in self.components.trackers if is_own(t.per) and not t.quiet],
+            )
+        return self._held[per]
 
     def zone(self, number: int, unscreened: bool, depth: int) -> Data:
         zone, pieces = self.runner.reader.zone(number), self.contents(number)
@@ -299,7 +309,7 @@ class Scene:
             "back": self.words.back(piece),
             "owner": piece.owner + 1 or None,
             "place": piece.place + 1 or None,
-            "look": appearance.as_data(appearance.of_piece(self.words, piece)),
+            "look": self.look_of(piece),
             "attributes": self.cells(kind.columns, design.values) if known else {},
             **(self.printed(design) if known else {"text": None, "cells": []}),
             "generated": known and design.generated,
@@ -339,6 +349,15 @@ class Scene:
         if depth < _DEEPEST and key is None:
             data |= self.belongings(kind, piece.number, depth + 1)
         return data
+
+    def look_of(self, piece: Piece) -> Data:
+        """Worked out once for all the pieces that look alike, as most of a deck does."""
+        is_shown = self.words.knows(piece) or piece.design.kind.faces
+        is_on_board = piece.zone < len(self.components.squares)
+        key = piece.design if is_shown else piece.pool, self.words.back(piece), piece.owner
+        if (key, is_on_board) not in self._looks:
+            self._looks[key, is_on_board] = appearance.of_piece(self.words, piece)
+        return appearance.as_data(self._looks[key, is_on_board])
 
     def sides(self, tile: Design, facing: int) -> Data:
         kind, found = types.single(tile.kind.columns["sides"]), {}
@@ -392,7 +411,7 @@ class Scene:
                 "known": rank < 2**31,
                 "owner": owner + 1 or None,
                 "count": len(group),
-                "look": appearance.as_data(appearance.of_piece(self.words, group[0])),
+                "look": self.look_of(group[0]),
             }
             for (rank, name, owner), group in sorted(groups.items())
         ]
