@@ -6,7 +6,7 @@ from functools import partial
 
 from rulelang.lower import continuations, deductions, secrets
 from rulelang.lower.aims import aim_of
-from rulelang.lower.candidates import Countdown, Search, tell_refusal
+from rulelang.lower.candidates import Countdown, Search, Share, tell_refusal
 from rulelang.lower.folding import ONE, ZERO, both, either, negate, op, present, select, some
 from rulelang.lower.items import Items, Listed, counting
 from rulelang.lower.writer import Env, Writer
@@ -100,7 +100,7 @@ class Decision:
         is_tried = any(offer.offer and offer.offer.action.is_tried for offer in offers)
         # Where each action is just one move, the two ways of drawing are the same.
         is_uneven = len(offers) > 1 and any(offer.slots for offer in offers)
-        lots = _Lots(w, untried) if is_uneven or is_tried else None
+        lots = _Lots(w, untried, offers) if is_uneven or is_tried else None
         among = lots.among if lots else ZERO
         w.call(chance.wake_bot)
         again = Block()
@@ -114,9 +114,9 @@ class Decision:
             position = w.call(chance.bot_below, select(in_order, 1, op("size", untried)), sure=True)
             index = w.pin(op("nth", untried, position))
             w.assign(untried, op("^", untried, op("single", index)))
-        onward, countdown = again if goes_round else exhausted, lots.countdown if lots else None
+        onward = again if goes_round else exhausted
         for case in w.cases(index, len(offers)):
-            offer = offers[case]
+            offer, countdown = offers[case], lots.countdowns[case] if lots else None
             found = partial(self.found, offer, listing, seen, chosen, countdown)
             if offer.offer is None:
                 if countdown:
@@ -211,7 +211,7 @@ class _Lots:
     taken if it is allowed. After many misses, a last pass goes through them all.
     """
 
-    def __init__(self, w: Writer, untried: Var) -> None:
+    def __init__(self, w: Writer, untried: Var, offers: tuple[OfferInfo, ...]) -> None:
         self.w, self.untried = w, untried
         self.among = w.var(0)
         """The offers that are drawn from, or none if lots are not drawn."""
@@ -219,6 +219,12 @@ class _Lots:
         """Those to go on to, one by one, if these have no move."""
         self.total, self.tries = w.var(0), w.var(0)
         self.countdown = Countdown(w.var(-1), Block())
+        self.countdowns = [
+            self.countdown._replace(share=Share(w.var(_ALL + 1), w.var(0)))
+            if len(offer.slots) > 1
+            else self.countdown
+            for offer in offers
+        ]
         self.start = Block()
 
     def begin(self, is_drawing: Expr, always: bool, again: Block) -> None:

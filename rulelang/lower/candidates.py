@@ -46,6 +46,14 @@ class Domain(NamedTuple):
                     w.enter(skip)
 
 
+class Share(NamedTuple):
+    """What goes with each value of a first parameter that makes no difference to the others."""
+
+    candidates: Var
+    """More than are ever left to pass over, until one value's have been counted."""
+    considered: Var
+
+
 class Countdown(NamedTuple):
     """Passes over candidates untried, to count them or to come to the one that was drawn."""
 
@@ -53,6 +61,8 @@ class Countdown(NamedTuple):
     """Negative while every candidate is wanted."""
     missed: Block
     """Where to go if the one that was drawn is not allowed."""
+    share: Share | None = None
+    """Of one offer. It lasts from pass to pass."""
 
     def pass_over(self, w: Writer, count: Expr, onward: Block) -> None:
         with w.when(op("<=", count, self.left)):
@@ -243,10 +253,17 @@ class Search:
             ready = next(
                 (n for n, guard in enumerate(guards) if _reads(w, guard) & unset), len(guards)
             )
-            env, guards = pass_guards(w, guards[:ready], env, refuse), guards[ready:]
+            met, guards = guards[:ready], guards[ready:]
+            env = pass_guards(w, met, env, refuse)
             if index == len(self.domains):
                 self._arrive(env, refuse, countdown)
                 return found(env)
+            if index == 1 and countdown and (last := self._about_first(met, guards)) is not None:
+                with self._in_shares(countdown, considered, last, env, refuse) as counted:
+                    return values(index, env, guards, counted)
+            return values(index, env, guards, refuse)
+
+        def values(index: int, env: Env, guards: list[Guard], refuse: Block) -> None:
             parameter, term = self.domains[index]
             options = self.narrowed(parameter, term, env, guards)
             if index == len(self.domains) - 1:
@@ -280,6 +297,40 @@ class Search:
             w.assign(members, op("single", plain.at(countdown.left), wide=members.wide))
             w.assign(countdown.left, 0)
         return _plain(w, Bits(w, plain.span, plain.capacity, True, members))
+
+    def _about_first(self, met: list[Guard], guards: list[Guard]) -> list[Guard] | None:
+        """The last guards, which can only refuse a value of the first parameter as a whole.
+
+        None if that value makes any other difference to what may go with it.
+        """
+        w, ((first, _), *others) = self.w, self.domains
+        early = {first, *(guard.local for guard in met if isinstance(guard, Binding))}
+        cut = next((n for n, guard in enumerate(guards) if _reads(w, guard) & early), len(guards))
+        late = {parameter for parameter, _ in others}
+        late |= {guard.local for guard in guards[:cut] if isinstance(guard, Binding)}
+        is_tied = any(w.free_locals(term) & early for _, term in others)
+        is_tied |= any(_reads(w, guard) & late for guard in guards[cut:])
+        return None if is_tied else guards[cut:]
+
+    @contextmanager
+    def _in_shares(
+        self, countdown: Countdown, considered: Var, last: list[Guard], env: Env, onward: Block
+    ) -> Iterator[Block]:
+        """Count the candidates of one value, and then pass over those of any other all at once."""
+        w, share, counted = self.w, countdown.share, Block()
+        assert share
+        with w.when(op("<=", share.candidates, countdown.left)):
+            w.assign(considered, op("+", considered, share.considered))
+            span = self.domains[-1][1].span
+            w.within(op("<=", considered, w.limits.candidates), "candidates", span)
+            pass_guards(w, last, env, onward)
+            countdown.pass_over(w, share.candidates, onward)
+        left, before = w.copy(countdown.left), w.copy(considered)
+        yield counted
+        w.enter(counted)
+        with w.when(op("<", countdown.left, left)):
+            w.assign(share.candidates, op("-", left, countdown.left))
+            w.assign(share.considered, op("-", considered, before))
 
     def draw(self, found: Callable[[Env], None], none: Block) -> None:
         """Try candidates at random, and run on if none is legal. `found` must jump away."""

@@ -6,6 +6,7 @@ import pytest
 
 import rulelang
 from rulelang.bots import choose
+from rulelang.lower.candidates import Search
 from rulelang.studies.plan import game_seeds
 from rulelang.tools.fuzzer import Hunt
 from rulelang.tools.settings import Setting
@@ -50,6 +51,33 @@ def test_a_study_plays_the_games_that_the_bots_would(load, seats):
     data = study(arm(text, seats), games=60)
     moves = [str(choose(game.start(seed), first, seed)) for seed in game_seeds(1, 60)]
     assert data["endings"]["passed"] == moves.count("pass")
+
+
+@pytest.mark.parametrize(
+    "guards",
+    [
+        ["require one: b is not 2"],
+        ["require one: a > 1", "require two: b + c > 3", "require three: a is not 3"],
+        ["require one: b > 1", "require two: a is not 1"],
+        ["require one: a + b is not 4"],
+        ["let twice = 2 * a", "require one: b < twice"],
+        ["let twice = 2 * b", "require one: a < twice"],
+    ],
+)
+def test_counting_once_for_all_values_of_a_parameter_draws_the_same(load, monkeypatch, guards):
+    text = """game "Three numbers"
+players 1
+turn:
+    player takes name or pass
+action pass
+ending over when turn_number is 2: tie
+action name(a in 1 to 5, b in 1 to 3, c in 1 to 2):
+""" + "".join(f"    {guard}\n" for guard in guards)
+    shared = load(text).start(1)
+    monkeypatch.setattr(Search, "_about_first", lambda *_: None)
+    plain = load(text).start(1)
+    for seed in range(60):
+        assert shared.random_move(seed, True).text == plain.random_move(seed, True).text
 
 
 def test_fuzz_finds_what_only_uniform_comes_to(load):
