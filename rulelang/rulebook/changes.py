@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rulelang.link.namespaces import Symbol
 from rulelang.model import terms as t
@@ -45,6 +46,26 @@ def sections(index: Index, needless: frozenset[Tracker]) -> list[Section]:
             found.append(Section(f"What {who} changes from {base.title}", blocks))
         index = older
     return found
+
+
+def between(one: Game, other: Game) -> list[tuple[str, list[Item]]]:
+    """What each variant changes, on the way from the game that both build on to either of them."""
+    lines = [list(_lineage(game)) for game in (one, other)]
+    shared = {game.recipe.name for game in lines[0]} & {game.recipe.name for game in lines[1]}
+    found = []
+    for line in lines if shared else ():
+        for variant, base in reversed(list(pairwise(line))):
+            if variant.recipe.name not in shared:
+                old, new = (Entries(Index(Vocabulary(game))) for game in (base, variant))
+                title = f"What {variant.title} changes from {base.title}"
+                found.append((title, _Comparison(old, new).items()))
+    return found
+
+
+def _lineage(game: Game | None) -> Iterator[Game]:
+    while game:
+        yield game
+        game = _base(game) if game.recipe.link().heading in ("variant", "scenarios") else None
 
 
 def _base(game: Game) -> Game | None:

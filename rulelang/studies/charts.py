@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rulelang.problems import printable
-from rulelang.studies.outline import Bars, Histogram
+from rulelang.studies.blocks import Bars, Histogram
 
 _INK, _FAINT, _BAR, _MUTED, _MARK = "#1f2933", "#dde2e7", "#5b9bd5", "#b9c2cb", "#b45309"
 _LONGEST_LABEL = 34
@@ -40,7 +40,9 @@ def chart(block: Bars | Histogram, name: str) -> str:
     """`name` keeps its ids apart from those of the page's other charts."""
     if isinstance(block, Bars):
         told = "; ".join(f"{bar.label}: {bar.figure}" for bar in block.bars)
-        height = 0.45 + 0.36 * len(block.bars) + 0.25 * bool(block.mark)
+        height = (
+            0.45 + (0.22 if block.bars[12:] else 0.36) * len(block.bars) + 0.25 * bool(block.mark)
+        )
         return _svg(lambda axes: _bars(axes, block), height, name, told)
     return _svg(lambda axes: _histogram(axes, block), 2.2, name, f"Games by {block.unit}")
 

@@ -6,16 +6,22 @@ from collections.abc import Iterator
 
 from rulelang.play.words import capital
 from rulelang.problems import counted, listing
+from rulelang.studies import drama, excitement, standings
+from rulelang.studies.blocks import Finding
 from rulelang.studies.doubts import is_too_broken
-from rulelang.studies.findings import BROKE_OFF, Finding, doubted, troubles
+from rulelang.studies.findings import BROKE_OFF, doubted, troubles
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
 from rulelang.studies.summary import Data, contenders, figure_of, finished
 from rulelang.studies.tally import SHARES
-from rulelang.studies.words import figure, gap, measure_name, percent
+from rulelang.studies.words import figure, gap, measure_name, percent, unit_of
+
+NO_CHANGES = "Nothing that matters with these options."
+_MOST_CHANGES = 3
 
 
 def of_comparison(data: Data) -> Iterator[Finding]:
     studies, base = data["studies"], data["studies"][data["baseline"]]
+    yield from _changes(studies)
     for study in studies:
         yield from troubles(study, f" of {study['label']}")
     if any(map(is_too_broken, studies)):
@@ -34,8 +40,20 @@ def of_comparison(data: Data) -> Iterator[Finding]:
         return
     for index, study in enumerate(studies):
         if study is not base and study not in broken:
-            found = [each for each in data["differences"] if each["study"] == index]
-            yield from _against(study, base, found)
+            yield from _against(study, base, differences_of(data, index))
+            yield from standings.standing_out(study, f" in {study['label']}", base)
+
+
+def differences_of(data: Data, index: int) -> list[Data]:
+    return [d for d in (*data["differences"], *data["drama_differences"]) if d["study"] == index]
+
+
+def _changes(studies: list[Data]) -> Iterator[Finding]:
+    for title, items in {c["title"]: c["items"] for s in studies for c in s["changes"]}.items():
+        told = [item["text"].rstrip(":.") + "." for item in items[:_MOST_CHANGES]]
+        more = len(items) - len(told)
+        told += [f"And {counted(more, 'more change')}."] if more else []
+        yield Finding("plain", f"{title}:", " ".join(told) or NO_CHANGES)
 
 
 def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
@@ -46,7 +64,7 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
             detail = "Every seed gave the same result in both. If they differ, it never mattered."
             yield Finding("plain", f"{label} plays just like {other}.", detail)
         else:
-            detail = "Every gap is within the noise. More games could still show a small one."
+            detail = "Luck could have made every gap. More games could still show a small one."
             for each in found:
                 if each["measure"] == "shared_score":
                     detail = f"The average score is {_scores(each)}. {detail}"
@@ -59,7 +77,7 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
         rates = f"{percent(most['value'])} against {percent(most['baseline'])}"
         up = most["difference"] > 0
         if not most["real"]:
-            detail = f"The largest gap in wins, {rates}, is within the noise."
+            detail = f"The largest gap in wins, {rates}, could be luck."
             yield Finding("plain", f"{label} makes no real difference to who wins.", detail)
         elif most["name"]:
             headline = f"In {label}, {most['name']} wins {'more' if up else 'less'} often: {rates}."
@@ -77,14 +95,38 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
             way = "longer" if each["difference"] > 0 else "shorter"
             lengths = f"{each['value']:,.1f} turns against {each['baseline']:,.1f}"
             yield Finding("change", f"Games of {label} are {way}: {lengths}.", _sureness(each))
+    for each in real:
+        if each["measure"] in drama.FIGURES:
+            shown.append(each)
+            yield _drama_change(study, base, each)
     if rest := [each for each in real if each not in shown]:
         changes = (
-            f"{measure_name(e['measure'], e['name'])} ({figure(e['measure'], e['value'])}"
+            f"{measure_name(e, base, study)} ({figure(e['measure'], e['value'])}"
             f" against {figure(e['measure'], e['baseline'])})"
             for e in rest
         )
         headline = f"{label} really differs in {counted(len(rest), 'other figure')}."
         yield Finding("plain", headline, f"{capital(listing(changes, most=5))}.")
+
+
+def _drama_change(study: Data, base: Data, found: Data) -> Finding:
+    measure, unit = found["measure"], unit_of(found, study)
+    new, old = figure(unit, found["value"]), figure(unit, found["baseline"])
+    detail = {
+        "close": f"{new} of games end within a tenth of the winner's score, against {old}.",
+        "lead_changes": f"The lead changes {new} times in the average game, against {old}.",
+        "decided": f"The winner leads for good once {new} of the game is played, against {old}.",
+        "open_at_halfway": f"Played again from halfway, {new} end otherwise, against {old}.",
+        "open_near_the_end": f"Played again with a tenth to go, {new} end otherwise, against {old}.",
+    }.get(measure)
+    if not detail:
+        now, was = (
+            " to ".join(figure(unit, s["drama"]["choices"][way]) for way in ("careless", "careful"))
+            for s in (study, base)
+        )
+        what = "the score" if study["for_score"] else "wins"
+        detail = f"Choosing, and not moving at random, lifts {what} from {now}, against {was}."
+    return Finding("change", f"{excitement.change(study['label'], found)}.", detail)
 
 
 def _scores(found: Data) -> str:
@@ -98,7 +140,7 @@ def _score_change(study: Data, base: Data, found: Data) -> Finding:
             f" That is from the {counted(found['games'], 'game')} that ended with a score in both."
         )
     if not found["real"]:
-        detail = f"The gap in the average, {_scores(found)}, is within the noise.{part}"
+        detail = f"The gap in the average, {_scores(found)}, could be luck.{part}"
         return Finding("plain", f"{label} makes no real difference to the score.", detail)
     way = "raises" if found["difference"] > 0 else "lowers"
     headline = f"{label} {way} the average score: {_scores(found)}."
@@ -148,7 +190,7 @@ def _trends(data: Data) -> Iterator[Finding]:
         )
         if not real:
             headline = f"{subject} shows no real change with {data['sweep']}."
-            detail = f"It goes from {first} to {last}, which is within the noise."
+            detail = f"It goes from {first} to {last}, which could be luck."
             if not ends[1:]:
                 detail = f"It is {figure(measure, values[0])} at every value."
             yield Finding("plain", headline, detail)

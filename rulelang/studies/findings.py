@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
 from rulelang.bots.names import BY_CHANCE
 from rulelang.play.words import capital
 from rulelang.problems import counted, listing
+from rulelang.studies import excitement, standings
+from rulelang.studies.blocks import Finding
 from rulelang.studies.doubts import is_too_broken
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
 from rulelang.studies.summary import Data, finished
-from rulelang.studies.words import amount, between, likely_average, mostly, percent
+from rulelang.studies.words import amount, between, ending, likely_average, mostly, percent
 
 _SLIGHT_EDGE = 0.02
 _CLOSE_ENOUGH = 0.05
@@ -20,12 +21,6 @@ _MANY_TIES = 0.2
 _FEW_CHOICES = 0.5
 _MOST_DOUBTS = 3
 _FEWEST_FOR_A_SECOND_QUESTION = 100
-
-
-class Finding(NamedTuple):
-    tone: Literal["bad", "warning", "good", "change", "plain"]
-    headline: str
-    detail: str = ""
 
 
 BROKE_OFF = Finding(
@@ -42,6 +37,8 @@ def of_study(study: Data) -> Iterator[Finding]:
     yield from doubted([study])
     if not study["verdict"]:
         return
+    out = list(standings.standing_out(study))
+    yield from (finding for finding in out if finding.tone == "warning")
     if study["dealt_sides"]:
         yield _dealt_balance(study)
         yield from _seat_among_sides(study)
@@ -50,14 +47,15 @@ def of_study(study: Data) -> Iterator[Finding]:
     if study["shared_score"]:
         yield _score(study)
     if (ties := study["ties"] / study["games"]) >= _MANY_TIES:
-        yield Finding(
-            "warning", f"{percent(ties)} of games are ties.", "A tie-break would settle them."
-        )
+        yield Finding("warning", f"{percent(ties)} of games are ties.")
     yield _length(study["turns"])
+    yield from excitement.findings(study)
     if study["skill"]:
         yield _skill(study["skill"], study["for_score"])
     if study["details"]:
-        yield from _usage(study["details"])
+        yield from _choices(study["details"]["real_choice_share"])
+        yield from standings.unused(study)
+    yield from (finding for finding in out if finding.tone != "warning")
 
 
 def doubted(studies: list[Data], subject: str = "") -> Iterator[Finding]:
@@ -114,7 +112,7 @@ def _balance(study: Data) -> Finding:
     if len(sides) == 1:
         if study["endings"].keys() - {(usual := max(study["endings"], key=study["endings"].get))}:
             share = percent(study["endings"][usual] / games)
-            likely += f" The most common ending is `{usual}` ({share})."
+            likely += f" The most common ending is “{ending(usual, study)}” ({share})."
         verb = "win" if study["players"] > 1 else "wins"
         return Finding("plain", f"{capital(best['name'])} {verb} {wins}.", likely)
     kind = best["name"].split()[0]
@@ -124,7 +122,7 @@ def _balance(study: Data) -> Finding:
         who = listing(dict.fromkeys(study["seats"][seat - 1] for seat in best["seats"]))
         detail = f"{likely} The bots differ, so this does not tell whether the {kind}s are fair."
         return Finding("plain", f"{capital(best['name'])} ({who}) wins {wins}.", detail)
-    return _fairness(sides, games, kind)
+    return _fairness(sides, study, kind)
 
 
 def _dealt_balance(study: Data) -> Finding:
@@ -139,7 +137,7 @@ def _dealt_balance(study: Data) -> Finding:
     elif any(side["games"] < finished(study) for side in sides):
         reason = "Not every side is in every game, so there is no even share to expect."
     else:
-        return _fairness(sides, study["games"], "side")
+        return _fairness(sides, study, "side")
     headline = f"{capital(best['name'])} wins {percent(best['share'])} of games."
     likely = f"The true rate is likely {between(best['interval'])}."
     return Finding("plain", headline, f"{likely} {reason}")
@@ -189,7 +187,8 @@ def _score(study: Data) -> Finding:
     return Finding("plain", headline, f"{likely} {spread}")
 
 
-def _fairness(sides: list[Data], games: int, kind: str) -> Finding:
+def _fairness(sides: list[Data], study: Data, kind: str) -> Finding:
+    games = study["games"]
     best = max(sides, key=lambda side: side["wins"])
     wins = f"{percent(best['share'])} of games"
     even = percent(sum(side["share"] for side in sides) / len(sides))
@@ -201,7 +200,7 @@ def _fairness(sides: list[Data], games: int, kind: str) -> Finding:
         if size < 0:
             what = ("has a slight handicap", "has a handicap")
         advice = "The gap is too large to put down to luck. " + (
-            "Few players would notice it." if slight else _remedy(size, kind)
+            "Few players would notice it." if slight else _remedy(size, kind, study["seats"][0])
         )
         # A gap that only just clears the noise is the kind that luck makes one time in twenty.
         if not slight and min(map(abs, side["edge"]["interval"])) < abs(size) / 4:
@@ -228,12 +227,14 @@ def _fairness(sides: list[Data], games: int, kind: str) -> Finding:
     )
 
 
-def _remedy(edge: float, kind: str) -> str:
+def _remedy(edge: float, kind: str, bot: str) -> str:
+    if bot in BY_CHANCE:
+        return "But these bots do not try to win, so it may be otherwise among people."
     whom = "the others" if edge > 0 else f"that {kind}"
     if kind == "side":
         whom = "weakens" if edge > 0 else "helps"
         return f"If the sides should be even, try a rule that {whom} it, and compare the versions."
-    return f"Try a head start for {whom}, and compare the two versions."
+    return f"If that bothers you, try a rule that helps {whom}, and compare the two versions."
 
 
 def _length(turns: Data) -> Finding:
@@ -285,37 +286,12 @@ def _skill(lines: list[Data], for_score: bool) -> Finding:
     return Finding("warning", "These games show no clear reward for skill.", detail)
 
 
-def _usage(details: Data) -> Iterator[Finding]:
-    share, never = details["real_choice_share"], details["never_used"]
+def _choices(share: float | None) -> Iterator[Finding]:
     if share is not None:
         few = share < _FEW_CHOICES
         headline = f"{percent(share)} of turns offer" if share < 1 else "Every turn offers"
         detail = "In the rest there is only one thing to do, or nothing." if few else ""
         yield Finding("warning" if few else "plain", f"{headline} a real choice.", detail)
-    kinds = [kind for kind in ("actions", "rules") if never[kind]]
-    if kinds:
-        amounts = listing(counted(len(never[kind]), kind[:-1]) for kind in kinds)
-        names = listing((name for kind in kinds for name in never[kind]), most=6)
-        advice = (
-            "Unless an option switches them off, or the bots miss what they are good for,"
-            " make them easier to reach, or cut them."
-        )
-        yield Finding("warning", f"Never used: {amounts}.", f"{names}. {advice}")
-    if never["pieces"]:
-        yield Finding(
-            "plain",
-            f"Never moved or picked: {counted(len(never['pieces']), 'piece')}.",
-            f"{listing(never['pieces'], most=6)}. That is fine if the rules only look at them."
-            " Otherwise they are out of reach, or the bots see no use for them.",
-        )
-    if strong := [p for p in details["pieces"] if p["real"] and p["win_share"] > p["usual_share"]]:
-        best = strong[0]
-        yield Finding(
-            "plain",
-            f"Having {best['name']} goes with winning.",
-            f"Seats that had it won {percent(best['win_share'])} of games, against their usual"
-            f" {percent(best['usual_share'])}. To see if it is the cause, weaken it and compare.",
-        )
 
 
 def about_the_bots(seats: list[str], for_score: bool) -> str:
@@ -328,7 +304,9 @@ def about_the_bots(seats: list[str], for_score: bool) -> str:
         )
     if "greedy" in seats:
         return (
-            "The greedy bot looks one move ahead, like a beginner. Before you change a rule,"
-            " confirm with --seats search, which is slower and stronger."
+            "The greedy bot looks one move ahead, and overlooks nothing there. Before you change a"
+            " rule, confirm with --seats search, which is slower and stronger."
         )
+    if any(bot.startswith("learner") for bot in seats):
+        return "A learner makes slips, but its level is not an age. Try a change at the table too."
     return "The search bot thinks ahead, but it is not a person. Try a change at the table too."

@@ -15,7 +15,7 @@ def threshold(questions: int = 1) -> float:
     return NormalDist().inv_cdf(1 - 0.025 / max(1, questions))
 
 
-def share_interval(count: int, games: int, questions: int = 1) -> list[float]:
+def share_interval(count: float, games: int, questions: int = 1) -> list[float]:
     """Wilson's, which stays honest near 0% and 100%."""
     if not games:
         return [0.0, 1.0]

@@ -20,13 +20,15 @@ from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives.chance import WORD, bot_seed_for
 from rulelang.runtime.recollection import Past, answer_of
 from rulelang.runtime.tabletop import NOTHING
-from rulelang.studies import rows, watcher
+from rulelang.studies import ledger, rows, watcher
 from rulelang.studies.plan import Arm, Plan
 from rulelang.studies.tally import Fault, Results, Tally
 
 _MOVES_AT_A_TIME = 256
 _GAMES_AT_A_TIME = 8000
 """Enough to make numpy worth calling."""
+_STEPS_A_DECISION = 100_000
+"""About what it costs to ask a bot from Python."""
 
 
 class Played(NamedTuple):
@@ -39,7 +41,7 @@ def prepare(plan: Plan) -> tuple[set[str], list[str]]:
     """Load and compile all that the plan needs. Gives the engines, and any notices."""
     with warnings.catch_warnings(record=True) as notices:
         warnings.simplefilter("always", RuntimeWarning)
-        engines = {machine.engine for arm in plan.arms for machine in _machines(plan, arm)}
+        engines = {machine.engine for arm in plan.arms for machine in machines_of(plan, arm)}
     return engines, [str(notice.message) for notice in notices]
 
 
@@ -54,7 +56,7 @@ def parts_to_prepare(plan: Plan) -> list[Plan]:
     return parts
 
 
-def _machines(plan: Plan, arm: Arm) -> list[Machine]:
+def machines_of(plan: Plan, arm: Arm) -> list[Machine]:
     """Bots play on the first; a watcher, if there is one, is the last."""
     machines = []
     if not arm.all_random:
@@ -87,7 +89,7 @@ def play(plan: Plan, seeds: range) -> Played:
 
 
 def _games(plan: Plan, arm: Arm, seeds: range, tally: Tally) -> Iterator[Results]:
-    machines = _machines(plan, arm)
+    machines = machines_of(plan, arm)
     game = arm.game()
     # A batch of random games does not say who was on which side.
     if arm.all_random and not plan.watched and not game.rules.side:
@@ -95,13 +97,16 @@ def _games(plan: Plan, arm: Arm, seeds: range, tally: Tally) -> Iterator[Results
         return
     if plan.watched:
         watcher.take_counts(machines[-1])
-    outcomes = [_step_through(plan, arm, machines, seed, tally) for seed in seeds]
-    if plan.watched:
-        tally.details.update(watcher.take_counts(machines[-1]))
+    notes: list[watcher.Notes] = []
+    outcomes = [_step_through(plan, arm, machines, seed, tally, notes) for seed in seeds]
     table = np.array([numbers for numbers, _ in outcomes], np.int64)
     met = [fault for _, fault in outcomes if fault]
     columns: list[Any] = [*table.T[:5], *np.hsplit(table[:, 5:], [game.players]), met]
-    yield Results(seeds, *columns)
+    results = Results(seeds, *columns)
+    if plan.watched:
+        tally.details.update(watcher.take_counts(machines[-1]))
+        ledger.enter(game, tally, results, notes)
+    yield results
 
 
 def _random_games(plan: Plan, arm: Arm, seeds: range, machine: Machine) -> Iterator[Results]:
@@ -120,7 +125,12 @@ def _random_games(plan: Plan, arm: Arm, seeds: range, machine: Machine) -> Itera
 
 
 def _step_through(
-    plan: Plan, arm: Arm, machines: list[Machine], seed: int, tally: Tally
+    plan: Plan,
+    arm: Arm,
+    machines: list[Machine],
+    seed: int,
+    tally: Tally,
+    notes: list[watcher.Notes],
 ) -> tuple[list[int], Fault | None]:
     last = machines[-1]
     t: Any = last.table
@@ -134,7 +144,7 @@ def _step_through(
     if problem:
         return [FAULTED, 0, 0, *length] + [0] * t.seats + sides, _fault(seed, problem)
     if plan.watched and t.ending[0] < len(arm.game().rules.endings):
-        last.call(watcher.note_end)
+        notes.append(watcher.take_notes(last, seed))
     numbers = [t.ending[0], t.winners[0], t.tied[0], *length, *t.measures]
     # An ending with winners has worked the sides out already. Any other may come before the deal.
     if sides and t.measure_sides() != FAULT:
@@ -151,7 +161,7 @@ def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int, t
         while status == WAITING:
             status = counter.call(watcher.play_at_random, _MOVES_AT_A_TIME)
         return status
-    t = table.table
+    t: Any = table.table
     table.load(table.first_state)
     t.generator[0] = seed & WORD
     if arm.all_random:
@@ -163,13 +173,18 @@ def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int, t
     status = t.run(PLAY)
     while status == WAITING:
         bot = arm.seats[t.asked[0]]
+        if is_meant := bot not in BY_CHANCE:
+            t.effort[0] = 0
         tally.lost += not decide(table, bot, seed, past)
-        tally.thought += bot not in BY_CHANCE
+        tally.thought += is_meant
+        tally.work += _STEPS_A_DECISION
+        if is_meant:
+            tally.work += t.effort[0] + (t.replay_work[0] if past and t.effort[0] else 0)
         answer = answer_of(table) if past else b""
         # Counting would slow the bots down, so the watcher follows the game on its own machine.
         if plan.watched:
             counter.table.answer[:] = t.answer  # type: ignore[index, assignment]
-            counter.call(watcher.play_answer)
+            counter.call(watcher.play_answer, is_meant)
         status = t.run(PLAY)
         past = past and past.after(answer, table)
     return status

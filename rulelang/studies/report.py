@@ -7,8 +7,8 @@ import re
 from importlib import resources
 
 from rulelang.problems import printable
+from rulelang.studies.blocks import Block, Grid, Items, Outline, Ranking, Section, Verbatim
 from rulelang.studies.charts import chart
-from rulelang.studies.outline import Block, Grid, Outline, Section, Verbatim
 
 _ON_THE_FIRST_SCREEN = 2
 
@@ -24,10 +24,11 @@ def _prose(text: str) -> str:
 def page(outline: Outline) -> str:
     style = resources.files("rulelang.studies").joinpath("report.css").read_text("utf-8")
     findings = "\n".join(
-        f'<li class="{tone}"><strong>{_text(headline)}</strong> <span>{_prose(detail)}</span></li>'
+        f'<li class="{tone}"><strong>{_prose(headline)}</strong> <span>{_prose(detail)}</span></li>'
         for tone, headline, detail in outline.findings
     )
     sections = [_section(section, number) for number, section in enumerate(outline.sections)]
+    opening = "".join(_section(section, -1) for section in outline.opening)
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -41,7 +42,7 @@ def page(outline: Outline) -> str:
 <body>
 <main>
 <header><h1>{_text(outline.title)}</h1><p>{_text(outline.subtitle)}</p></header>
-<div class="first">
+{opening}<div class="first">
 <section><h2>What the games show</h2>
 <ul>
 {findings}
@@ -66,6 +67,12 @@ def _block(block: Block, name: str) -> str:
         return f"<p>{_prose(block)}</p>"
     if isinstance(block, Verbatim):
         return "<pre>" + "\n".join(map(_text, block.text.split("\n"))) + "</pre>"
+    if isinstance(block, Items):
+        items = (f'<p style="margin-left:{1.2 * n + 1}em">{_text(t)}</p>' for n, t in block.lines)
+        return f'<div class="items">{"".join(items)}</div>'
+    if isinstance(block, Ranking):
+        table = f"<details><summary>As a table</summary>{_table(block.table)}</details>"
+        return chart(block.chart, name) + table
     return _table(block) if isinstance(block, Grid) else chart(block, name)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from rulelang.studies import jobs
 from rulelang.studies.executors import Crew, Job, Processes
-from rulelang.studies.plan import Plan
+from rulelang.studies.plan import Plan, StudyError
 from rulelang.studies.tally import Tally
 
 # A job is short, so that little is lost to Ctrl-C, and long beside the cost of sending it.
@@ -19,6 +19,9 @@ _GROWTH = 32
 _MOST_ROWS = 20_000
 _JOBS_AHEAD = 16
 _BEAT_SECONDS = 0.05
+_MEMORY = 0.8
+_SETTLING_SECONDS = 2
+_LONG_SECONDS = 90
 
 
 class Run:
@@ -33,15 +36,20 @@ class Run:
         plan: Plan,
         seeds: range,
         crew: Crew,
-        going_on: Callable[[int], bool],
+        going_on: Callable[[Run], bool],
         write: Callable[[str], object] | None = None,
+        job: Callable[[Plan, range], jobs.Played] = jobs.play,
     ) -> None:
-        """`going_on` is told often how many seeds are done, and says whether to go on."""
+        """`going_on` is given the run often, and says whether to go on."""
         self.plan = plan
         self.tallies = [Tally() for _ in plan.arms]
         self.engines: set[str] = set()
         self.load_seconds = self.play_seconds = 0.0
-        self._seeds = seeds
+        self.seeds = seeds
+        self.began: float | None = None
+        """When play began, by `perf_counter`."""
+        self._given = 0
+        self._job = job
         self._crew = crew
         self._going_on = going_on
         self._write = write
@@ -51,6 +59,22 @@ class Run:
     @property
     def games(self) -> int:
         return self.tallies[0].games
+
+    def wind_up(self) -> None:
+        """Finish the games that are under way, and begin no more."""
+        self.seeds = self.seeds[: max(1, self._given)]
+
+    def seconds_for(self, games: float) -> float:
+        """At the pace so far. Before any game is finished, it is the least that they can take."""
+        if self.began is None:
+            return 0.0
+        if self._rate:
+            return games / (self._crew.size * self._rate)
+        return games * (time.perf_counter() - self.began) / self._crew.size
+
+    @property
+    def has_pace(self) -> bool:
+        return bool(self._rate)
 
     def complete(self) -> None:
         start = time.perf_counter()
@@ -68,13 +92,13 @@ class Run:
         """Compile each machine once, side by side; then each worker fetches all from the cache."""
         plan, crew = self.plan, self._crew
         parts = jobs.parts_to_prepare(plan)
-        workers = min(crew.size, len(self._seeds)) if isinstance(crew, Processes) else 1
+        workers = min(crew.size, len(self.seeds)) if isinstance(crew, Processes) else 1
         notices: set[str] = set()
         for plans in (parts if parts[1:] else [], [plan] * workers):
             waiting: list[Job] = [partial(jobs.prepare, each) for each in plans]
             busy = 0
             while waiting or busy:
-                if not self._going_on(0):
+                if not self._going_on(self):
                     return False
                 while waiting and busy < crew.size:
                     crew.start(0, waiting.pop())
@@ -88,23 +112,29 @@ class Run:
         return True
 
     def _play(self) -> None:
-        crew, seeds = self._crew, self._seeds
+        crew, self.began = self._crew, time.perf_counter()
         arrived: dict[int, jobs.Played] = {}
         given = added = busy = 0
-        while self.games < len(self._seeds):
-            while seeds and busy < crew.size and given - added < _JOBS_AHEAD * crew.size:
-                count = self._next_count(len(seeds))
-                crew.start(given, partial(jobs.play, self.plan, seeds[:count]))
-                seeds, given, busy = seeds[count:], given + 1, busy + 1
+        games = seconds = 0.0
+        while self.games < len(self.seeds):
+            while busy < crew.size and given - added < _JOBS_AHEAD * crew.size:
+                if not (seeds := self.seeds[self._given :]):
+                    break
+                seeds = seeds[: self._next_count(len(seeds))]
+                crew.start(given, partial(self._job, self.plan, seeds))
+                self._given, given, busy = self._given + len(seeds), given + 1, busy + 1
             while added in arrived:
                 self._add(arrived.pop(added))
                 added += 1
-            if not self._going_on(self.games):
+            if not self._going_on(self):
                 return
             for ticket, played in crew.finished(_BEAT_SECONDS) if busy else ():
                 arrived[ticket], busy = played, busy - 1
                 self._last_count = played.tallies[0].games
-                self._rate = self._last_count / max(played.seconds, 1e-6)
+                # Older jobs count for less, since code is optimised as it runs.
+                games = _MEMORY * games + self._last_count
+                seconds = _MEMORY * seconds + max(played.seconds, 1e-6)
+                self._rate = games / seconds
 
     def _next_count(self, left: int) -> int:
         count = min(self._rate * _JOB_SECONDS, self._last_count * _GROWTH)
@@ -122,3 +152,42 @@ class Run:
             tally.merge(more)
         if self._write:
             self._write(played.rows)
+
+
+class Errand:
+    """Work of many runs, which shows its progress and can be stopped."""
+
+    crew: Crew
+    progress: Callable[[str, int, int], object]
+    warn: Callable[[float, bool], object] | None
+    stopped: bool
+    failure: StudyError | None
+
+    def carry_out(
+        self,
+        stage: str,
+        plan: Plan,
+        seeds: range,
+        write: Callable[[str], object] | None = None,
+        job: Callable[[Plan, range], jobs.Played] = jobs.play,
+        mind: Callable[[Run], object] = lambda run: None,
+    ) -> Run:
+        def going_on(run: Run) -> bool:
+            mind(run)
+            self.progress(stage, run.games * len(plan.arms), len(run.seeds) * len(plan.arms))
+            return not self.stopped
+
+        run = Run(plan, seeds, self.crew, going_on, write, job)
+        try:
+            if not self.stopped:
+                run.complete()
+        except StudyError as error:
+            self.failure, self.stopped = error, True
+        return run
+
+    def foresee(self, run: Run, games: float) -> None:
+        """Warn if so many more of this run's games will take long."""
+        is_settled = run.began is not None and time.perf_counter() - run.began > _SETTLING_SECONDS
+        if self.warn and is_settled and (seconds := run.seconds_for(games)) > _LONG_SECONDS:
+            self.warn(seconds, not run.has_pace)
+            self.warn = None

@@ -31,6 +31,12 @@ def _has_winners(game: Game, ending: Ending) -> bool:
     return isinstance(ending.outcome, Named | Ranking)
 
 
+def is_won_on_points(game: Game) -> bool:
+    """Whether rivals have scores, so that a finish can be close."""
+    has_rivals = game.players > 1 and not (game.cooperative or game.rules.side)
+    return has_rivals and bool(game.rules.score) and not is_for_score(game)
+
+
 def has_dealt_sides(game: Game) -> bool:
     return bool(game.rules.side) and not is_for_score(game)
 

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from rulelang.play.game import Game
 from rulelang.studies import intervals, stakes
 from rulelang.studies.doubts import doubts, is_too_broken
+from rulelang.studies.naming import ending_names, score_name
 from rulelang.studies.plan import Arm, Side, sides_of
 from rulelang.studies.tally import SHARES, Spread, Tally
 
@@ -55,6 +56,7 @@ def summary(arm: Arm, tally: Tally) -> Data:
         "bot_decisions": tally.thought,
         "lost_decisions": tally.lost,
         "doubts": doubts(game, [tally]),
+        "words": {"endings": ending_names(game), "score": score_name(game)},
     }
     return found | {"verdict": not (found["doubts"] or is_too_broken(found))}
 
@@ -156,8 +158,11 @@ def _histogram(spread: Spread) -> list[list[int]]:
     ]
 
 
-def differences(tallies: list[Tally], studies: list[Data], baseline: int) -> list[Data]:
-    """Each arm against the baseline, in every measure that is not always 0 in both."""
+def differences(tallies: list[Tally], studies: list[Data], baseline: int, more: int) -> list[Data]:
+    """Each arm against the baseline, in every measure that is not always 0 in both.
+
+    `more` figures are compared elsewhere, and give luck as many more chances.
+    """
     asked = [
         (index, key, gaps, before, after)
         for index, tally in enumerate(tallies)
@@ -172,7 +177,7 @@ def differences(tallies: list[Tally], studies: list[Data], baseline: int) -> lis
             # Games in which neither arm had the side may have been left out, and are all 0.
             gaps = Spread(tallies[index].games, gaps.total, gaps.squares)
         estimate = intervals.paired_share_interval if measure in SHARES else intervals.mean_interval
-        interval = estimate(gaps, len(asked))
+        interval = estimate(gaps, len(asked) + more)
         found.append(
             {
                 "study": index,

@@ -7,8 +7,8 @@ with the same result, and a billion games take no more memory than a thousand.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple, SupportsInt, TypeAlias
 
 import numpy as np
 from attrs import Factory, define
@@ -17,10 +17,18 @@ from numpy.typing import NDArray
 from rulelang.play.game import Game
 from rulelang.play.playouts import FAULTED
 from rulelang.studies.plan import sides_of
-from rulelang.studies.stakes import dealt_side_name, has_dealt_sides, is_for_score, scored_endings
+from rulelang.studies.stakes import (
+    dealt_side_name,
+    has_dealt_sides,
+    is_for_score,
+    is_won_on_points,
+    scored_endings,
+)
 
 Numbers: TypeAlias = NDArray[Any]
 _EXACT_BITS = 10
+_CLOSE_PARTS = 10
+"""A finish is close within this part of the winner's score."""
 
 
 class Fault(NamedTuple):
@@ -94,6 +102,9 @@ class Spread:
             spare = max(0, number.bit_length() - _EXACT_BITS)
             self.histogram[number >> spare << spare] += count
 
+    def add_one(self, number: int) -> None:
+        self.merge(Spread(1, number, number * number, number, number))
+
     def _widen(self, least: int, most: int) -> None:
         self.least = least if self.least is None else min(self.least, least)
         self.most = most if self.most is None else max(self.most, most)
@@ -150,7 +161,11 @@ class Tally:
     faults: dict[tuple[str, int, int], tuple[int, Fault]] = Factory(dict)
     """For each place in the rules: how many games went wrong there, and the first."""
     details: Counter[tuple[Any, ...]] = Factory(Counter)
-    """What a `Watcher` counted."""
+    """What a watcher counted."""
+    figures: defaultdict[Hashable, Spread] = Factory(lambda: defaultdict(Spread))
+    """Those of `drama`, and what swapping a piece did."""
+    work: int = 0
+    """The bots' steps. Unlike a clock, they say the same of a game's cost on every machine."""
     gaps: defaultdict[tuple[str, str], Spread] = Factory(lambda: defaultdict(Spread))
     """For each of the `measures`: this arm's number less the baseline's, game by game."""
 
@@ -185,7 +200,7 @@ class Tally:
             offer("longest", -int(turns.max()), turns.argmax())
         self.moves.add(moves)
         if game.rules.score:
-            self._add_scores(scores.astype(np.int64), winners)
+            self._add_scores(scores.astype(np.int64), winners, ties, is_won_on_points(game))
         if scored := scored_endings(game):
             self.shared.add(scores[np.isin(endings, scored), 0].astype(np.int64))
         for side, seats in _seats_by_side(sides).items():
@@ -194,6 +209,9 @@ class Tally:
             for seat in range(game.players):
                 self.dealt[side, seat] += int(np.count_nonzero(seats >> seat & 1))
 
+    def note(self, figure: Hashable, number: SupportsInt) -> None:
+        self.figures[figure].add_one(int(number))
+
     def _add_cut_off(self, game: Game, results: Results) -> None:
         """An unfinished game is counted, but its length and scores say only where the limit is."""
         unfinished = len(game.endings) - 1
@@ -201,7 +219,9 @@ class Tally:
             self.endings[unfinished] += len(found)
             self._add_example(unfinished, (0, results.seeds[found[0]]))
 
-    def _add_scores(self, scores: Numbers, winners: Numbers) -> None:
+    def _add_scores(
+        self, scores: Numbers, winners: Numbers, ties: Numbers, is_contest: bool
+    ) -> None:
         seats = range(scores.shape[1])
         best, margins = np.zeros(len(scores), np.int64), np.full(len(scores), 1 << 40)
         for seat in reversed(seats):
@@ -210,7 +230,12 @@ class Tally:
         for seat in seats:
             behind = np.minimum(margins, abs(best - scores[:, seat]))
             margins = np.where(winners >> seat & 1, margins, behind)
-        self.margins.add(margins[(winners != 0) & (margins != 1 << 40)])
+        has_margin = (winners != 0) & (margins != 1 << 40)
+        self.margins.add(margins[has_margin])
+        if is_contest:
+            # A tie, or a win that everyone shares, is as close as can be.
+            is_close = ~has_margin | (_CLOSE_PARTS * margins <= abs(best))
+            self.figures["close"].add(is_close[(winners != 0) | (ties != 0)].astype(np.int64))
 
     def _add_example(self, what: int | str, example: tuple[int, int]) -> None:
         self.examples[what] = min(example, self.examples.get(what, example))
@@ -225,6 +250,7 @@ class Tally:
         self.ties += other.ties
         self.thought += other.thought
         self.lost += other.lost
+        self.work += other.work
         self.dealt.update(other.dealt)
         self.shared.merge(other.shared)
         self.shared_before.merge(other.shared_before)
@@ -238,6 +264,8 @@ class Tally:
             self.scores[seat].merge(scores)
         for measure, gaps in other.gaps.items():
             self.gaps[measure].merge(gaps)
+        for figure, spread in other.figures.items():
+            self.figures[figure].merge(spread)
         for what, example in other.examples.items():
             self._add_example(what, example)
         for count, fault in other.faults.values():

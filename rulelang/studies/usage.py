@@ -9,7 +9,11 @@ from typing import Any
 from rulelang.model.terms import Point
 from rulelang.model.types import Design
 from rulelang.play.game import Game
+from rulelang.runtime.tabletop import NOTHING
+from rulelang.studies import things
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT, share_interval, threshold
+from rulelang.studies.naming import switched_off
+from rulelang.studies.strength import strengths
 from rulelang.studies.tally import Tally
 
 _BRANCHES = ("if", "else", "else if")
@@ -17,8 +21,8 @@ _BRANCHES = ("if", "else", "else if")
 
 def usage(traced: Game, tally: Tally) -> dict[str, Any]:
     actions = Counter[str]()
-    for offer in traced.program.offers:
-        if offer.offer and offer.number in _actions(traced):
+    for offer, thing in zip(traced.program.offers, things.things_of_offers(traced), strict=True):
+        if thing != NOTHING:
             actions[offer.name] += tally.details["taken", offer.number]
     idle = _idle_points(traced, tally)
     return {
@@ -35,13 +39,10 @@ def usage(traced: Game, tally: Tally) -> dict[str, Any]:
             ],
             "pieces": [design.name for design in _unused_designs(traced, tally)],
         },
+        "switched_off": switched_off(traced),
         "pieces": _going_with_winning(traced, tally),
+        "strengths": strengths(traced, tally),
     }
-
-
-def _actions(game: Game) -> set[int]:
-    asked = (info for info in game.program.questions if not info.question.is_choice)
-    return {offer.number for info in asked for offer in info.offers}
 
 
 def _idle_points(traced: Game, tally: Tally) -> list[Point]:
@@ -63,18 +64,11 @@ def _in_scenario(point: Point) -> bool:
     return next((line for line in above if line[:1].isalpha()), "").startswith("scenario ")
 
 
-def _designs(game: Game) -> list[Design]:
-    return [d for d in game.rules.components.designs() if d.pieces and not d.kind.faces]
-
-
 def _unused_designs(game: Game, tally: Tally) -> list[Design]:
-    def counted(what: str, design: Design) -> bool:
-        return tally.details[what, design.pieces[0]] > 0
-
-    designs = _designs(game)
-    played = {design.kind for design in designs if counted("used", design)}
+    designs, counts = things.numbered_designs(game).items(), tally.details
+    played = {design.kind for number, design in designs if counts["used", number]}
     # Where no piece of a kind is ever played, as with a poker hand, holding one is its use.
-    return [d for d in designs if not counted("used" if d.kind in played else "seen", d)]
+    return [d for n, d in designs if not counts["used" if d.kind in played else "seen", n]]
 
 
 def _going_with_winning(game: Game, tally: Tally) -> list[dict[str, Any]]:
@@ -84,10 +78,10 @@ def _going_with_winning(game: Game, tally: Tally) -> list[dict[str, Any]]:
         return []
     sound = max(1, tally.turns.count)
     usual = [tally.wins(seat + 1) / sound for seat in range(game.players)]
-    designs = [design for design in _designs(game) if len(design.kind.designs) > 1]
+    designs = [pair for pair in things.numbered_designs(game).items() if pair[1].kind.designs[1:]]
     found = []
-    for design in designs:
-        cells = [design.pieces[0] * game.players + seat for seat in range(game.players)]
+    for number, design in designs:
+        cells = [number * game.players + seat for seat in range(game.players)]
         counts = [tally.details["had", cell] for cell in cells]
         had, won = sum(counts), sum(tally.details["won_with", cell] for cell in cells)
         expected = sum(n * share for n, share in zip(counts, usual, strict=True))

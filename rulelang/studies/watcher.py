@@ -1,13 +1,15 @@
-"""Step through games one decision at a time, and count what gets used.
+"""Step through games one decision at a time, and note what gets used and who leads.
 
-The functions that take `t` are primitives, which either engine can run.
+The functions that take `t` are primitives, which either engine can run. A *thing* is a design or an
+action, by its number in `things`.
 """
 
 from __future__ import annotations
 
 import functools
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from rulelang.play.engines import machine_for
 from rulelang.play.game import Game
@@ -17,43 +19,102 @@ from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives.choices import NO_ARGUMENT, PIECE, PIECES
 from rulelang.runtime.program import Extension
 from rulelang.runtime.tabletop import NOTHING, Cells, Tabletop
+from rulelang.studies import things
 
+ONE_PICK = 720_720
+"""`due` counts in these parts of a pick, which up to sixteen things can share evenly."""
 _FIRST, _BEFORE_LISTING = range(2)
+_ALL_MOVES = 1 << 40
 
 
 class _Counters(Tabletop):
     # Fixed
-    row_of: Cells
-    """For each piece, the first of its copies."""
-    holders: Cells
-    """For each zone, the seats whose own it is."""
+    thing_count: int
+    is_one_side: int
+    lead_by: int
+    """1 for the score, 2 for the hint, and 0 if nobody can be said to lead."""
+    lead_sign: int
+    holders: Sequence[int]
+    opponents: Sequence[int]
+    thing_of_offer: Sequence[int]
+    peers: Sequence[int]
+    # In this decision
+    on_offer: Cells
+    chosen: Cells
+    peers_on_offer: Cells
+    peers_chosen: Cells
     # In this game
     last_zone: Cells
     last_choice: Cells
     choices: Cells
-    had_by: Cells
+    was_offered: Cells
+    named: Cells
+    """By thing and seat, as are the next two."""
+    gained: Cells
+    held: Cells
+    leader: Cells
+    is_level: Cells
+    lead_changes: Cells
+    led_since: Cells
+    looks: Cells
     # In all games
     choice_turns: Cells
     taken: Cells
     seen: Cells
     used: Cells
-    had: Cells
-    won_with: Cells
+    offered: Cells
+    """How often a thing could be picked in place of another of its kind."""
+    offered_in: Cells
+    """In how many games."""
+    picked: Cells
+    due: Cells
+    """The picks that it would have had by lot."""
+
+
+class Notes(NamedTuple):
+    """Of one game that came to an ending of its own."""
+
+    seed: int
+    contacts: bytes
+    """`named`, `gained` and `held`, one after the other."""
+    leader: int
+    """The last seat that was alone in the lead, or NOTHING."""
+    is_level: int
+    lead_changes: int
+    led_since: int
+    looks: int
+    """How often the lead was looked at."""
 
 
 def begin(t: _Counters, seed: int) -> int:
     begin_game(t, seed)
     status = t.run(PLAY)
-    t.last_choice[0] = t.choices[0] = 0
+    t.last_choice[0] = t.choices[0] = t.lead_changes[0] = t.led_since[0] = t.looks[0] = 0
+    t.leader[0], t.is_level[0] = NOTHING, 1
+    for thing in range(t.thing_count):
+        t.was_offered[thing] = 0
+    for cell in range(t.thing_count * t.seats):
+        t.named[cell] = t.gained[cell] = t.held[cell] = 0
     for piece in range(t.piece_count):
-        t.last_zone[piece], t.had_by[piece] = t.zone_of[piece], 0
+        t.last_zone[piece] = t.zone_of[piece]
+        _note_arrival(t, piece, t.supply)
         if _in_sight(t, t.zone_of[piece]):
-            t.seen[t.row_of[piece]] = 1
+            t.seen[t.design_number[piece]] = 1
     return status
 
 
 def _in_sight(t: _Counters, zone: int) -> int:
     return zone != t.supply and zone != t.supply + 1 and t.seen_by[zone] != 0
+
+
+def _note_arrival(t: _Counters, piece: int, source: int) -> None:
+    """Where all are on one side, whatever moves into sight is theirs."""
+    zone = t.zone_of[piece]
+    seats = t.holders[zone] & (t.everyone ^ t.holders[source])
+    if t.is_one_side and not t.holders[zone]:
+        seats = _in_sight(t, zone)
+    for seat in range(t.seats):
+        t.gained[t.design_number[piece] * t.seats + seat] += seats >> seat & 1
 
 
 def play_at_random(t: _Counters, moves: int) -> int:
@@ -66,101 +127,196 @@ def play_at_random(t: _Counters, moves: int) -> int:
     return status
 
 
-def play_answer(t: _Counters) -> int:
+def play_answer(t: _Counters, is_meant: int) -> int:
     """Every move is listed, as the bot did, or a rule that only forbids would seem never used."""
-    _note_choice(t, 1 << 40)
+    if _note_choice(t, _ALL_MOVES) and is_meant:
+        _note_picks(t)
     return _play(t)
 
 
-def _note_choice(t: _Counters, wanted: int) -> None:
+def _note_choice(t: _Counters, wanted: int) -> int:
     t.save(_BEFORE_LISTING)
     t.wanted[0] = wanted
     # A move that nobody makes may be at fault, and looking at it must not change the game.
-    if t.run(LIST) != FAULT and t.move_count[0] > 1 and t.turns[0] != t.last_choice[0]:
+    is_choice = t.run(LIST) != FAULT and t.move_count[0] > 1
+    if is_choice and t.turns[0] != t.last_choice[0]:
         t.last_choice[0] = t.turns[0]
         t.choices[0] += 1
     t.restore(_BEFORE_LISTING)
+    return is_choice
 
 
-def _play(t: _Counters) -> int:
-    offer = t.answer[0]
-    t.taken[offer] += 1
+def _note_picks(t: _Counters) -> None:
+    """Among the actions, and among the pieces that the chosen action could have named."""
+    for thing in range(t.thing_count):
+        t.on_offer[thing] = t.chosen[thing] = t.peers_on_offer[thing] = t.peers_chosen[thing] = 0
+    for index in range(t.move_count[0]):
+        offer = t.moves[index * t.stride]
+        if t.thing_of_offer[offer] != NOTHING:
+            t.on_offer[t.thing_of_offer[offer]] = 1
+        for word in range(1, t.stride if offer == t.answer[0] else 0):
+            piece = _piece_at(t, offer, word, index)
+            if piece != NOTHING and _is_known(t, piece):
+                t.on_offer[t.design_number[piece]] = 1
+    if t.thing_of_offer[t.answer[0]] != NOTHING:
+        t.chosen[t.thing_of_offer[t.answer[0]]] = 1
+    for word in range(1, t.stride):
+        piece = _piece_at(t, t.answer[0], word, NOTHING)
+        if piece != NOTHING and _is_known(t, piece):
+            t.chosen[t.design_number[piece]] = 1
+    for thing in range(t.thing_count):
+        t.peers_on_offer[t.peers[thing]] += t.on_offer[thing]
+        t.peers_chosen[t.peers[thing]] += t.chosen[thing]
+    for thing in range(t.thing_count):
+        offered, chosen = t.peers_on_offer[t.peers[thing]], t.peers_chosen[t.peers[thing]]
+        if t.on_offer[thing] and chosen and chosen < offered:
+            t.offered[thing] += 1
+            t.offered_in[thing] += not t.was_offered[thing]
+            t.was_offered[thing] = 1
+            t.picked[thing] += t.chosen[thing]
+            t.due[thing] += ONE_PICK * chosen // offered
+
+
+def _is_known(t: _Counters, piece: int) -> int:
+    return not t.secrets or t.known[piece] >> t.asked[0] & 1
+
+
+def _word(t: Tabletop, word: int, index: int) -> int:
+    return t.answer[word] if index == NOTHING else t.moves[index * t.stride + word]
+
+
+def _piece_at(t: Tabletop, offer: int, word: int, index: int) -> int:
+    """The piece in that word of a listed move, or with NOTHING of the answer; if it holds one."""
     for argument in range(offer * t.most_arguments, (offer + 1) * t.most_arguments):
         form, at = t.argument_forms[argument], t.argument_offsets[argument]
         if form == NO_ARGUMENT:
             break
-        if form == PIECE:
-            _note_named(t, t.answer[at])
-        if form == PIECES:
-            for word in range(at + 1, at + 1 + t.answer[at]):
-                _note_named(t, t.answer[word])
+        is_among = form == PIECES and at < word and word <= at + _word(t, at, index)
+        if is_among or (form == PIECE and at == word):
+            return _word(t, word, index)
+    return NOTHING
+
+
+def named_pieces(t: Tabletop) -> dict[int, int]:
+    """The pieces in the answer, by their words."""
+    found = {word: _piece_at(t, t.answer[0], word, NOTHING) for word in range(1, t.stride)}
+    return {word: piece for word, piece in found.items() if piece != NOTHING}
+
+
+def _play(t: _Counters) -> int:
+    offer, seat, turn = t.answer[0], t.asked[0], t.turns[0]
+    t.taken[offer] += 1
+    if t.thing_of_offer[offer] != NOTHING:
+        t.named[t.thing_of_offer[offer] * t.seats + seat] += 1
+    for word in range(1, t.stride):
+        piece = _piece_at(t, offer, word, NOTHING)
+        if piece != NOTHING:
+            t.used[t.design_number[piece]] = 1
+            t.named[t.design_number[piece] * t.seats + seat] += 1
     status = t.run(PLAY)
     for piece in range(t.piece_count):
         zone = t.zone_of[piece]
         if zone != t.last_zone[piece]:
+            _note_arrival(t, piece, t.last_zone[piece])
             t.last_zone[piece] = zone
-            t.seen[t.row_of[piece]] = 1
+            t.seen[t.design_number[piece]] = 1
             # Being drawn into a hand is not yet being used.
-            if not t.holders[zone] or t.seen_by[zone] != t.holders[zone]:
-                t.used[t.row_of[piece]] = 1
+            if not t.holders[zone] or t.seen_by[zone] != t.holders[zone] or zone < t.square_count:
+                t.used[t.design_number[piece]] = 1
+    if t.lead_by and status == WAITING and t.turns[0] != turn:
+        _note_lead(t, turn)
     return status
 
 
-def _note_named(t: _Counters, piece: int) -> None:
-    if piece != NOTHING:
-        t.used[t.row_of[piece]] = 1
-        t.had_by[t.row_of[piece]] |= 1 << t.asked[0]
+def _note_lead(t: _Counters, turn: int) -> None:
+    """A score that cannot be worked out yet must not change the game."""
+    t.save(_BEFORE_LISTING)
+    status = t.measure_scores() if t.lead_by == 1 else t.measure_hints()
+    t.restore(_BEFORE_LISTING)
+    if status == FAULT:
+        return
+    best, is_level = 0, 0
+    for seat in range(t.seats):
+        if t.lead_sign * t.measures[seat] > t.lead_sign * t.measures[best]:
+            best = seat
+    for seat in range(t.seats):
+        is_level |= t.opponents[best] >> seat & 1 and t.measures[seat] == t.measures[best]
+    is_new = t.leader[0] == NOTHING or t.opponents[best] >> t.leader[0] & 1
+    if not is_level and (is_new or t.is_level[0]):
+        t.lead_changes[0] += is_new and t.leader[0] != NOTHING
+        t.leader[0], t.led_since[0] = best, turn
+    t.is_level[0] = is_level
+    t.looks[0] += 1
 
 
 def note_end(t: _Counters) -> None:
     """Only for a game that came to one of its own endings."""
     t.choice_turns[0] += t.choices[0]
     for piece in range(t.piece_count):
-        t.had_by[t.row_of[piece]] |= t.holders[t.zone_of[piece]]
-    for piece in range(t.piece_count):
         for seat in range(t.seats):
-            if t.had_by[piece] >> seat & 1:
-                t.had[piece * t.seats + seat] += 1
-                t.won_with[piece * t.seats + seat] += t.winners[0] >> seat & 1
+            is_held = t.holders[t.zone_of[piece]] >> seat & 1
+            t.held[t.design_number[piece] * t.seats + seat] += is_held
+
+
+_BY_THING = (
+    *("on_offer", "chosen", "peers_on_offer", "peers_chosen", "was_offered"),
+    *("seen", "used", "offered", "offered_in", "picked", "due"),
+)
+_CONTACTS = ("named", "gained", "held")
+_TOTALS = ("choice_turns", "taken", *_BY_THING[5:], "visits")
+
+
+class _Shape(NamedTuple):
+    holders: tuple[int, ...]
+    opponents: tuple[int, ...]
+    thing_of_offer: tuple[int, ...]
+    peers: tuple[int, ...]
 
 
 @functools.lru_cache(256)
-def _extension(
-    rows: tuple[int, ...], holders: tuple[int, ...], seats: int, offers: int
-) -> Extension:
-    sizes = {"last_choice": 1, "choices": 1, "choice_turns": 1, "taken": offers}
-    sizes |= dict.fromkeys(("last_zone", "had_by", "seen", "used"), len(rows))
-    sizes |= dict.fromkeys(("had", "won_with"), len(rows) * seats)
+def _extension(shape: _Shape, pieces: int, lead_by: int, lead_sign: int) -> Extension:
+    count, seats = len(shape.peers), len(shape.opponents)
+    sizes = {name: 1 for name, kind in _Counters.__annotations__.items() if kind == "Cells"}
+    sizes |= {"taken": len(shape.thing_of_offer), "last_zone": pieces}
+    sizes |= dict.fromkeys(_BY_THING, count) | dict.fromkeys(_CONTACTS, count * seats)
     columns = [Column(name, "scratch", "q", size) for name, size in sizes.items()]
-    columns += [
-        Column(name, "fixed", "i", len(values), values, True)
-        for name, values in (("row_of", rows), ("holders", holders))
-    ]
-    return Extension((begin, play_at_random, play_answer, note_end), tuple(columns), slots=2)
+    columns += [Column(name, "fixed", "i", len(v), v) for name, v in shape._asdict().items()]
+    constants = {"thing_count": count, "is_one_side": int(not any(shape.opponents))}
+    constants |= {"lead_by": lead_by, "lead_sign": lead_sign}
+    return Extension((begin, play_at_random, play_answer, note_end), tuple(columns), constants, 2)
 
 
 def watcher_for(traced: Game, engine: str | None) -> Machine:
     """A machine on which to `begin` a game."""
-    components = traced.rules.components
-    holders = [0] * components.zone_count
-    for family in components.families:
-        for zone, holder in zip(family.zones, family.holders, strict=True):
-            if family.per in ("player", "team"):
-                holders[zone] = (
-                    components.team_mask(holder) if family.per == "team" else 1 << holder
-                )
-    rows = tuple(design.pieces[0] for design in components.pieces)
-    extension = _extension(rows, tuple(holders), traced.players, len(traced.program.offers))
+    rules = traced.rules
+    shape = _Shape(
+        tuple(things.holders_of_zones(traced)),
+        tuple(things.rivals_of_seats(traced)),
+        tuple(things.things_of_offers(traced)),
+        tuple(things.peers_of_things(traced)),
+    )
+    measure = rules.score or rules.hint
+    has_leads = measure and any(shape.opponents) and not rules.side
+    lead_by = 0 if not has_leads else 1 if rules.score else 2
+    sign = -1 if measure and measure.lowest_wins else 1
+    extension = _extension(shape, len(rules.components.pieces), lead_by, sign)
     machine = machine_for(traced, extension, engine)
     machine.load(machine.first_state)
     machine.table.save(_FIRST)
     return machine
 
 
+def take_notes(watcher: Machine, seed: int) -> Notes:
+    watcher.call(note_end)
+    t = watcher.table
+    contacts = b"".join(getattr(t, name).tobytes() for name in _CONTACTS)
+    return Notes(seed, contacts, *(getattr(t, name)[0] for name in Notes._fields[2:]))
+
+
 def take_counts(watcher: Machine) -> Counter[tuple[Any, ...]]:
     """By column and position, since they were last taken. `seen` and `used` say only whether."""
     counts = Counter[tuple[Any, ...]]()
-    for name in ("choice_turns", "taken", "seen", "used", "had", "won_with", "visits"):
+    for name in _TOTALS:
         cells = getattr(watcher.table, name)
         for position, count in enumerate(cells.tolist()):
             if count:

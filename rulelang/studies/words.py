@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from rulelang.link.files import bundled_games
 from rulelang.shell import command_line, setting
+from rulelang.studies import drama
 from rulelang.studies.plan import Arm
 from rulelang.studies.summary import Data
 from rulelang.studies.tally import SHARES
@@ -18,6 +19,11 @@ def percent(share: float) -> str:
     if not 0.0005 <= share < 0.9995:
         return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{share:.1%}"
+
+
+def roughly(share: float) -> str:
+    """For a sentence, or a figure from few games."""
+    return f"{share:.0%}" if 0.005 < share < 0.995 else percent(share)
 
 
 def between(interval: Sequence[float]) -> str:
@@ -84,11 +90,32 @@ def side_name(side: Data) -> str:
     return str(side["name"])
 
 
-def measure_name(measure: str, name: str) -> str:
+def ending(name: str, *studies: Data) -> str:
+    return next(
+        (str(s["words"]["endings"][name]) for s in studies if name in s["words"]["endings"]), name
+    )
+
+
+def unit_of(difference: Data, study: Data) -> str:
+    """A measure whose figures are written as this difference's are."""
+    measure = str(difference["measure"])
+    if measure == "choices" and study["for_score"]:
+        return "shared_score"
+    return "wins" if measure in (*drama.SHARES, "decided", "choices") else measure
+
+
+def measure_name(difference: Data, *studies: Data) -> str:
+    name, score = difference["name"], studies[-1]["words"]["score"]
     return {
         "wins": f"{name} wins" if name else "wins",
         "side": f"{name} wins",
         "shared_score": "score",
-        "ending": f"ending {name}",
-        "score": f"{name} score" if name else "score",
-    }.get(measure, measure)
+        "ending": f"ends: {ending(name, *studies)}",
+        "score": f"{name} {score}" if name else score,
+        "close": "close finishes",
+        "lead_changes": "changes of lead",
+        "decided": "winner ahead from",
+        "open_at_halfway": "open at halfway",
+        "open_near_the_end": "open near the end",
+        "choices": "gain from choosing",
+    }.get(difference["measure"], str(difference["measure"]))

@@ -10,7 +10,17 @@ from rich import progress
 from rich.text import Text
 
 from rulelang.play.words import capital
-from rulelang.studies.outline import Bar, Bars, Block, Grid, Histogram, Outline, Verbatim
+from rulelang.studies.blocks import (
+    Bar,
+    Bars,
+    Block,
+    Grid,
+    Histogram,
+    Items,
+    Outline,
+    Ranking,
+    Verbatim,
+)
 from rulelang.studies.words import percent
 from rulelang.terminal.screen import Screen
 
@@ -23,6 +33,7 @@ _TONES = {
 }
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _BAR_WIDTHS = (8, 30)
+_LONGEST_RANKING, _ENDS = 24, 4
 _REDRAW_SECONDS = 0.1
 _LINE_SECONDS = 15
 
@@ -67,7 +78,7 @@ def progress_bar(screen: Screen) -> Iterator[Callable[[str, int, int], None]]:
 def draw(screen: Screen, outline: Outline) -> None:
     lines = screen.prose(screen.text(outline.title, "bold"))
     lines += screen.prose(screen.text(outline.subtitle))
-    for section in outline.sections:
+    for section in (*outline.opening, *outline.sections):
         lines += [Text(), *screen.prose(screen.text(section.title, "bold"))]
         for block in section.blocks:
             lines += _block(screen, block)
@@ -88,9 +99,40 @@ def _block(screen: Screen, block: Block) -> list[Text]:
         return [screen.text(f"  {line}", "cyan") for line in block.text.split("\n")]
     if isinstance(block, Grid):
         return _table(screen, block)
+    if isinstance(block, Items):
+        return [line for depth, text in block.lines for line in _item(screen, depth, text)]
+    if isinstance(block, Ranking):
+        return _ranking(screen, block)
     if isinstance(block, Histogram):
         return _bars(screen, _as_bars(block), (capital(block.unit), "Games"))
     return _bars(screen, block)
+
+
+def _item(screen: Screen, depth: int, text: str) -> list[Text]:
+    first, *more = screen.prose(screen.text(text), 4 + 2 * depth)
+    return [Text.assemble("  " * (depth + 1) + "-", first[2 * depth + 3 :]), *more]
+
+
+def _ranking(screen: Screen, ranking: Ranking) -> list[Text]:
+    """The table, with the bars beside its first figure. Of a long one, the ends and the outliers."""
+    table, count = ranking.table, len(ranking.table.rows)
+    ends = [*range(_ENDS), *range(count - _ENDS, count), *table.strong]
+    kept = sorted(set(ends)) if count > _LONGEST_RANKING else range(count)
+    rows = [[screen.text(cell, "dim") for cell in table.heading]]
+    rows += [[screen.text(c, "bold" * (n in table.strong)) for c in table.rows[n]] for n in kept]
+    spare = screen.width - 2 - _aligned(rows, table.figures)[0].cell_len
+    width, full = min(spare, _BAR_WIDTHS[1]), max(bar.value for bar in ranking.chart.bars)
+    drawn = [_bar(screen, ranking.chart.bars[n], full, max(1, width)) for n in kept]
+    for row, bar in zip(rows, [Text(), *drawn], strict=True):
+        row.insert(2, bar)
+    rest = f"Only the top and the bottom of {count} are shown. --report has them all."
+    return _aligned(rows, range(0)) + screen.prose(screen.text(rest), 2) * (len(kept) < count)
+
+
+def _bar(screen: Screen, bar: Bar, full: float, width: int) -> Text:
+    whole, part = divmod(round(8 * width * bar.value / (full or 1)), 8)
+    drawn = screen.either("█" * whole + _EIGHTHS[part].strip(), "#" * (whole + (part > 3)))
+    return Text.assemble((drawn.ljust(width), "bright_black" if bar.muted else "blue"))
 
 
 def _as_bars(histogram: Histogram) -> Bars:
@@ -127,9 +169,7 @@ def _bars(screen: Screen, block: Bars, heading: Sequence[str] = ()) -> list[Text
     # A lone rate is drawn out of 100%, since there is nothing else to set it against.
     full = max(bar.value for bar in block.bars) if block.bars[1:] or not block.shares else 1
     for row, bar in zip(rows, block.bars, strict=True):
-        whole, part = divmod(round(8 * width * bar.value / (full or 1)), 8)
-        drawn = screen.either("█" * whole + _EIGHTHS[part].strip(), "#" * (whole + (part > 3)))
-        row.insert(2, Text.assemble((drawn.ljust(width), "bright_black" if bar.muted else "blue")))
+        row.insert(2, _bar(screen, bar, full, width))
     if heading:
         rows.insert(0, [screen.text(cell, "dim") for cell in (*heading, "", "")])
     return _aligned(rows, range(1, 2))

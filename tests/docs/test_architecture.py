@@ -21,8 +21,8 @@ STAGES = [
     {"check"},
     {"play"},
     {"bots"},
-    {"session"},
-    {"studies", "tools", "rulebook"},
+    {"session", "rulebook"},
+    {"studies", "tools"},
     {"terminal", "browser"},
     {"cli"},
 ]
