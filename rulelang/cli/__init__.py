@@ -27,6 +27,7 @@ _COMMANDS = {
     "perft": "Count move sequences.",
     "simulate": "Let bots play many games, and report on them.",
     "compare": "Run the same study on several games, and say what differs.",
+    "tune": "Find the setting that comes nearest to a target.",
 }
 
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from rulelang.cli import common
-from rulelang.link.files import SUFFIX, path_of
+from rulelang.cli import common, new_files
 from rulelang.problems import printable
 from rulelang.shell import command_line, setting
 
@@ -94,29 +92,14 @@ def command(file: str, base: str | None) -> None:
     With --from, start it as a variant of GAME, which is a bundled game or a file of your own.
     `.rules` is added to FILE if it is missing. A file that exists is never overwritten.
     """
-    if not os.path.basename(file).removesuffix(SUFFIX).strip("."):
-        raise click.BadParameter("give the new file a name, such as my_game.", param_hint="FILE")
-    path = Path(file if file.endswith(SUFFIX) else file + SUFFIX)
-    if os.path.lexists(path):
-        raise click.UsageError(printable(f"{path} already exists. Choose another name."))
+    path = new_files.free_path(file, "FILE")
     if base is None:
-        text = _GAME.format(title=_title(path))
+        new_files.write(path, _GAME.format(title=new_files.title(path)))
     else:
-        text = _variant(path, common.load_game(base, None, {}))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8", newline="\n") as new:
-            new.write(text)
-    except OSError as error:
-        raise click.UsageError(printable(f"{path} cannot be made: {error.strerror}.")) from None
+        new_files.write(path, _variant(path, common.load_game(base, None, {})))
     click.echo(f"Made {printable(str(path))}. Open it in any text editor, then try:")
     for verb in ("check", "run"):
         click.echo(f"  {printable(command_line(verb, str(path)))}")
-
-
-def _title(path: Path) -> str:
-    words = "".join(c if c.isalnum() or c == "'" else " " for c in path.stem).split()
-    return " ".join(word[0].upper() + word[1:] for word in words) or "My Game"
 
 
 def _variant(path: Path, game: Game) -> str:
@@ -126,26 +109,12 @@ def _variant(path: Path, game: Game) -> str:
         rule = f"another_{rule}"
     has_setup = "setup" in game.rules.phases
     return _VARIANT.format(
-        title=_title(path),
-        base=_reference(path, game.recipe.name),
+        title=new_files.title(path),
+        base=new_files.reference(path, game.recipe.name, "--from"),
         options=options,
         rule=rule,
         phase="setup" if has_setup else "turn",
     )
-
-
-def _reference(path: Path, base: str) -> str:
-    """How the new file names its base."""
-    if base.startswith("games:"):
-        return path_of(base).stem
-    try:
-        reference = os.path.relpath(base, path.parent)
-    except ValueError:  # On Windows, the two may be on different drives.
-        reference = os.path.abspath(base)
-    if '"' in reference or not reference.isprintable() or not reference.endswith(SUFFIX):
-        message = f"rename it first, so that it ends in {SUFFIX} and has no quote marks."
-        raise click.BadParameter(message, param_hint="--from")
-    return reference.replace(os.sep, "/")
 
 
 def _set_line(option: Option) -> str:

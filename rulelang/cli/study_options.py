@@ -1,4 +1,4 @@
-"""What `simulate` and `compare` share: their options, the files they write, and Ctrl-C."""
+"""What `simulate`, `compare` and `tune` share: their options, the files they write, and Ctrl-C."""
 
 from __future__ import annotations
 
@@ -21,36 +21,30 @@ from rulelang.problems import printable
 
 if TYPE_CHECKING:
     from rulelang.play.records import Record
-    from rulelang.studies import Arm, Study
+    from rulelang.studies import Arm
+    from rulelang.studies.blocks import Outline
     from rulelang.studies.executors import Crew
+    from rulelang.studies.scheduler import Errand
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _INTERRUPTED = 130
+_USUAL_GAMES = 1000
 _ONE_PRESS_SECONDS = 1
 """A second Ctrl-C gives up the report, but a launcher may pass one press on twice."""
 # A game's seed then has at most the 15 digits that a spreadsheet keeps.
 _SEEDS = 100_000
 _FILE = click.Path(dir_okay=False, writable=True, readable=False)
-_OPTIONS = [
-    click.option(
-        "--games",
-        type=click.IntRange(1, 10**15),
-        default=1000,
-        metavar="N",
-        help="How many games to play; 1000 by default.",
-    ),
+_SHARED = [
     click.option(
         "--seats",
         metavar="BOTS",
-        help="random, uniform, greedy (the default), search or search:ITERATIONS."
-        " One name fills every seat; or give one for each, with commas.",
+        help="random, uniform, learner:1 to learner:9, greedy (the default), search or"
+        " search:ITERATIONS. One name fills every seat; or give one for each, with commas.",
     ),
     common.players_option,
     common.set_option,
-    click.option("--seed", type=int, metavar="N", help="One seed always gives one study."),
-    click.option("--skill", is_flag=True, help="Also set `search` against weaker bots."),
+    click.option("--seed", type=int, metavar="N", help="One seed always gives one result."),
     click.option("--report", type=_FILE, metavar="FILE.html", help="Write a page with charts."),
-    click.option("--csv", type=_FILE, metavar="FILE.csv", help="Write a row for each game."),
     common.json_option,
     common.ascii_option,
     click.option(
@@ -62,30 +56,65 @@ _OPTIONS = [
     click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
     common.engine_option,
 ]
+_OF_STUDIES = [
+    click.option(
+        "--games",
+        type=click.IntRange(1, 10**15),
+        metavar="N",
+        help=f"How many games to play; {_USUAL_GAMES} by default.",
+    ),
+    click.option(
+        "--time",
+        "seconds",
+        type=click.IntRange(1, 10**7),
+        metavar="SECONDS",
+        help="Play as many games as fit in about this time.",
+    ),
+    click.option("--skill", is_flag=True, help="Also set `search` against weaker bots."),
+    click.option("--csv", type=_FILE, metavar="FILE.csv", help="Write a row for each game."),
+]
+
+
+def shared_options(command: _Command) -> _Command:
+    for option in reversed(_SHARED):
+        command = option(command)
+    return command
 
 
 def study_options(command: _Command) -> _Command:
-    for option in reversed(_OPTIONS):
+    command = shared_options(command)
+    for option in reversed(_OF_STUDIES):
         command = option(command)
     return command
 
 
 class Wishes(NamedTuple):
-    """The values of `study_options`."""
+    """The values of `shared_options`, and then those of `study_options`."""
 
-    games: int
     seats: str | None
     players: int | None
     options: dict[str, str]
     seed: int | None
-    skill: bool
     report: str | None
-    csv: str | None
     as_json: bool
     ascii_only: bool
     jobs: int | None
     cluster: str | None
     engine: str | None
+    games: int | None = None
+    seconds: int | None = None
+    skill: bool = False
+    csv: str | None = None
+
+    def bots(self) -> str:
+        from rulelang.studies.plan import DEFAULT_SEATS
+
+        return DEFAULT_SEATS if self.seats is None else self.seats
+
+    def chosen_seed(self) -> int:
+        from rulelang.play.game import new_seed
+
+        return new_seed() % _SEEDS if self.seed is None else self.seed
 
 
 class Subjects(NamedTuple):
@@ -96,43 +125,72 @@ class Subjects(NamedTuple):
 
 def conduct(wishes: Wishes, load: Callable[[str], Subjects]) -> None:
     """`load` is given the seats."""
-    from rulelang.play.game import new_seed
-    from rulelang.studies import Study, StudyError
-    from rulelang.studies.plan import DEFAULT_SEATS
-    from rulelang.terminal.screen import Screen
-    from rulelang.terminal.study import progress_bar
+    start = time.perf_counter()
+    from rulelang.studies import Study
+    from rulelang.studies.outline import outline
+    from rulelang.studies.plan import SEEDS_APART
+
+    with checking(wishes):
+        arms, baseline, sweep = load(wishes.bots())
+    reading = time.perf_counter() - start
+    games = wishes.games or (SEEDS_APART if wishes.seconds else _USUAL_GAMES)
+    seed = wishes.chosen_seed()
+    study = Study(arms, games, seed, wishes.engine, baseline, not sweep, wishes.skill)
+    study.keep_record = _keep_record
+    study.seconds = wishes.seconds and wishes.seconds - reading
+    advice = "Ctrl-C stops it and reports on the games so far; --time 60 takes a minute."
+    with until_reported(study):
+        with at_work(wishes, study, advice) as stack:
+            if wishes.csv:
+                study.write_rows = stack.enter_context(_csv_file(wishes.csv))
+            data = study.run() | ({"sweep": sweep} if sweep else {})
+        data["load_seconds"] += reading
+        faults = [fault for each in data.get("studies", [data]) for fault in each["fault_reports"]]
+        present(wishes, outline(arms, data), data)
+        for fault in faults if wishes.as_json else ():
+            click.echo(fault["text"], err=True)
+    if faults:
+        raise SystemExit(1)
+
+
+@contextlib.contextmanager
+def checking(wishes: Wishes) -> Iterator[None]:
+    """Whatever is wrong in here is wrong with the call."""
+    from rulelang.studies import StudyError
 
     _check_wishes(wishes)
-    start = time.perf_counter()
     try:
-        arms, baseline, sweep = load(DEFAULT_SEATS if wishes.seats is None else wishes.seats)
+        yield
     except StudyError as error:
         raise click.UsageError(str(error)) from None
-    reading = time.perf_counter() - start
-    seed = new_seed() % _SEEDS if wishes.seed is None else wishes.seed
-    study = Study(arms, wishes.games, seed, wishes.engine, baseline, not sweep, wishes.skill)
-    study.keep_record = _keep_record
-    with contextlib.ExitStack() as until_reported:
-        try:
-            with contextlib.ExitStack() as stack:
-                study.crew = stack.enter_context(contextlib.closing(_crew(wishes)))
-                if wishes.csv:
-                    study.write_rows = stack.enter_context(_csv_file(wishes.csv))
-                until_reported.enter_context(_stopping_on_ctrl_c(study))
-                study.progress = stack.enter_context(
-                    progress_bar(Screen.open(wishes.ascii_only, True))
-                )
-                data = study.run()
-        except StudyError as error:
-            raise click.ClickException(str(error)) from None
-        data["load_seconds"] += reading
-        _present(wishes, arms, data | ({"sweep": sweep} if sweep else {}))
-    if study.failure:
-        raise click.ClickException(str(study.failure))
-    if study.stopped:
+
+
+@contextlib.contextmanager
+def until_reported(errand: Errand) -> Iterator[None]:
+    with _stopping_on_ctrl_c(errand):
+        yield
+    if errand.failure:
+        raise click.ClickException(str(errand.failure))
+    if errand.stopped:
         raise SystemExit(_INTERRUPTED)
-    if any(each["faults"] for each in data.get("studies", [data])):
-        raise SystemExit(1)
+
+
+@contextlib.contextmanager
+def at_work(wishes: Wishes, errand: Errand, advice: str) -> Iterator[contextlib.ExitStack]:
+    """With a crew and a progress bar. `advice` follows the warning of a long wait."""
+    from rulelang.studies import StudyError
+    from rulelang.terminal.screen import Screen
+    from rulelang.terminal.study import progress_bar, warning_of_a_wait
+
+    screen = Screen.open(wishes.ascii_only, True)
+    try:
+        with contextlib.ExitStack() as stack:
+            errand.crew = stack.enter_context(contextlib.closing(_crew(wishes)))
+            errand.progress = stack.enter_context(progress_bar(screen))
+            errand.warn = warning_of_a_wait(screen, advice)
+            yield stack
+    except StudyError as error:
+        raise click.ClickException(str(error)) from None
 
 
 def _check_wishes(wishes: Wishes) -> None:
@@ -193,7 +251,7 @@ def _csv_file(name: str) -> Iterator[Callable[[str], None]]:
 
 
 @contextlib.contextmanager
-def _stopping_on_ctrl_c(study: Study) -> Iterator[None]:
+def _stopping_on_ctrl_c(errand: Errand) -> Iterator[None]:
     """With a flag, since an exception could come halfway through adding a job's games up."""
     if threading.current_thread() is not threading.main_thread():
         yield
@@ -203,7 +261,7 @@ def _stopping_on_ctrl_c(study: Study) -> Iterator[None]:
 
     def stop(*_: object) -> None:
         presses.append(time.monotonic())
-        study.stopped = True
+        errand.stopped = True
         if presses[-1] - presses[0] > _ONE_PRESS_SECONDS:
             raise KeyboardInterrupt
 
@@ -231,20 +289,15 @@ def _keep_record(record: Record) -> str | None:
     return None
 
 
-def _present(wishes: Wishes, arms: Sequence[Arm], data: dict[str, Any]) -> None:
-    from rulelang.studies.outline import outline
+def present(wishes: Wishes, outlined: Outline, data: dict[str, Any]) -> None:
     from rulelang.terminal.screen import Screen
     from rulelang.terminal.study import draw
 
-    outlined = outline(arms, data)
     if wishes.as_json:
         findings = [finding._asdict() for finding in outlined.findings]
         click.echo(json.dumps(data | {"findings": findings}))
     else:
         draw(Screen.open(wishes.ascii_only), outlined)
-    for study in data.get("studies", [data]):
-        for fault in study["fault_reports"] if wishes.as_json else ():
-            click.echo(fault["text"], err=True)
     if wishes.report:
         from rulelang.cache import write_whole
         from rulelang.studies.report import page

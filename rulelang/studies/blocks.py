@@ -55,6 +55,8 @@ class Ranking(NamedTuple):
 
     chart: Bars
     table: Grid
+    is_whole: bool = False
+    """Whether even a terminal must show every row."""
 
 
 class Items(NamedTuple):

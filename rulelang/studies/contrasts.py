@@ -117,7 +117,7 @@ def _drama_change(study: Data, base: Data, found: Data) -> Finding:
         "lead_changes": f"The lead changes {new} times in the average game, against {old}.",
         "decided": f"The winner leads for good once {new} of the game is played, against {old}.",
         "open_at_halfway": f"Played again from halfway, {new} end otherwise, against {old}.",
-        "open_near_the_end": f"Played again with a tenth to go, {new} end otherwise, against {old}.",
+        "open_near_the_end": f"Replayed with a tenth to go, {new} end otherwise, against {old}.",
     }.get(measure)
     if not detail:
         now, was = (

@@ -116,21 +116,26 @@ class Sweep(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Sweep:
+        values = cls.values_in(text, "--sweep")
+        if len(values) > MOST_ARMS:
+            raise StudyError(
+                f"--sweep: that is {len(values):,} values, and {MOST_ARMS} is the most."
+                " Take steps, as in NAME=0..100:10."
+            )
+        return cls(text.partition("=")[0].strip(), [str(value) for value in values])
+
+    @staticmethod
+    def values_in(text: str, flag: str) -> list[str] | range:
         name, _, wanted = (part.strip() for part in text.partition("="))
-        values: Sequence[object] = list(dict.fromkeys(v.strip() for v in wanted.split(",")))
+        values: list[str] | range = list(dict.fromkeys(v.strip() for v in wanted.split(",")))
         if found := re.fullmatch(r"(-?\d{1,10}) *\.\. *(-?\d{1,10})(?::([1-9]\d{0,9}))?", wanted):
             first, last, step = (int(number or 1) for number in found.groups())
             way = 1 if first <= last else -1
             values = range(first, last + way, step * way)
         if not name or (not found and (".." in wanted or "" in values)):
             forms = "NAME=A..B, NAME=A..B:STEP or NAME=A,B,C"
-            raise StudyError(f"--sweep: write {forms}, not `{printable(text)}`.")
-        if len(values) > MOST_ARMS:
-            raise StudyError(
-                f"--sweep: that is {len(values):,} values, and {MOST_ARMS} is the most."
-                " Take steps, as in NAME=0..100:10."
-            )
-        return cls(name, [str(value) for value in values])
+            raise StudyError(f"{flag}: write {forms}, not `{printable(text)}`.")
+        return values
 
     def value_in(self, game: Game) -> object:
         return game.options.get(self.name, game.players)

@@ -168,7 +168,8 @@ def _gap(study: Data, row: Data, others: str) -> str:
     else:
         mean = row["score"]["mean"]
         own, usual = f"{amount(mean)} {study['words']['score']}", amount(mean - outlier["gap"])
-        what = f"{'Games with more of it end' if is_one_side else 'Whoever has it most ends'} with {own}"
+        what = "Games with more of it end" if is_one_side else "Whoever has it most ends"
+        what += f" with {own}"
     return f"{what}, against {usual} for {others}."
 
 

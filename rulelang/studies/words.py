@@ -73,6 +73,10 @@ def changed_options(arm: Arm) -> list[str]:
 
 
 def replay_command(arm: Arm, seed: object) -> str:
+    return command("run", arm, "--seed", str(seed))
+
+
+def command(verb: str, arm: Arm, *more: str, with_seats: bool = True) -> str:
     game = arm.game()
     short = {file: name for name, file in bundled_games().items()}
     words = [short.get(arm.recipe.name, arm.recipe.name)]
@@ -81,7 +85,7 @@ def replay_command(arm: Arm, seed: object) -> str:
     for option in changed_options(arm):
         words += ["--set", option]
     seats = ",".join(arm.seats if len(set(arm.seats)) > 1 else arm.seats[:1])
-    return command_line("run", *words, "--seats", seats, "--seed", str(seed))
+    return command_line(verb, *words, *["--seats", seats] * with_seats, *more)
 
 
 def side_name(side: Data) -> str:

@@ -10,6 +10,7 @@ from rich import progress
 from rich.text import Text
 
 from rulelang.play.words import capital
+from rulelang.problems import counted
 from rulelang.studies.blocks import (
     Bar,
     Bars,
@@ -36,6 +37,7 @@ _BAR_WIDTHS = (8, 30)
 _LONGEST_RANKING, _ENDS = 24, 4
 _REDRAW_SECONDS = 0.1
 _LINE_SECONDS = 15
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
 @contextmanager
@@ -73,6 +75,15 @@ def progress_bar(screen: Screen) -> Iterator[Callable[[str, int, int], None]]:
     finally:
         if shown:
             bar.stop()
+
+
+def warning_of_a_wait(screen: Screen, advice: str) -> Callable[[float, bool], None]:
+    def warn(seconds: float, is_least: bool) -> None:
+        unit, size = next(u for u in _UNITS if seconds >= 1.5 * u[1] or u is _UNITS[-1])
+        wait = counted(int(float(f"{round(seconds / size):.2g}")), unit)
+        screen.say(f"This will take {'at least' if is_least else 'about'} {wait}. {advice}")
+
+    return warn
 
 
 def draw(screen: Screen, outline: Outline) -> None:
@@ -114,10 +125,10 @@ def _item(screen: Screen, depth: int, text: str) -> list[Text]:
 
 
 def _ranking(screen: Screen, ranking: Ranking) -> list[Text]:
-    """The table, with the bars beside its first figure. Of a long one, the ends and the outliers."""
+    """The table, with the bars beside its first figure. Of a long one, only the ends."""
     table, count = ranking.table, len(ranking.table.rows)
     ends = [*range(_ENDS), *range(count - _ENDS, count), *table.strong]
-    kept = sorted(set(ends)) if count > _LONGEST_RANKING else range(count)
+    kept = sorted(set(ends)) if count > _LONGEST_RANKING and not ranking.is_whole else range(count)
     rows = [[screen.text(cell, "dim") for cell in table.heading]]
     rows += [[screen.text(c, "bold" * (n in table.strong)) for c in table.rows[n]] for n in kept]
     spare = screen.width - 2 - _aligned(rows, table.figures)[0].cell_len
