@@ -99,6 +99,11 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
         if each["measure"] in drama.FIGURES:
             shown.append(each)
             yield _drama_change(study, base, each)
+    # An ending that is just another name for winning or losing has been told already.
+    told = {round(abs(each["difference"]), 9) for each in shown if each["measure"] == "wins"}
+    shown += [
+        e for e in real if e["measure"] == "ending" and round(abs(e["difference"]), 9) in told
+    ]
     if rest := [each for each in real if each not in shown]:
         changes = (
             f"{measure_name(e, base, study)} ({figure(e['measure'], e['value'])}"
@@ -120,12 +125,12 @@ def _drama_change(study: Data, base: Data, found: Data) -> Finding:
         "open_near_the_end": f"Replayed with a tenth to go, {new} end otherwise, against {old}.",
     }.get(measure)
     if not detail:
-        now, was = (
-            " to ".join(figure(unit, s["drama"]["choices"][way]) for way in ("careless", "careful"))
-            for s in (study, base)
+        (careless, careful), was = (
+            [figure(unit, each["drama"]["choices"][way]) for way in ("careless", "careful")]
+            for each in (study, base)
         )
-        what = "the score" if study["for_score"] else "wins"
-        detail = f"Choosing, and not moving at random, lifts {what} from {now}, against {was}."
+        detail = f"Moving at random {'scores' if study['for_score'] else 'wins'} {careless}, and a"
+        detail += f" bot {careful}. In {base['label']}, that is {listing(was)}."
     return Finding("change", f"{excitement.change(study['label'], found)}.", detail)
 
 

@@ -158,13 +158,14 @@ def _findings(data: Data) -> Iterator[Finding]:
 def _missed(data: Data, best: str, aim: str, detail: str) -> Finding:
     ranges = [(target, *target["interval"]) for target in data["targets"]]
     if all(low <= target["high"] and high >= target["low"] for target, low, high in ranges):
-        more = f" That is near enough to be luck; to settle it, try --games {4 * data['confirmation']['games']}."
+        games = 4 * data["confirmation"]["games"]
+        more = f" That is near enough to be luck; to settle it, try --games {games}."
         return Finding(
             "warning", f"{best} just misses the {aim}, and comes nearest.", detail + more
         )
     which = "No setting that was tried" if data["gave_up"] else "No setting"
     if len(data["tried"]) < data["settings"] and not data["gave_up"]:
-        detail += " Those that were not tried lie between others that do no better."
+        detail += " Going by those that were tried, the others would do no better."
     detail += " You could vary something else too."
     return Finding("warning", f"{which} reaches the {aim}. The nearest is {best}.", detail)
 
