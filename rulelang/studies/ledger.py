@@ -10,12 +10,10 @@ from rulelang.play.game import Game
 from rulelang.runtime.tabletop import NOTHING
 from rulelang.studies import things
 from rulelang.studies.tally import Numbers, Results, Tally
-from rulelang.studies.watcher import Notes
+from rulelang.studies.watcher import LARGEST_SCORE, Notes
 
 WAYS = ("played", "received")
 """Of having a thing: naming it in moves or holding it at the end, and merely getting it."""
-_LARGEST_SCORE = 1 << 22
-"""So that the squares of a job's scores add up within 64 bits."""
 _FEWEST_LOOKS = 3
 
 
@@ -24,7 +22,7 @@ def enter(game: Game, tally: Tally, results: Results, notes: Sequence[Notes]) ->
         return
     games = [each.seed - results.seeds.start for each in notes]
     won = results.winners[games, None] >> np.arange(game.players) & 1
-    scores = np.clip(results.scores[games], -_LARGEST_SCORE, _LARGEST_SCORE)
+    scores = np.clip(results.scores[games], -LARGEST_SCORE, LARGEST_SCORE)
     _enter_contacts(game, tally, notes, won, scores)
     for each, index in zip(notes, games, strict=True):
         if each.looks >= _FEWEST_LOOKS and results.winners[index] and not results.ties[index]:

@@ -140,7 +140,7 @@ def _outlier(study: Data, kind: Data, row: Data, where: str) -> Finding:
             return Finding("warning", headline, f"{detail}, so that choice is hardly one.")
         detail += f" pick another, against {roughly(median(rest))} for most {others}."
         detail += " It may be too weak, or they may miss what it is good for."
-        return Finding("warning", f"{name} is hardly ever picked{where}.", detail)
+        return Finding("warning", f"{name} is seldom picked{where}.", detail)
     is_strong, swap = outlier["way"] == "strong", outlier["swap"]
     detail, verdict = _gap(study, row, others), swap["verdict"] if swap else None
     goes_with = f"{name} goes with {'winning' if is_strong else 'losing'}{where}"
@@ -160,7 +160,13 @@ def _outlier(study: Data, kind: Data, row: Data, where: str) -> Finding:
 
 def _gap(study: Data, row: Data, others: str) -> str:
     outlier, is_one_side = row["outlier"], study["for_score"] or not study["sides"][1:]
-    if outlier["measure"] == "wins":
+    if outlier["measure"] == "gain":
+        own, usual = (
+            f"{amount(row['gain'])} {study['words']['score']}",
+            amount(row["gain"] - outlier["gap"]),
+        )
+        what = f"On average, picking it brings {own} at once"
+    elif outlier["measure"] == "wins":
         share = row["wins"]["share"]
         own, usual = roughly(share), roughly(min(1, max(0, share - outlier["gap"])))
         what = f"Games with more of it are won {own} of the time"
@@ -179,7 +185,8 @@ def _swap(study: Data, outlier: Data) -> str:
     effect = f"{amount(size)} {way} {study['words']['score']}"
     if outlier["measure"] == "wins":
         effect = f"{100 * size:.0f} {way} wins in a hundred"
-    effect = "made next to no difference" if swap["verdict"] == "sign" else f"gave {effect}"
+    low, high = swap["interval"]
+    effect = "made next to no difference" if low <= 0 <= high else f"gave {effect}"
     return f"in {counted(swap['games'], 'game')} played again, another in its place {effect}."
 
 

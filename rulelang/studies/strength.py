@@ -6,9 +6,8 @@ In each game, a thing counts for the one seat that had it most, so every game is
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import product
-from statistics import fmean, median
+from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 from rulelang.play.game import Game
@@ -23,14 +22,15 @@ from rulelang.studies.watcher import ONE_PICK
 FEWEST_GAMES = 20
 """In which a thing must count, for anything to be said of it."""
 _MOST_SUSPECTS = 4
-_SMALLEST_GAP = 0.25
-"""In deviations of one game's result. In wins it is about 12 points."""
-_SELDOM, _NEARLY_ALWAYS = 0.25, 0.95
+_FEWEST_PEERS = 3
+_SMALLEST_GAP = 0.5
+"""In deviations of one game's result. In wins it is nearly 25 points."""
+_SELDOM, _NEARLY_ALWAYS = 0.4, 0.95
 
 
 class _Estimate(NamedTuple):
     value: float
-    """Above what the same seats usually get."""
+    """Of wins and scores: above what the same seats usually get."""
     variance: float
     """Of one game's result."""
     games: int
@@ -45,7 +45,7 @@ def strengths(game: Game, tally: Tally) -> list[Data]:
             kinds.setdefault(design.kind.name, {})[number] = design.name
     kinds[None] = dict(enumerate(things.actions_of(game), len(game.rules.components.designs())))
     kinds = {kind: names for kind, names in kinds.items() if len(names) > 1}
-    questions = 3 * sum(map(len, kinds.values()))
+    questions = 4 * sum(map(len, kinds.values()))
     found = [_Kind(game, tally, kind, names, questions).as_data() for kind, names in kinds.items()]
     return [kind for kind in found if any(t["games"] or t["picks"] for t in kind["things"])]
 
@@ -61,21 +61,19 @@ class _Kind:
             "wins": [tally.wins(seat + 1) / sound for seat in self._seats],
             "score": [self._counts["score", seat] / sound for seat in self._seats],
         }
-        self._signs = {
-            "wins": 1,
-            "score": -1 if game.rules.score and game.rules.score.lowest_wins else 1,
-        }
+        self._is_low_good = bool(game.rules.score and game.rules.score.lowest_wins)
+        self._score_variance = tally.scores[0].variance if game.rules.score else 0.0
         designs = game.rules.components.designs()
-        backs = {n: designs[n].values.get("back") for n in names if kind}
-        self._circles = [[n for n in backs if backs[n] == back] for back in set(backs.values())]
-        """Pieces are set against those with the same back too, as that often marks a level."""
-        self._circles += [list(backs)] * (len(self._circles) > 1)
+        self._backs = {n: designs[n].values.get("back") if kind else None for n in names}
         # With dealt sides, a seat wins by its role, which would pass for the strongest of cards.
         self._is_rated = not game.rules.side
         self._measures = ["wins"] * (not stakes.is_for_score(game))
         self._measures += ["score"] * bool(game.rules.score)
         played, received = (sum(sum(self._games(way, n)) for n in names) for way in WAYS)
         self._way = WAYS[4 * played < received]
+        # Actions differ by nature, so they are only shown, and judged by how often they are picked.
+        self._tests = [*self._measures, *["gain"] * bool(game.rules.score)] if kind else []
+        self._estimates = {(n, m): self._estimate(n, m) for n in names for m in self._tests}
 
     def _games(self, way: str, thing: int) -> list[int]:
         cells = (thing * len(self._seats) + seat for seat in self._seats)
@@ -88,19 +86,14 @@ class _Kind:
 
     def as_data(self) -> Data:
         rows = {thing: self._row(thing) for thing in self._names}
-        for measure, circle in product(self._measures, self._circles):
-            estimates = {thing: self._estimate(thing, measure) for thing in circle}
-            for thing, gap, size in _far_out(estimates, self._questions):
-                if size > (rows[thing]["outlier"] or {"size": 0})["size"]:
-                    rows[thing]["outlier"] = {
-                        "way": "strong" if gap * self._signs[measure] > 0 else "weak",
-                        "measure": measure,
-                        "gap": gap,
-                        "size": size,
-                        "swap": None,
-                    }
-        for thing, way in _by_picks(rows, self._questions, is_action=not self._kind):
-            rows[thing]["outlier"] = rows[thing]["outlier"] or {"way": way, "size": 0, "swap": None}
+        for thing, row in rows.items():
+            # A back often marks a level, and it is no news that late ones are worth more.
+            peers = [n for n in rows if self._backs[n] == self._backs[thing] and n != thing]
+            peers = peers if len(peers) >= _FEWEST_PEERS else [n for n in rows if n != thing]
+            found = [self._stands_out(thing, peers, measure) for measure in self._tests]
+            row["outlier"] = max(filter(None, found), key=lambda f: f["size"], default=None)
+            if not row["outlier"] and (way := self._by_picks(row, [rows[n] for n in peers])):
+                row["outlier"] = {"way": way, "size": 0, "swap": None}
         ordered = sorted(rows.values(), key=self._rank)
         return {"kind": self._kind, "way": self._way, "things": ordered}
 
@@ -109,21 +102,69 @@ class _Kind:
         return row["games"] < FEWEST_GAMES, -(figure or 0)
 
     def _estimate(self, thing: int, measure: str) -> _Estimate:
+        if measure == "gain":
+            spread = Spread(
+                *(self._counts[n, thing] for n in ("plays", "brought", "brought_squares"))
+            )
+            return _Estimate(spread.mean, spread.variance, spread.count)
         spread, games = self._spread(thing, measure), self._games(self._way, thing)
         usual = sum(n * each for n, each in zip(games, self._usual[measure], strict=True))
         return _Estimate((spread.total - usual) / max(1, spread.count), spread.variance, sum(games))
+
+    def _stands_out(self, thing: int, peers: list[int], measure: str) -> Data | None:
+        """Pieces are meant to differ. So a gap must be more than luck, large enough to feel, and
+        several times what parts most of the others: the more times, the fewer those are."""
+        own = self._estimates[thing, measure]
+        others = [e for n in peers if (e := self._estimates[n, measure]).games >= FEWEST_GAMES]
+        if own.games < FEWEST_GAMES or not others[1:]:
+            return None
+        variance, middle = median(e.variance for e in others), median(e.value for e in others)
+        usual = sorted(abs(each.value - middle) for each in others)[(3 * len(others) - 1) // 4]
+        # A median strays more than a mean does.
+        stray = 1.6 * variance / sum(each.games for each in others)
+        error = math.sqrt(max(own.variance, variance) / own.games + stray)
+        deviation = math.sqrt(self._score_variance if measure == "gain" else variance)
+        gap = own.value - middle
+        if (
+            abs(gap) - threshold(self._questions) * error <= usual
+            or abs(gap) <= (2.2 + 6 / len(others)) * usual
+            or abs(gap) <= _SMALLEST_GAP * deviation
+        ):
+            return None
+        is_good = (gap > 0) != (self._is_low_good and measure != "wins")
+        found = {"way": "strong" if is_good else "weak", "measure": measure, "gap": gap}
+        return found | {"size": abs(gap) / (deviation or abs(gap)), "swap": None}
+
+    def _by_picks(self, row: Data, peers: list[Data]) -> str | None:
+        """An action that is always taken; and what is seldom picked, and does no good if it is."""
+        if not _has_picks(row):
+            return None
+        own = row["picks"]
+        low, high = share_interval(own["share"] * own["games"], own["games"], self._questions)
+        if not self._kind and low > _NEARLY_ALWAYS:
+            return "favourite"
+        ranked = sorted([row, *filter(_has_picks, peers)], key=self._rank)
+        rates = [r["picks"]["share"] / r["picks"]["even_share"] for r in ranked if r is not row]
+        worse_half = rates[len(rates) // 2 :]
+        is_poor = 2 * ranked.index(row) >= len(rates) or not self._is_rated
+        is_rare = rates[1:] and high / own["even_share"] < min(
+            _SELDOM * median(rates), min(worse_half) / 2
+        )
+        return "shunned" if is_poor and is_rare else None
 
     def _row(self, thing: int) -> Data:
         wins, score = self._spread(thing, "wins"), self._spread(thing, "score")
         counts = self._counts
         row: Data = {"name": self._names[thing], "number": thing, "games": wins.count}
-        row |= dict.fromkeys(("wins", "score", "picks", "outlier"))
+        row |= dict.fromkeys(("wins", "score", "gain", "picks", "outlier"))
         row["times"] = counts[(self._way, "contacts"), thing] / max(1, wins.count)
         row["is_played"] = self._way == "played" and 2 * counts["named_in", thing] >= wins.count
         if wins.count and "wins" in self._measures:
             row["wins"] = {"share": wins.mean, "interval": share_interval(wins.total, wins.count)}
         if wins.count and "score" in self._measures:
             row["score"] = {"mean": score.mean, "interval": mean_interval(score)}
+        if plays := counts["plays", thing]:
+            row["gain"] = counts["brought", thing] / plays
         if offered := counts["offered", thing]:
             share, games = counts["picked", thing] / offered, counts["offered_in", thing]
             # The picks of one game hang together, so each game counts as only one.
@@ -136,47 +177,8 @@ class _Kind:
         return row
 
 
-def _far_out(estimates: dict[int, _Estimate], questions: int) -> Iterator[tuple[int, float, float]]:
-    """Each thing with its gap to the middle of the others, and that gap in deviations.
-
-    Pieces are meant to differ. So a gap must be more than luck, large enough to feel, and several
-    times what parts most of the others; the more times, the fewer those are.
-    """
-    rated = {thing: each for thing, each in estimates.items() if each.games >= FEWEST_GAMES}
-    if len(rated) < 3:
-        return
-    variance = fmean(each.variance for each in rated.values())
-    for thing, own in rated.items():
-        others = [each for other, each in rated.items() if other != thing]
-        middle = median(each.value for each in others)
-        usual = sorted(abs(each.value - middle) for each in others)[(3 * len(others) - 1) // 4]
-        error = math.sqrt(
-            max(own.variance, variance) / own.games
-            + 1.6 * variance / sum(each.games for each in others)
-        )
-        gap = own.value - middle
-        if (
-            abs(gap) - threshold(questions) * error > usual
-            and abs(gap) > (2.2 + 6 / len(others)) * usual
-            and abs(gap) > _SMALLEST_GAP * math.sqrt(variance)
-        ):
-            yield thing, gap, abs(gap) / (math.sqrt(variance) or abs(gap))
-
-
-def _by_picks(rows: dict[int, Data], questions: int, is_action: bool) -> Iterator[tuple[int, str]]:
-    """What is picked far less than even the next least, and an action that is always taken."""
-    picks = {
-        thing: row["picks"]
-        for thing, row in rows.items()
-        if row["picks"] and row["picks"]["games"] >= FEWEST_GAMES
-    }
-    for thing, own in picks.items():
-        low, high = share_interval(own["share"] * own["games"], own["games"], questions)
-        others = [each["share"] / each["even_share"] for n, each in picks.items() if n != thing]
-        if is_action and low > _NEARLY_ALWAYS:
-            yield thing, "favourite"
-        elif others[1:] and high / own["even_share"] < min(min(others) / 2, _SELDOM):
-            yield thing, "shunned"
+def _has_picks(row: Data) -> bool:
+    return bool(row["picks"] and row["picks"]["games"] >= FEWEST_GAMES)
 
 
 def outliers(kinds: Sequence[Data]) -> list[tuple[Data, Data]]:
@@ -194,14 +196,14 @@ def judge_swaps(kinds: Sequence[Data], swaps: Tally) -> None:
     """Say of each suspect whether it is a `cause`, only a `sign`, or `unclear`."""
     for _, row in outliers(kinds):
         outlier, met = row["outlier"], swaps.figures[row["number"], "met"].count
-        gaps = swaps.figures[row["number"], outlier.get("measure")]
+        gaps = swaps.figures[row["number"], "wins" if outlier.get("measure") == "wins" else "score"]
         # Where most swaps fail, those that work may not be typical.
         if gaps.count < FEWEST_GAMES or 2 * gaps.count < met:
             continue
         interval = mean_interval(gaps)
         least, most = sorted(end / outlier["gap"] for end in interval)
         # The gap may come of many copies or many plays, and only one is swapped.
-        is_sign = most < 0.25 / max(1, row["times"])
+        is_sign = most < 0.25 / (1 if outlier["measure"] == "gain" else max(1, row["times"]))
         outlier["swap"] = {
             "games": gaps.count,
             "effect": gaps.mean,

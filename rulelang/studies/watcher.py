@@ -23,6 +23,8 @@ from rulelang.studies import things
 
 ONE_PICK = 720_720
 """`due` counts in these parts of a pick, which up to sixteen things can share evenly."""
+LARGEST_SCORE = 1 << 20
+"""Larger ones are cut down, so that the squares of a job add up within 64 bits."""
 _FIRST, _BEFORE_LISTING = range(2)
 _ALL_MOVES = 1 << 40
 
@@ -31,9 +33,10 @@ class _Counters(Tabletop):
     # Fixed
     thing_count: int
     is_one_side: int
-    lead_by: int
-    """1 for the score, 2 for the hint, and 0 if nobody can be said to lead."""
+    has_leads: int
+    """By the score, or without one by the hint."""
     lead_sign: int
+    has_score: int
     holders: Sequence[int]
     opponents: Sequence[int]
     thing_of_offer: Sequence[int]
@@ -69,6 +72,10 @@ class _Counters(Tabletop):
     picked: Cells
     due: Cells
     """The picks that it would have had by lot."""
+    plays: Cells
+    """Moves that named it, where there was a choice. The next two add up what they scored."""
+    brought: Cells
+    brought_squares: Cells
 
 
 class Notes(NamedTuple):
@@ -129,9 +136,18 @@ def play_at_random(t: _Counters, moves: int) -> int:
 
 def play_answer(t: _Counters, is_meant: int) -> int:
     """Every move is listed, as the bot did, or a rule that only forbids would seem never used."""
-    if _note_choice(t, _ALL_MOVES) and is_meant:
-        _note_picks(t)
-    return _play(t)
+    if not (_note_choice(t, _ALL_MOVES) and is_meant):
+        return _play(t)
+    _note_picks(t)
+    seat, is_measured = t.asked[0], t.has_score and _measure(t, 1)
+    before, status = t.measures[seat], _play(t)
+    if is_measured and status != FAULT and _measure(t, 1):
+        gain = max(-LARGEST_SCORE, min(LARGEST_SCORE, t.measures[seat] - before))
+        for thing in range(t.thing_count):
+            t.plays[thing] += t.chosen[thing]
+            t.brought[thing] += t.chosen[thing] * gain
+            t.brought_squares[thing] += t.chosen[thing] * gain * gain
+    return status
 
 
 def _note_choice(t: _Counters, wanted: int) -> int:
@@ -223,18 +239,20 @@ def _play(t: _Counters) -> int:
             # Being drawn into a hand is not yet being used.
             if not t.holders[zone] or t.seen_by[zone] != t.holders[zone] or zone < t.square_count:
                 t.used[t.design_number[piece]] = 1
-    if t.lead_by and status == WAITING and t.turns[0] != turn:
+    if t.has_leads and status == WAITING and t.turns[0] != turn and _measure(t, t.has_score):
         _note_lead(t, turn)
     return status
 
 
-def _note_lead(t: _Counters, turn: int) -> None:
+def _measure(t: _Counters, by_score: int) -> int:
     """A score that cannot be worked out yet must not change the game."""
     t.save(_BEFORE_LISTING)
-    status = t.measure_scores() if t.lead_by == 1 else t.measure_hints()
+    status = t.measure_scores() if by_score else t.measure_hints()
     t.restore(_BEFORE_LISTING)
-    if status == FAULT:
-        return
+    return status != FAULT
+
+
+def _note_lead(t: _Counters, turn: int) -> None:
     best, is_level = 0, 0
     for seat in range(t.seats):
         if t.lead_sign * t.measures[seat] > t.lead_sign * t.measures[best]:
@@ -260,7 +278,17 @@ def note_end(t: _Counters) -> None:
 
 _BY_THING = (
     *("on_offer", "chosen", "peers_on_offer", "peers_chosen", "was_offered"),
-    *("seen", "used", "offered", "offered_in", "picked", "due"),
+    *(
+        "seen",
+        "used",
+        "offered",
+        "offered_in",
+        "picked",
+        "due",
+        "plays",
+        "brought",
+        "brought_squares",
+    ),
 )
 _CONTACTS = ("named", "gained", "held")
 _TOTALS = ("choice_turns", "taken", *_BY_THING[5:], "visits")
@@ -274,7 +302,9 @@ class _Shape(NamedTuple):
 
 
 @functools.lru_cache(256)
-def _extension(shape: _Shape, pieces: int, lead_by: int, lead_sign: int) -> Extension:
+def _extension(
+    shape: _Shape, pieces: int, has_leads: bool, has_score: bool, sign: int
+) -> Extension:
     count, seats = len(shape.peers), len(shape.opponents)
     sizes = {name: 1 for name, kind in _Counters.__annotations__.items() if kind == "Cells"}
     sizes |= {"taken": len(shape.thing_of_offer), "last_zone": pieces}
@@ -282,7 +312,7 @@ def _extension(shape: _Shape, pieces: int, lead_by: int, lead_sign: int) -> Exte
     columns = [Column(name, "scratch", "q", size) for name, size in sizes.items()]
     columns += [Column(name, "fixed", "i", len(v), v) for name, v in shape._asdict().items()]
     constants = {"thing_count": count, "is_one_side": int(not any(shape.opponents))}
-    constants |= {"lead_by": lead_by, "lead_sign": lead_sign}
+    constants |= {"has_leads": int(has_leads), "has_score": int(has_score), "lead_sign": sign}
     return Extension((begin, play_at_random, play_answer, note_end), tuple(columns), constants, 2)
 
 
@@ -296,10 +326,9 @@ def watcher_for(traced: Game, engine: str | None) -> Machine:
         tuple(things.peers_of_things(traced)),
     )
     measure = rules.score or rules.hint
-    has_leads = measure and any(shape.opponents) and not rules.side
-    lead_by = 0 if not has_leads else 1 if rules.score else 2
+    has_leads = bool(measure and any(shape.opponents) and not rules.side)
     sign = -1 if measure and measure.lowest_wins else 1
-    extension = _extension(shape, len(rules.components.pieces), lead_by, sign)
+    extension = _extension(shape, len(rules.components.pieces), has_leads, bool(rules.score), sign)
     machine = machine_for(traced, extension, engine)
     machine.load(machine.first_state)
     machine.table.save(_FIRST)
