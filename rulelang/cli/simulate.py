@@ -22,8 +22,8 @@ from rulelang.cli import common, study_options
 def command(name: str, sweeps: tuple[str, ...], **given: Any) -> None:
     """Let bots play GAME many times, and report on its balance.
 
-    It tells who wins or what they score, how games end, how long they last and what never gets
-    used. Ctrl-C stops early and reports on the games that are finished.
+    It tells who wins or what they score, how long and how exciting games are, and which pieces are
+    too strong, too weak or never used. Ctrl-C stops early and reports on the games that are finished.
 
     Try: rulelang simulate pig --report pig.html
     """

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 import rulelang
 from rulelang.cli import main
 from rulelang.studies import Arm, Study
+from rulelang.studies.outline import outline
 
 # Seat 1 wins when the die shows at most `odds`. Only seat 1 has a choice, and it changes nothing.
 TOSS = """
@@ -96,3 +97,41 @@ def command(*words):
 
 def json_of(*words):
     return json.loads(command(*words, "--json").stdout)
+
+
+def gems(*worths, bag="face down", more=""):
+    """Two players draft gems from a stall, and a die adds some luck to what each is worth."""
+    rows = "".join(f"    | gem {n} | {worth} |\n" for n, worth in enumerate(worths, 1))
+    return f"""
+game "Gems"
+players 2
+piece Gem:
+    | name | worth |
+{rows}
+zone bag: {bag}, holds Gem
+zone stall: face up, holds Gem
+zone hoard for each player: face up, holds Gem
+die bonus: 1 to 6
+track coins for each player: 0
+
+setup:
+    move all Gem from supply to bag
+    shuffle bag
+    move 2 from bag to stall
+
+turn:
+    player takes take_gem
+
+action take_gem(gem in stall):
+    move gem to player.hoard
+    roll bonus
+    add gem.worth + bonus.face to player.coins
+    move up to 1 from bag to stall
+
+ending all_taken when turn_number is 4: highest coins wins, ties share
+label take_gem: "pocket a gem"
+{more}"""
+
+
+def findings_of(*arms, **settings):
+    return outline(arms, study(*arms, **settings)).findings
