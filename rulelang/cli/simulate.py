@@ -23,7 +23,8 @@ def command(name: str, sweeps: tuple[str, ...], **given: Any) -> None:
     """Let bots play GAME many times, and report on its balance.
 
     It tells who wins or what they score, how long and how exciting games are, and which pieces are
-    too strong, too weak or never used. Ctrl-C stops early and reports on the games that are finished.
+    too strong, too weak or never used. Ctrl-C stops early and reports on the games that are
+    finished.
 
     Try: rulelang simulate pig --report pig.html
     """

@@ -105,7 +105,8 @@ def test_the_variant_is_the_game_that_was_confirmed(lottery):
 
 
 def test_jobs_do_not_change_the_answer(lottery):
-    words = ("tune", lottery, "--vary", "odds", "--vary", "players", "--for", "wins=70", *QUICKLY)
+    words = ("tune", lottery, "--vary", "odds=0..100:35", "--vary", "players", "--for", "wins=70")
+    words += (*QUICKLY, "--games", 40)
     assert json_of(*words) == json_of(*words, "--jobs", 3)
 
 

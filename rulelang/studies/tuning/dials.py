@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
@@ -14,6 +15,7 @@ from rulelang.studies.plan import StudyError, Sweep
 Setting: TypeAlias = tuple[int, ...]
 """For each dial, the position of its value."""
 _STEPS = 8
+_WIDE = 200
 
 
 class Dial(NamedTuple):
@@ -68,12 +70,26 @@ class Dial(NamedTuple):
         count = len(self.values)
         return (0, count - 1) if self.is_ordered else range(count)
 
+    @property
+    def _is_wide(self) -> bool:
+        return len(self.values) > _WIDE
+
+    def along(self, position: int) -> float:
+        """In a wide range, from 10 to 100 is as far as from 100 to 1,000."""
+        return math.log1p(position) if self._is_wide else position
+
     def around(self, tried: Iterable[int]) -> list[int]:
         """The positions worth thinking of, which lie closer together where more were tried."""
         marks = sorted({*tried, *self.ends()})
         found = {*marks}
         for low, high in pairwise(marks):
-            found |= {low + 1, high - 1, *(low + (high - low) * n // _STEPS for n in range(_STEPS))}
+            first, last = self.along(low), self.along(high)
+            steps = (first + (last - first) * n / _STEPS for n in range(_STEPS))
+            found |= {
+                low + 1,
+                high - 1,
+                *(round(math.expm1(x) if self._is_wide else x) for x in steps),
+            }
         return sorted(found)
 
 

@@ -68,8 +68,8 @@ def _places(dials: Sequence[Dial], settings: list[Setting], tried: Collection[Se
     """Each dial is stretched where tries crowd, as they do where a figure changes fast."""
     columns = []
     for n, dial in enumerate(dials):
-        at = np.array([setting[n] for setting in settings])
-        marks = sorted({setting[n] for setting in tried} | {*dial.ends()})
+        at = np.array([dial.along(setting[n]) for setting in settings])
+        marks = sorted(map(dial.along, {setting[n] for setting in tried} | {*dial.ends()}))
         if dial.is_ordered:
             by_rank = np.interp(at, marks, np.linspace(0, 1, len(marks)))
             columns.append((by_rank + at / max(1, marks[-1])) / 2)
