@@ -143,7 +143,8 @@ def conduct(wishes: Wishes, load: Callable[[str], Subjects]) -> None:
         with at_work(wishes, study, advice) as stack:
             if wishes.csv:
                 study.write_rows = stack.enter_context(_csv_file(wishes.csv))
-            data = study.run() | ({"sweep": sweep} if sweep else {})
+            data = study.run()
+        data |= {"sweep": sweep} if sweep else {}
         data["load_seconds"] += reading
         faults = [fault for each in data.get("studies", [data]) for fault in each["fault_reports"]]
         present(wishes, outline(arms, data), data)

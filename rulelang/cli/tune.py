@@ -51,7 +51,7 @@ def command(
     Bots try some settings, play more games with those in doubt, and confirm the best with fresh
     games. A single number is reached within 5 points of wins, or a tenth of turns or score.
 
-    Try: rulelang tune dash --vary dragons --for wins=70 --seats learner:7
+    Try: rulelang tune pig --vary goal --for turns=20
     """
     from rulelang.studies import Arm
     from rulelang.studies.tuning import Dial, Target, Tuning, answer

@@ -170,7 +170,7 @@ def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int, t
             pass
         return status
     past = Past(table.state(), 0) if t.replays else None
-    status = t.run(PLAY)
+    status = int(t.run(PLAY))
     while status == WAITING:
         bot = arm.seats[t.asked[0]]
         if is_meant := bot not in BY_CHANCE:
@@ -183,7 +183,7 @@ def _play_to_the_end(plan: Plan, arm: Arm, machines: list[Machine], seed: int, t
         answer = answer_of(table) if past else b""
         # Counting would slow the bots down, so the watcher follows the game on its own machine.
         if plan.watched:
-            counter.table.answer[:] = t.answer  # type: ignore[index, assignment]
+            counter.table.answer[:] = t.answer  # type: ignore[index]
             counter.call(watcher.play_answer, is_meant)
         status = t.run(PLAY)
         past = past and past.after(answer, table)

@@ -78,5 +78,5 @@ def _keenest(game: Game, amounts: Numbers, seeds: Sequence[int]) -> Numbers:
         among = peers == kind
         of_kind = totals[:, among].sum(1, keepdims=True)
         above[:, among] = totals[:, among] * copies[among].sum() > of_kind * copies[among]
-    keenest = above[..., None] & (seats == 0)
-    return keenest
+    first_seat: Numbers = above[..., None] & (seats == 0)
+    return first_seat

@@ -103,9 +103,8 @@ class _Kind:
 
     def _estimate(self, thing: int, measure: str) -> _Estimate:
         if measure == "gain":
-            spread = Spread(
-                *(self._counts[n, thing] for n in ("plays", "brought", "brought_squares"))
-            )
+            sums = [self._counts[n, thing] for n in ("plays", "brought", "brought_squares")]
+            spread = Spread(sums[0], sums[1], sums[2])
             return _Estimate(spread.mean, spread.variance, spread.count)
         spread, games = self._spread(thing, measure), self._games(self._way, thing)
         usual = sum(n * each for n, each in zip(games, self._usual[measure], strict=True))

@@ -158,7 +158,9 @@ def _histogram(spread: Spread) -> list[list[int]]:
     ]
 
 
-def differences(tallies: list[Tally], studies: list[Data], baseline: int, more: int) -> list[Data]:
+def differences(
+    tallies: list[Tally], studies: list[Data], baseline: int, more: int = 0
+) -> list[Data]:
     """Each arm against the baseline, in every measure that is not always 0 in both.
 
     `more` figures are compared elsewhere, and give luck as many more chances.

@@ -34,7 +34,8 @@ class Dial(NamedTuple):
                 " To vary another number, make it an `option`."
             )
             raise StudyError(f"--vary: this game has no option `{printable(name)}`. {advice}")
-        allowed = options[name].choices if name in options else game.rules.player_counts
+        allowed: Sequence[OptionValue] = game.rules.player_counts
+        allowed = options[name].choices if name in options else allowed
         dial = cls(name, allowed, isinstance(allowed, range), name not in options)
         if "=" in text:
             wanted = Sweep.values_in(text, "--vary")

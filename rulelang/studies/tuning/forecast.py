@@ -1,6 +1,6 @@
 """Guess from the settings that were tried which others are worth trying.
 
-Each target's figure is a Gaussian process over the dials, with a Matérn kernel. A setting is worth
+Each target's figure is a Gaussian process over the dials, with a mix of two Matérn kernels. A setting is worth
 trying if, with the benefit of the doubt, it may come nearer to the targets than the best so far.
 """
 
@@ -19,6 +19,8 @@ from rulelang.studies.tuning.dials import Dial, Setting
 _MOST_CANDIDATES = 4000
 _REACH = 1.0
 """How far along a whole dial one setting says something of another."""
+_SMOOTH = 0.8
+"""The rest of a figure may bend sharply, as where it comes up against 100%."""
 _DOUBT = 1.5
 """In deviations."""
 
@@ -32,9 +34,7 @@ def promising(
 ) -> list[Setting]:
     """`known` has, for each target, how far off a setting is and how unsure that is."""
     candidates = [each for each in _candidates(dials, tried) if each not in tried]
-    if not (candidates and known):
-        return candidates[:: max(1, len(candidates) // count)][:count]
-    places = _places(dials, [*known, *candidates], tried)
+    places = _places(dials, [*known, *candidates])
     offs, errors = (np.array(column).T for column in zip(*known.values(), strict=True))
     seen, chosen = list(range(len(known))), list[Setting]()
     for _ in range(count):
@@ -52,6 +52,16 @@ def promising(
     return chosen
 
 
+def least_known(dials: Sequence[Dial], tried: Collection[Setting]) -> list[Setting]:
+    """The setting that is furthest from all that were tried, if any is left."""
+    candidates = [each for each in _candidates(dials, tried) if each not in tried]
+    if not candidates:
+        return []
+    places = _places(dials, [*tried, *candidates])
+    apart = np.linalg.norm(places[len(tried) :, None] - places[: len(tried)], axis=2)
+    return [candidates[int(apart.min(1).round(6).argmax())]]
+
+
 def _candidates(dials: Sequence[Dial], tried: Collection[Setting]) -> list[Setting]:
     axes = [dial.around(each[n] for each in tried) for n, dial in enumerate(dials)]
     if math.prod(map(len, axes)) <= _MOST_CANDIDATES:
@@ -64,17 +74,15 @@ def _candidates(dials: Sequence[Dial], tried: Collection[Setting]) -> list[Setti
     return list(dict.fromkeys(near + drawn))
 
 
-def _places(dials: Sequence[Dial], settings: list[Setting], tried: Collection[Setting]) -> Numbers:
-    """Each dial is stretched where tries crowd, as they do where a figure changes fast."""
+def _places(dials: Sequence[Dial], settings: list[Setting]) -> Numbers:
+    """An ordered dial runs from 0 to 1, and the values of any other are all 1 apart."""
     columns = []
     for n, dial in enumerate(dials):
         at = np.array([dial.along(setting[n]) for setting in settings])
-        marks = sorted(map(dial.along, {setting[n] for setting in tried} | {*dial.ends()}))
         if dial.is_ordered:
-            by_rank = np.interp(at, marks, np.linspace(0, 1, len(marks)))
-            columns.append((by_rank + at / max(1, marks[-1])) / 2)
+            columns.append(at / max(1, dial.along(len(dial.values) - 1)))
         else:
-            columns += [(at == mark) * math.sqrt(0.5) for mark in marks]
+            columns += [(at == mark) * math.sqrt(0.5) for mark in dial.ends()]
     return np.array(columns).T
 
 
@@ -83,7 +91,7 @@ def _guess(
 ) -> tuple[Numbers, Numbers]:
     apart = math.sqrt(3) * np.linalg.norm(places[:, None] - places[seen], axis=2) / _REACH
     scale, middle = max(1.0, float(np.ptp(offs)) / 2), offs.mean()
-    alike = (1 + apart) * np.exp(-apart)
+    alike = (1 + _SMOOTH * apart) * np.exp(-apart)
     weights = np.linalg.solve(alike[seen] + np.diag((errors / scale) ** 2 + 1e-6), alike.T).T
     doubt = scale * np.sqrt(np.maximum(0, 1 - (weights * alike).sum(1)))
     return middle + weights @ (offs - middle), doubt

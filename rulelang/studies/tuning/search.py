@@ -23,7 +23,7 @@ from rulelang.studies.tuning import forecast
 from rulelang.studies.tuning.dials import Dial, Setting, game_with, values_of
 from rulelang.studies.tuning.targets import Reading, Target
 
-_SETTINGS_A_DIAL = 12
+_FEWEST_A_DIAL, _SETTINGS_A_DIAL = 7, 12
 _AT_A_TIME = 2
 _MOST_RIVALS = 3
 _FIRST_PART, _FEWEST_GAMES = 8, 20
@@ -100,11 +100,16 @@ class Tuning(Errand):
 
     def _promising(self) -> list[Setting]:
         sound = self._sound()
-        if not self._has_room() or not (sound or len(self._trials) < _SETTINGS_A_DIAL):
-            return []
-        to_beat = self._miss(sound[0]) - _WORTH_IT if sound else math.inf
-        known = {trial.setting: self._offs(trial) for trial in sound}
-        return forecast.promising(self.dials, known, self._trials, to_beat, _AT_A_TIME)
+        miss, found = self._miss(sound[0]) if sound else math.inf, []
+        if sound and miss > 2 * _WORTH_IT and self._has_room():
+            known = {trial.setting: self._offs(trial) for trial in sound}
+            found = forecast.promising(
+                self.dials, known, self._trials, miss - _WORTH_IT, _AT_A_TIME
+            )
+        # A figure may rise and fall again, so look about before saying that nothing will do.
+        if not found and miss > 1 and len(self._trials) < _FEWEST_A_DIAL * len(self.dials):
+            return forecast.least_known(self.dials, self._trials)
+        return found
 
     def _in_doubt(self) -> list[_Trial]:
         """The best, and those that luck may have kept from beating it."""

@@ -83,7 +83,7 @@ class Target(NamedTuple):
         seat = int(self.who or 1) if self.who.isdigit() or not self.who else 0
         if self.measure == "wins":
             found = self._side(study, seat)
-            return found and Reading(found["share"], tuple(found["interval"]))
+            return Reading(found["share"], tuple(found["interval"])) if found else None
         spread = study["turns"]
         if self.measure == "score":
             scores = (study["scores"] or [])[seat - 1 : seat]
