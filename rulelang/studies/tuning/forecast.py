@@ -1,7 +1,8 @@
 """Guess from the settings that were tried which others are worth trying.
 
-Each target's figure is a Gaussian process over the dials, with a mix of two Matérn kernels. A setting is worth
-trying if, with the benefit of the doubt, it may come nearer to the targets than the best so far.
+Each target's figure is a Gaussian process over the dials, with a mix of two Matérn kernels. A
+setting is worth trying if, with the benefit of the doubt, it may come nearer to the targets than
+the best so far.
 """
 
 from __future__ import annotations

@@ -26,6 +26,7 @@ from rulelang.studies.tuning.targets import Reading, Target
 _FEWEST_A_DIAL, _SETTINGS_A_DIAL = 7, 12
 _AT_A_TIME = 2
 _MOST_RIVALS = 3
+_MOST_CHECKS = 3
 _FIRST_PART, _FEWEST_GAMES = 8, 20
 _WORTH_IT = 0.2
 """How much nearer a setting must be able to come, in halves of a target's band."""
@@ -63,6 +64,7 @@ class Tuning(Errand):
     failure: StudyError | None = None
     answer: Arm | None = field(init=False, default=None)
     _trials: dict[Setting, _Trial] = field(init=False, factory=dict)
+    _played: int = field(init=False, default=0)
 
     def run(self) -> Data:
         start = tuple(dial.start(self.game) for dial in self.dials)
@@ -70,6 +72,24 @@ class Tuning(Errand):
             (*start[:n], at, *start[n + 1 :]) for n, d in enumerate(self.dials) for at in d.ends()
         ]
         self._try(list(dict.fromkeys([start, *ends])))
+        best, check = None, None
+        for attempt in range(1, _MOST_CHECKS + 1):
+            self._search()
+            if not (sound := self._sound()) or sound[0] is best:
+                break
+            best, check = sound[0], self._check(sound[0], attempt)
+            if check.trouble:
+                best.trouble, best.readings, best = check.trouble, [], None
+            elif self.stopped or self._miss(check) <= 1 or self._miss(check, -_LUCK) > 1:
+                break
+            else:
+                # A near miss may be the search's bad luck, so it goes on with these games too.
+                self._enter(best, check.tally)
+        if self.failure and not best:
+            raise self.failure
+        return self._answer(best, check)
+
+    def _search(self) -> None:
         while not self.stopped:
             if new := self._promising():
                 self._try(new)
@@ -78,9 +98,13 @@ class Tuning(Errand):
                 self._play([t for t in doubtful if t.tally.games == played], 2 * played)
             else:
                 break
-        if self.failure and not self._sound():
-            raise self.failure
-        return self._confirmed()
+
+    def _check(self, best: _Trial, attempt: int) -> _Trial:
+        """The search picks what luck has flattered, so only fresh games give the figures."""
+        check = _Trial(best.setting, best.arm)
+        seeds = game_seeds(self.seed, (attempt + 1) * self.games)[attempt * self.games :]
+        self._add("Confirming", [check], seeds)
+        return check
 
     def _sound(self) -> list[_Trial]:
         """The nearest first. Of equals, the one that was tried first, as the game's own is."""
@@ -103,9 +127,9 @@ class Tuning(Errand):
         miss, found = self._miss(sound[0]) if sound else math.inf, []
         if sound and miss > 2 * _WORTH_IT and self._has_room():
             known = {trial.setting: self._offs(trial) for trial in sound}
-            found = forecast.promising(
-                self.dials, known, self._trials, miss - _WORTH_IT, _AT_A_TIME
-            )
+            # While the best is itself in doubt, its neighbours would only add more doubt.
+            to_beat = self._miss(sound[0], -1) - _WORTH_IT
+            found = forecast.promising(self.dials, known, self._trials, to_beat, _AT_A_TIME)
         # A figure may rise and fall again, so look about before saying that nothing will do.
         if not found and miss > 1 and len(self._trials) < _FEWEST_A_DIAL * len(self.dials):
             return forecast.least_known(self.dials, self._trials)
@@ -144,30 +168,27 @@ class Tuning(Errand):
 
     def _add(self, stage: str, trials: list[_Trial], seeds: range) -> None:
         def mind(run: Run) -> None:
-            played = sum(trial.tally.games for trial in self._trials.values())
-            self.foresee(run, (_USUAL_WORK * len(self.dials) * self.games - played) / len(trials))
+            self.foresee(
+                run, (_USUAL_WORK * len(self.dials) * self.games - self._played) / len(trials)
+            )
 
         arms = tuple(trial.arm for trial in trials if trial.arm)
         run = self.carry_out(stage, Plan(arms, self.engine or QUICK), seeds, mind=mind)
-        for trial, arm, tally in zip(trials, arms, run.tallies, strict=True) if run.games else ():
-            trial.tally.merge(tally)
-            trial.study = summary(arm, trial.tally)
-            trial.trouble = _trouble(trial.study)
-            readings = [] if trial.trouble else [t.read(trial.study) for t in self.targets]
-            if None in readings:
-                trial.trouble, readings = "Its games do not have the figure that is aimed at.", []
-            trial.readings = [reading for reading in readings if reading]
+        self._played += run.games * len(arms)
+        for trial, tally in zip(trials, run.tallies, strict=True) if run.games else ():
+            self._enter(trial, tally)
 
-    def _confirmed(self) -> Data:
-        """The search picks what luck has flattered, so only fresh games give the figures."""
-        best = check = None
-        for trial in self._sound()[:_MOST_RIVALS]:
-            check = _Trial(trial.setting, trial.arm)
-            self._add("Confirming", [check], game_seeds(self.seed, 2 * self.games)[self.games :])
-            if not check.trouble:
-                best = trial
-                break
-            trial.trouble, trial.readings = check.trouble, []
+    def _enter(self, trial: _Trial, tally: Tally) -> None:
+        assert trial.arm
+        trial.tally.merge(tally)
+        trial.study = summary(trial.arm, trial.tally)
+        trial.trouble = _trouble(trial.study)
+        readings = [] if trial.trouble else [t.read(trial.study) for t in self.targets]
+        if None in readings:
+            trial.trouble, readings = "Its games do not have the figure that is aimed at.", []
+        trial.readings = [reading for reading in readings if reading]
+
+    def _answer(self, best: _Trial | None, check: _Trial | None) -> Data:
         shown = check if check and check.readings else best
         self.answer = best.arm if best else None
         targets = self._targets(shown)
@@ -184,7 +205,7 @@ class Tuning(Errand):
             "confirmation": check.study if best and shown is check and check else None,
             "settings": count,
             "gave_up": not self._has_room() and len(trials) < count,
-            "games": sum(t.tally.games for t in (*trials, *filter(None, [check]))),
+            "games": self._played,
             "tried": [
                 {
                     "setting": values_of(self.dials, trial.setting),
