@@ -18,7 +18,7 @@ _CALLED = (
     *("neighbours", "edges", "corners", "count", "top", "bottom"),
     *("next", "previous", "opposite", "facings"),
 )
-_BUILT_IN = {
+BUILT_IN_FACTS = {
     "piece": ("name", "owner", "zone", "square", "facing", "face"),
     "square": ("number", "row", "column", "exits", "owner"),
     "zone": ("owner",),
@@ -237,21 +237,27 @@ def _of_other(scope: Scope, base: Term, name: str, span: Span) -> Term | None:
     return None
 
 
-def _no_such(scope: Scope, base: Term, name: Name) -> Term:
-    if scope.home.excuses(name.text) or (
-        isinstance(base.type, PieceKind) and coercion.lost_rows(scope)
-    ):
-        return unknown(name.span)
-    components, type = scope.components, base.type
+def after_a_dot(scope: Scope, type: Type) -> list[str]:
+    """The zones, trackers, columns and built-in facts that a value of this type has."""
+    components = scope.components
     held: list[ZoneFamily | Tracker] = [*components.families, *components.trackers]
     own = [(h.one_of.series if h.one_of else h).name for h in held if coercion.belongs_to(h, type)]
     if isinstance(type, PieceKind):
         own += [column for kind in type.family() for column in kind.columns]
     elif type == types.SQUARE:
         own += [column for board in components.boards for column in board.columns]
-    offered = list(dict.fromkeys([*own, *_BUILT_IN.get(type.word, ())]))
     has_owners = type != types.SQUARE or any(board.original for board in components.boards)
-    offered = [o for o in offered if o != name.text and (o != "owner" or has_owners or o in own)]
+    facts = (fact for fact in BUILT_IN_FACTS.get(type.word, ()) if fact != "owner" or has_owners)
+    return list(dict.fromkeys([*own, *facts]))
+
+
+def _no_such(scope: Scope, base: Term, name: Name) -> Term:
+    if scope.home.excuses(name.text) or (
+        isinstance(base.type, PieceKind) and coercion.lost_rows(scope)
+    ):
+        return unknown(name.span)
+    type = base.type
+    offered = [each for each in after_a_dot(scope, type) if each != name.text]
     advice = did_you_mean(name.text, offered)
     symbol = scope.find(name)
     is_side = (name.text, type) == ("side", types.PLAYER) and scope.home.find("side:")

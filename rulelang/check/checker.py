@@ -68,35 +68,54 @@ def check(
     """The checked rules, or a RulesError with every problem that they have."""
     rules, problems, _ = examine(linked, players, chosen, with_scenarios)
     if problems:
-        raise RulesError(
-            _tidy(blamed(linked, problems, lambda part: examine(part, players, chosen)[1]))
-        )
+        raise RulesError(with_blame(linked, problems, players, chosen))
     return rules
 
 
-@room_for_deep_rules
+def with_blame(
+    linked: Linked,
+    problems: list[Problem],
+    players: int | None = None,
+    chosen: Mapping[str, OptionValue] | None = None,
+) -> list[Problem]:
+    """Those that a variant causes in its base are moved to the line that causes them."""
+    return _tidy(blamed(linked, problems, lambda part: examine(part, players, chosen)[1]))
+
+
 def examine(
     linked: Linked,
     players: int | None = None,
     chosen: Mapping[str, OptionValue] | None = None,
     with_scenarios: Sequence[tree.Declaration] = (),
-    has_borders: bool = False,
 ) -> Checked:
+    checking = run(linked, players, chosen, with_scenarios)
+    return Checked(checking.rules, checking.problems, checking.uses)
+
+
+@room_for_deep_rules
+def run(
+    linked: Linked,
+    players: int | None = None,
+    chosen: Mapping[str, OptionValue] | None = None,
+    with_scenarios: Sequence[tree.Declaration] = (),
+    has_borders: bool = False,
+) -> Checking:
+    """The checker as it stands at the end, with all that it has found out."""
     rules = Rules(linked.title, linked.start or NOWHERE, linked.limits)
     checking = _Checking(linked, rules, list(linked.problems), linked.uses.copy())
     checking.has_borders = has_borders
     if linked.heading == "library":
         message = "This file is a library, so it cannot be played by itself."
         checking.report("wrong-file", rules.span, message, "Check a game that uses it.")
-        return Checked(rules, _tidy(checking.problems), checking.uses)
+        return evolve(checking, problems=_tidy(checking.problems))
     try:
         _components(checking, players, chosen or {})
         _play(checking, with_scenarios)
     except borders.Wanted:
-        return examine(linked, players, chosen, with_scenarios, has_borders=True)
+        return run(linked, players, chosen, with_scenarios, has_borders=True)
     except RulesError as refusal:
         if refusal.problems[-1].code == "too-many-problems":
-            return Checked(rules, list(refusal.problems), checking.uses)
+            return evolve(checking, problems=list(refusal.problems))
         checking.problems += refusal.problems
     # What a badly written line means is only a guess, so nothing more is said about it.
     guessed = {(problem.file, problem.line) for problem in linked.problems}
@@ -108,7 +127,7 @@ def examine(
         for p in further
     ]
     rules.warnings = _tidy(rules.warnings)[:MOST_PROBLEMS]
-    return Checked(rules, _tidy([*linked.problems, *further]), checking.uses)
+    return evolve(checking, problems=_tidy([*linked.problems, *further]))
 
 
 def scope_after(linked: Linked, rules: Rules) -> Scope:

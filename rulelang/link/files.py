@@ -49,6 +49,23 @@ def path_of(name: str) -> Path:
     return _ROOTS[root] / rest if rest and root in _ROOTS else Path(name)
 
 
+def name_of(path: str | os.PathLike[str]) -> str:
+    """The name of the file at this path, which tells if it comes with rulelang."""
+    whole = Path(os.path.abspath(path))
+    for root, folder in _ROOTS.items():
+        if whole.is_relative_to(folder):
+            return f"{root}:{whole.relative_to(folder).as_posix()}"
+    return whole.as_posix()
+
+
+def in_folder(folder: Path) -> list[Path]:
+    """What lies there, as far as it can be listed."""
+    try:
+        return sorted(folder.iterdir())
+    except (OSError, ValueError):
+        return []
+
+
 def locate(game: str | os.PathLike[str]) -> str:
     """The name of the file that a path or a bundled game's short name stands for."""
     name = os.fspath(game)

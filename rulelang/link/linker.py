@@ -58,6 +58,10 @@ class Linked:
     """The declarations of all the variants, the oldest first."""
     problems: list[Problem] = Factory(list)
     uses: Uses = Factory(Uses)
+    parsed: dict[str, list[Declaration]] = Factory(dict)
+    """Each rule file's declarations as they are written."""
+    brought: dict[Span, str] = Factory(dict)
+    """The file that each `variant`, `scenarios`, `use` or `from` means."""
 
     def declared(self, *words: str) -> list[Symbol]:
         return [symbol for symbol in self.symbols if symbol.word in words]
@@ -135,6 +139,7 @@ class _Linker:
         """Add a file's declarations to a namespace, and give its heading."""
         source, declarations, problems = _parsed(name, text, self.linked.limits)
         self.linked.problems += problems
+        self.linked.parsed[name] = declarations
         path = (*path, name)
         heading = declarations[0] if declarations and declarations[0].word in _HEADINGS else None
         if heading is None:
@@ -165,6 +170,9 @@ class _Linker:
             return declaration
         from rulelang.link import sheets
 
+        self.linked.brought[reference.span] = beside(
+            reference.span.source.name, str(reference.value)
+        )
         try:
             table = sheets.table(reference, self.files)
         except RulesError as error:
@@ -209,6 +217,7 @@ class _Linker:
             if len(path) > self.linked.limits.file_depth:
                 self.linked.limits.refuse("file_depth", reference.span)
             if (text := self.files.read(name, reference.span)) is not None:
+                self.linked.brought[reference.span] = name
                 return name, text
         if isinstance(reference, Name):
             advice = did_you_mean(wanted, libraries()) or f"There are {listing(libraries())}."

@@ -98,6 +98,31 @@ class Grammar:
             spelling.get(t, t) for t in terminals if _after(self._table, stack, t, start)
         )
 
+    def keywords(self, words: list[Word], start: str) -> dict[int, str]:
+        """The keyword or phrase that each word is part of, by its position.
+
+        A word that cannot be taken is passed over, so a half-written line has its keywords too.
+        """
+        stack, position, found = [self._table.start_states[start]], 0, dict[int, str]()
+        while position < len(words):
+            terminal, length = self._classify(words, position, stack, start)
+            if terminal in self._spelling and words[position].kind == "name":
+                found |= dict.fromkeys(range(position, position + length), self._spelling[terminal])
+            stack = _after(self._table, stack, terminal, start) or stack
+            position += length
+        return found
+
+    def openings(self, words: list[Word], start: str, kind: str) -> frozenset[str]:
+        """The grammar's rules that a word of this kind may begin, if it follows `words`."""
+        stack = self._follow(words, start)
+        stack = stack and _after(self._table, stack, _TERMINALS[kind], start)
+        rules = self._table.states[stack[-2]] if stack else ()
+        return frozenset(str(rule) for rule in rules if not rule.isupper())
+
+    @property
+    def all_keywords(self) -> list[str]:
+        return [spelling for spelling in self._spelling.values() if spelling[0].isalpha()]
+
     def _follow(self, words: list[Word], start: str) -> list[int] | None:
         """Follow the parse table without building nodes."""
         stack: list[int] | None = [self._table.start_states[start]]

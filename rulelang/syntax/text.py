@@ -26,6 +26,9 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\r\v\x85\u2028\u2029", "\n")
     | dict.fromkeys("‘’", "'")
 )
+_UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}]+")
+LINE_BREAK = re.compile("\r{0,2}\n|[\r\v\x85\u2028\u2029]")
+"""Whatever `plain` makes one line break of."""
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BEYOND_ASCII = re.compile("[^\x00-\x7f]")
 _SAVE_AS_TEXT = "Save it again as plain text (UTF-8). In TextEdit: Format, Make Plain Text."
@@ -69,11 +72,17 @@ def _not_text(name: str, message: str) -> RulesError:
     return RulesError([Problem("not-text", Span(Source(name, "")), message, _SAVE_AS_TEXT)])
 
 
+def plain(text: str) -> str:
+    """The text with one kind of line break, space and apostrophe."""
+    if text.isascii() and not any(letter in text for letter in "\r\v\f"):
+        return text
+    text = _UNUSUAL.sub(lambda odd: odd[0].translate(_PLAIN), re.sub("\r{1,2}\n", "\n", text))
+    return unicodedata.normalize("NFC", text)
+
+
 def source_of(name: str, text: str) -> Source:
-    """The text with one kind of line break, space and apostrophe, and no control characters."""
-    text = text.removesuffix("\x1a")  # Old Windows tools end a file with this.
-    text = unicodedata.normalize("NFC", re.sub("\r{1,2}\n", "\n", text).translate(_PLAIN))
-    source = Source(name, text)
+    """The `plain` text, which must have no control characters."""
+    source = Source(name, plain(text.removesuffix("\x1a")))  # Old Windows tools end a file so.
     if place := _first(_CONTROL, source):
         message = f"There is an invisible control character here (U+{ord(place.text):04X})."
         advice = "Delete it. If there are many, save the file again as plain text (UTF-8)."

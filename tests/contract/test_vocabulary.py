@@ -59,7 +59,7 @@ def test_every_built_in_name_is_used():
 
 def test_every_built_in_attribute_is_used():
     # A board's corners stand or fall together.
-    offered = {name for group in attributes._BUILT_IN.values() for name in group}
+    offered = {name for group in attributes.BUILT_IN_FACTS.values() for name in group}
     assert offered - mentioned(tree.Attribute) - {"top_left", "bottom_right"} == set()
 
 

@@ -23,6 +23,7 @@ STAGES = [
     {"bots"},
     {"session", "rulebook"},
     {"studies", "tools"},
+    {"editor"},
     {"terminal", "browser"},
     {"cli"},
 ]

@@ -15,7 +15,7 @@ from tests.profile import ROOT
 
 BUILT_IN = {
     *(*names.BUILT_IN_NAMES, *BUILTINS, *COLOURS, *SHAPES, *DIRECTION.values),
-    *(name for group in attributes._BUILT_IN.values() for name in group),
+    *(name for group in attributes.BUILT_IN_FACTS.values() for name in group),
     *("empty", "out", "playing", "usual", "square", "team", "Direction", "from", "to", "adding"),
     *("deciding", "winners", *"ABCDEFGHI", "left", "right", "within", "times_seen"),
 }

@@ -1,0 +1,129 @@
+"""One text, linked and checked as far as it can be. Each stage is run when it is first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from attrs import evolve
+
+from rulelang.check import checker
+from rulelang.check.scopes import Checking
+from rulelang.editor.places import Place, Text
+from rulelang.editor.things import Index
+from rulelang.limits import Limits, collector_paused
+from rulelang.link.files import Files
+from rulelang.link.linker import Linked, link
+from rulelang.problems import Problem, RulesError, Span
+from rulelang.syntax.tree import Declaration
+
+
+class Analysis:
+    def __init__(self, name: str, texts: Mapping[str, str]) -> None:
+        """`texts` has the file's own, and those that stand in for others on the disk."""
+        self.name = name
+        self.given = texts
+        self._limits = Limits()
+        self._files = Files(self._limits, texts)
+        self._texts: dict[str, Text] = {}
+        self.own = self._texts[name] = Text(name, texts[name])
+
+    @cached_property
+    def linked(self) -> Linked:
+        """If the files are refused as a whole, it has only the reasons."""
+        try:
+            with collector_paused():
+                return link(self.name, self._files, self._limits)
+        except RulesError as error:
+            return Linked(self.name, {}, self._limits, problems=list(error.problems))
+
+    @property
+    def declarations(self) -> list[Declaration]:
+        return self.linked.parsed.get(self.name, [])
+
+    @property
+    def is_checked(self) -> bool:
+        return "checking" in vars(self)
+
+    @cached_property
+    def checking(self) -> Checking:
+        """With the file's scenarios, all at the default settings: enough to link their names."""
+        with collector_paused():
+            return checker.run(self.linked, with_scenarios=self._scenarios)
+
+    @property
+    def _scenarios(self) -> list[Declaration]:
+        return [line for line in self.declarations if line.word == "scenario"]
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.checking)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """Each in the file where it is found."""
+        linked = self.linked
+        if linked.heading == "library" or not linked.parsed:
+            return self._files.guesses + linked.problems
+        with collector_paused():
+            found = self._of_the_game()
+            if self._scenarios and not any(p.code.startswith("limit-") for p in found):
+                places = {(p.file, p.line, p.column) for p in found}
+                found += [
+                    p for p in self._of_scenarios() if (p.file, p.line, p.column) not in places
+                ]
+        return self._files.guesses + sorted(found, key=lambda p: (p.file, p.line))
+
+    def _of_the_game(self) -> list[Problem]:
+        from rulelang.lower.routines import lower
+        from rulelang.play.glossary import Glossary
+
+        checking = checker.run(self.linked) if self._scenarios else self.checking
+        if checking.problems:
+            return checker.with_blame(self.linked, checking.problems)
+        try:
+            return [*checking.rules.warnings, *Glossary(lower(checking.rules, False)).problems]
+        except RulesError as error:
+            return list(error.problems)
+
+    def _of_scenarios(self) -> tuple[Problem, ...]:
+        from rulelang.play.scenarios import trials_of
+
+        try:
+            trials_of(self.linked)
+        except RulesError as error:
+            return error.problems
+        return ()
+
+    def at_home(self, problem: Problem) -> Problem:
+        """A problem of another file is moved to the line that brings that file in."""
+        if problem.file == self.name:
+            return problem
+        span, ways = problem.span, {name: at for at, name in reversed(self.linked.brought.items())}
+        while span.source.name != self.name:
+            file = span.source.name
+            span = ways.pop(file) if file in ways else self._line_with(file)
+        advice = problem.suggestion and str(problem.suggestion)
+        message = f"In {problem.span}: {problem.message}"
+        return evolve(problem, span=span, message=message, suggestion=advice)
+
+    def _line_with(self, file: str) -> Span:
+        """Where a file is named that could not be read at all."""
+        source, stem = self.own.source, file.rpartition("/")[2].partition(".")[0]
+        lines = [n for n, line in enumerate(source.lines, 1) if stem in line.partition("#")[0]]
+        return Span(source, lines[0] if lines else 1).to_line_end
+
+    def text(self, file: str) -> Text | None:
+        if file not in self._texts and file in self.linked.texts:
+            self._texts[file] = Text(file, self.linked.texts[file])
+        return self._texts.get(file)
+
+    def place(self, span: Span) -> Place:
+        source = span.source
+        text = self.text(source.name) or Text(source.name, source.text)
+        if source.owner != source.name:
+            # A sheet is read as rows of cells, so the cell is looked for in its line.
+            line = text.source.lines[min(span.line, len(text.source.lines)) - 1]
+            start = line.find(span.text)
+            span = span._replace(column=max(start, 0) + 1, length=span.length * (start >= 0))
+        return text.place(span)
