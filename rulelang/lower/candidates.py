@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from typing import NamedTuple, TypeGuard, assert_never
+from typing import NamedTuple, TypeGuard, assert_never, cast
 
 from rulelang.limits import Limits
 from rulelang.lower import setwise, trials
-from rulelang.lower.folding import ONE, ZERO, op, present, select
-from rulelang.lower.items import Bits, Kept, Listed, counting, squares
+from rulelang.lower.folding import ONE, ZERO, op, select
+from rulelang.lower.items import Bits, Items, Kept, Listed, counting, squares
+from rulelang.lower.subsets import Subsets
 from rulelang.lower.writer import Env, Value, Writer
 from rulelang.model import terms as t
 from rulelang.model import types
@@ -95,8 +96,8 @@ def _may_repeat(w: Writer, source: Kept, item: types.Type) -> bool:
 def domain(w: Writer, parameter: Local, whole: Term, env: Env) -> Domain:
     term = _source(parameter, whole)[0]
     assert env.chooser
-    if isinstance(term, t.Subsets):
-        return _subsets(w, term, capacity(w.limits, parameter, whole), env)
+    if subsets := _subsets(w, parameter, whole, env):
+        return Domain(subsets.size, subsets.by_number())
     source = w.items(term, env).kept()
     if _may_repeat(w, source, parameter.type):
         source = source.listed()
@@ -114,34 +115,12 @@ def _plain(w: Writer, source: Kept) -> Domain:
     return Domain(w.copy(source.size()), member, source)
 
 
-def _subsets(w: Writer, term: t.Subsets, room: int, env: Env) -> Domain:
-    assert env.chooser
-    w.layout.need_binomials()
-    source = w.items(term.source, env).listed()
-    fewest, most = w.pinned(term.fewest, env), w.pinned(term.most, env)
-    fewest = w.copy(select(op("<", fewest, 0), 0, fewest))
-    w.within(op("<=", source.length, w.limits.subset_source), "subset_source", term.span)
-    twins = NOTHING
-    if _may_repeat(w, source, term.source.type.item):
-        twins = w.new_list(w.limits.subset_source, term.span).counts or 0
-        seat = env.chooser if isinstance(term.source.type.item, PieceKind) else NOTHING
-        w.call(choices.find_twins, source.start, source.length, seat, twins)
-    size = w.call(choices.count_subsets, source.length, fewest, most, sure=True)
-    w.within(op("<=", size, w.limits.candidates), "candidates", term.span)
-
-    def member(position: Expr, skip: Block) -> Value:
-        subset = Listed(
-            w, term.span, room, source.distinct, w.new_list(room, term.span), source.sure
-        )
-        found = w.call(
-            choices.nth_subset, source.start, source.length, fewest, position, subset.start, twins
-        )
-        w.terms += 20
-        w.unless(present(found) if twins != NOTHING else ONE, skip)
-        w.assign(subset.length, found)
-        return subset
-
-    return Domain(size, member)
+def _subsets(w: Writer, parameter: Local, whole: Term, env: Env) -> Subsets | None:
+    term = _source(parameter, whole)[0]
+    if not isinstance(term, t.Subsets):
+        return None
+    source, room = w.items(term.source, env).listed(), capacity(w.limits, parameter, whole)
+    return Subsets(w, term, source, room, _may_repeat(w, source, term.source.type.item), env)
 
 
 def _reads(w: Writer, guard: Guard) -> frozenset[Local]:
@@ -247,6 +226,12 @@ class Search:
         """Write `found` for every legal move. Each guard is tested as early as its order allows."""
         w, done = self.w, Block()
         considered = w.var(0)
+        noted = {pair[0]: w.var(0) for pair in self.domains[1:] if capacity(w.limits, *pair)}
+
+        def consider(index: int, count: Expr, term: Term) -> None:
+            if index == len(self.domains) - 1:
+                w.assign(considered, op("+", considered, count))
+                w.within(op("<=", considered, w.limits.candidates), "candidates", term.span)
 
         def level(index: int, env: Env, guards: list[Guard], refuse: Block) -> None:
             unset = {parameter for parameter, _ in self.domains[index:]}
@@ -265,17 +250,52 @@ class Search:
 
         def values(index: int, env: Env, guards: list[Guard], refuse: Block) -> None:
             parameter, term = self.domains[index]
-            options = self.narrowed(parameter, term, env, guards)
-            if index == len(self.domains) - 1:
-                w.assign(considered, op("+", considered, options.size))
-                w.within(op("<=", considered, w.limits.candidates), "candidates", term.span)
-                if countdown and options.plain and all(isinstance(g, Binding) for g in guards):
+            loop: AbstractContextManager[tuple[Value, Block]]
+            # A move that is tried out may reorder its subset, so the next cannot be made from it.
+            if not self.offer.action.is_tried and (subsets := _subsets(w, parameter, term, env)):
+                consider(index, subsets.size, term)
+                loop = self._through(subsets, index, env, guards, noted.get(parameter))
+            else:
+                options = self.narrowed(parameter, term, env, guards)
+                consider(index, options.size, term)
+                is_last = index == len(self.domains) - 1
+                are_allowed = is_last and all(isinstance(guard, Binding) for guard in guards)
+                if countdown and options.plain and are_allowed:
                     options = self._in_bulk(options, countdown, refuse)
-            with options.loop(w, term) as (item, skip):
+                loop = options.loop(w, term)
+            with loop as (item, skip):
                 level(index + 1, env.binding(parameter, item), guards, skip)
 
         level(0, self.env, list(self.guards), done)
         w.enter(done)
+
+    def _through(
+        self, subsets: Subsets, index: int, env: Env, guards: list[Guard], noted: Var | None
+    ) -> AbstractContextManager[tuple[Value, Block]]:
+        """The first requirements leave `guards` if they would be asked the same again and again.
+
+        That is so while there is an earlier parameter that neither they nor the subsets depend on.
+        """
+        w, (parameter, term) = self.w, self.domains[index]
+        earlier = {local for local, _ in self.domains[:index]}
+        varying = [local for local in env.values if local not in self.env.values]
+        unset = {local for local, _ in self.domains[index + 1 :]}
+        reads, tests = w.free_locals(_source(parameter, term)[0]), list[Guard]()
+        for guard in guards:
+            more = reads | _reads(w, guard)
+            has_list = any(isinstance(env.values[local], Items) for local in more & {*varying})
+            if not isinstance(guard, Require) or earlier <= more or more & unset or has_list:
+                break
+            reads, tests = more, [*tests, guard]
+        if not (noted and tests):
+            return subsets.loop(term.span)
+        del guards[: len(tests)]
+        key = [cast(Expr, env.values[local]) for local in varying if local in reads]
+
+        def test(subset: Listed, refuse: Block) -> None:
+            pass_guards(w, tests, env.binding(parameter, subset), refuse)
+
+        return subsets.noted_loop(term.span, noted, key, test)
 
     def _arrive(self, env: Env, refuse: Block, countdown: Countdown | None) -> None:
         w, failed, allowed = self.w, Block(), Block()

@@ -10,8 +10,8 @@ from rulelang.model.components import NOTHING, Tracker, ZoneFamily
 from rulelang.model.rules import Rules
 from rulelang.model.types import DIRECTIONS, Design, PieceKind, Sort
 from rulelang.runtime.ir import ITEM_BYTES, Column
-from rulelang.runtime.primitives.choices import BINOMIAL_ROW
 from rulelang.runtime.primitives.sampling import SPARE_PARTS
+from rulelang.runtime.primitives.subsets import BINOMIAL_ROW
 from rulelang.runtime.tabletop import (
     AS_A_HEAP,
     BAG,

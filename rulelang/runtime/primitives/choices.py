@@ -1,4 +1,4 @@
-"""What a player picks from: lists without repeats, and subsets by their number."""
+"""What a player picks from: lists without repeats, and what tells one move from another."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from rulelang.runtime.primitives.chance import WORD, mix
 from rulelang.runtime.primitives.knowledge import alike, identity_of
 from rulelang.runtime.tabletop import NOTHING, Tabletop
 
-BINOMIAL_ROW = 65
 NO_ARGUMENT, VALUE, PIECE, VALUES, PIECES = range(5)
 """The forms that an argument of a move can have."""
 
@@ -35,42 +34,6 @@ def drop_repeats(t: Tabletop, first: int, count: int, seat: int) -> int:
         if earlier_twin(t, first, kept, seat) == NOTHING:
             kept += 1
     return kept
-
-
-def find_twins(t: Tabletop, first: int, count: int, seat: int, found: int) -> None:
-    for position in range(count):
-        t.lists[found + position] = earlier_twin(t, first, position, seat)
-
-
-def count_subsets(t: Tabletop, count: int, fewest: int, most: int) -> int:
-    total = 0
-    for size in range(fewest, min(most, count) + 1):
-        total += t.binomials[size * BINOMIAL_ROW + count]
-    return total
-
-
-def nth_subset(
-    t: Tabletop, first: int, count: int, size: int, rank: int, into: int, twin: int
-) -> int:
-    """List subset number `rank`, counting from those of this size, and give its length.
-
-    Of several twins only the earliest may be taken; for any other subset this gives NOTHING.
-    """
-    while rank >= t.binomials[size * BINOMIAL_ROW + count]:
-        rank -= t.binomials[size * BINOMIAL_ROW + count]
-        size += 1
-    position, taken, needed = count, 0, 0
-    for slot in range(size, 0, -1):
-        position -= 1
-        while t.binomials[slot * BINOMIAL_ROW + position] > rank:
-            position -= 1
-        rank -= t.binomials[slot * BINOMIAL_ROW + position]
-        t.lists[into + slot - 1] = t.lists[first + position]
-        if twin != NOTHING:
-            taken |= 1 << position
-            if t.lists[twin + position] != NOTHING:
-                needed |= 1 << t.lists[twin + position]
-    return size if taken & needed == needed else NOTHING
 
 
 def sort_pieces(t: Tabletop, first: int, count: int, seat: int) -> None:
