@@ -98,14 +98,14 @@ def good_move(t: Mind) -> int:
 def try_picks(t: Mind, picked: int) -> None:
     seat, turn = t.asked[0], t.turns[0]
     t.save(GUESS)
-    worth.judge(t, WAITING)
-    before = t.worth[seat]
+    before = worth.to_seat(t, seat, WAITING)
     for at in range(picked):
         if t.stuck[0]:
             break
         habit = habit_of(t, t.pick[at])
-        worth.judge(t, steps.finish_turn(t, turn, steps.play_listed(t, t.pick[at])))
-        t.pick_value[at] += t.worth[seat] - before
-        t.habit_gain[habit] += t.worth[seat] - before
+        status = steps.finish_turn(t, turn, steps.play_listed(t, t.pick[at]))
+        gain = worth.to_seat(t, seat, status) - before
+        t.pick_value[at] += gain
+        t.habit_gain[habit] += gain
         t.habit_tries[habit] += 1
         t.restore(GUESS)

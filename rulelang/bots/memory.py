@@ -17,6 +17,8 @@ DEEPEST = 64
 TABLE_LENGTH = 1024
 TRIALS = 16
 """Playouts that find the usual size of the hint."""
+MOST_LOOKS = 32
+"""Tries of each move as far as the end of the turn."""
 HABITS = 4096
 PICKS = 4
 """Moves that a seat in a playout tries."""
@@ -94,6 +96,13 @@ class Mind(Tabletop):
     cursor: Cells
     passes: Cells
     passes_left: Cells
+    # The look at every move
+    looks: Cells
+    is_scaled: Cells
+    is_merged: Cells
+    """0, or the number of `entrants`: the moves before some came to stand for others."""
+    entrants: Cells
+    candidate_shape: Cells
     # The tree: a hash table with a node for each sequence of moves that has been tried
     tree_mask: Cells
     node_key: Cells
@@ -122,7 +131,8 @@ _SIZES = {
     **{name: 1 for name, kind in Mind.__annotations__.items() if kind == "Cells"},
     **dict.fromkeys(("usual_lead", "lead_spread", "worth", "side"), _MOST_SEATS),
     **{name: MOST_CANDIDATES for name in Mind.__annotations__ if name.startswith("candidate_")},
-    "ranking": MOST_CANDIDATES,
+    **dict.fromkeys(("ranking", "entrants"), MOST_CANDIDATES),
+    "looks": MOST_CANDIDATES * MOST_LOOKS,
     **{name: _MOST_NODES for name in Mind.__annotations__ if name.startswith("node_")},
     **dict.fromkeys(("walked_node", "walked_seat"), DEEPEST + 1),
     **dict.fromkeys(("habit_tries", "habit_gain", "habit_listing"), HABITS),

@@ -7,7 +7,7 @@ picks the moves that race; `greedy` stops there. The true state gives only the l
 
 from __future__ import annotations
 
-from rulelang.bots import beliefs, habits, playouts, slips, steps, tree, worth
+from rulelang.bots import beliefs, habits, playouts, screening, slips, steps, tree, worth
 from rulelang.bots.memory import (
     CANDIDATE_WORDS,
     KNOWN,
@@ -28,8 +28,6 @@ from rulelang.runtime.primitives.witness import outline
 UNLIMITED = 1 << 60
 _SCREENING = -1
 """In `per_round`, during the look at every move that comes before a race with a hint."""
-_GREEDY_SAMPLES = 8
-_MOST_SCREENING_SAMPLES = 32
 _FEWEST_WORLDS, _ITERATIONS_A_WORLD, _STEPS_A_WORLD = 16, 4, 10_000_000
 _SHORTLIST = 6
 _ITERATIONS_A_PLACE = 40
@@ -73,12 +71,13 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
         beliefs.gather(t, worlds, _STEPS_A_WORLD * worlds, iterations > 0)
         if t.lost[0] and not t.world_count[0]:
             return finish(t)
-    # Each move has a node, and a try in every round even if that overruns a small budget.
-    tree.clear(t, (iterations + 4 * t.running[0]) * (2 if t.secrets else 1))
-    playouts.calibrate(t)
+    if iterations:
+        # Each move has a node, and a try in every round even if that overruns a small budget.
+        tree.clear(t, (iterations + 4 * t.running[0]) * (2 if t.secrets else 1))
+        playouts.calibrate(t)
     if screened:
         t.horizon[0], t.rounds_left[0], t.per_round[0] = 1, 1, _SCREENING
-        t.passes_left[0] = max(_GREEDY_SAMPLES, min(_MOST_SCREENING_SAMPLES, iterations // 16))
+        screening.begin(t)
         t.round_ends[0] = allowance // 2
     else:
         plan_rounds(t)
@@ -145,7 +144,10 @@ def think(t: Mind, work: int) -> int:
             t.save(SAMPLE)
             if t.replays and t.world_count[0]:
                 beliefs.translate(t)
-        iterate(t, t.ranking[t.cursor[0]])
+        if t.per_round[0] == _SCREENING:
+            look(t, t.ranking[t.cursor[0]])
+        else:
+            iterate(t, t.ranking[t.cursor[0]])
         if t.stuck[0]:
             t.rounds_left[0] = 0
         else:
@@ -164,25 +166,37 @@ def load_candidate(t: Mind, candidate: int) -> None:
         t.answer[word] = t.candidates[candidate * t.stride + word]
 
 
-def iterate(t: Mind, candidate: int) -> None:
+def take_up(t: Mind, candidate: int) -> int:
+    """Put the sample on the table and the move in `answer`. Gives whether the sample offers it."""
     t.restore(SAMPLE)
     load_candidate(t, candidate)
     if t.replays and t.world_count[0]:
-        if not t.candidate_found[candidate]:
-            return
         for word in range(t.stride):
             t.answer[word] = t.imagined[candidate * t.stride + word]
+        return t.candidate_found[candidate]
+    return 1
+
+
+def look(t: Mind, candidate: int) -> None:
+    if take_up(t, candidate):
+        screening.note(t, candidate, steps.finish_turn(t, t.first_turn[0], steps.run(t, PLAY)))
+    else:
+        screening.note_missing(t, candidate)
+
+
+def iterate(t: Mind, candidate: int) -> None:
+    if not take_up(t, candidate):
+        return
     generator, t.walked[0] = t.generator[0], 0
     key = t.candidate_key[candidate] if t.secrets else candidate
-    node, status = tree.claim(t, tree.extended(0, key)), steps.run(t, PLAY)
-    if t.per_round[0] != _SCREENING:
-        status = tree.descend(t, node, status, generator)
+    node = tree.claim(t, tree.extended(0, key))
+    status = tree.descend(t, node, steps.run(t, PLAY), generator)
     worth.judge(t, playouts.play_on(t, status))
     tree.learn(t)
     if t.node_outcome[node]:
         # This try has followed the proof, so it stands for all the earlier ones.
         t.candidate_total[candidate] = t.passes[0] * t.worth[t.thinker[0]]
-    t.candidate_total[candidate] += t.worth[t.thinker[0]] + t.candidate_error[candidate]
+    t.candidate_total[candidate] += t.worth[t.thinker[0]]
 
 
 def advance(t: Mind) -> None:
@@ -191,14 +205,20 @@ def advance(t: Mind) -> None:
         return
     t.passes[0] += 1
     t.passes_left[0] -= 1
-    if t.passes_left[0] and t.effort[0] < t.round_ends[0]:
-        return
-    rank(t)
-    t.rounds_left[0] -= 1
-    if t.rounds_left[0]:
-        t.running[0] = (t.running[0] + 1) // 2
-        start_round(t)
-    elif t.per_round[0] == _SCREENING and t.budget[0]:
+    if t.per_round[0] == _SCREENING:
+        if screening.end_pass(t):
+            end_screening(t)
+    elif not t.passes_left[0] or t.effort[0] >= t.round_ends[0]:
+        screening.rank(t)
+        t.rounds_left[0] -= 1
+        if t.rounds_left[0]:
+            t.running[0] = (t.running[0] + 1) // 2
+            start_round(t)
+
+
+def end_screening(t: Mind) -> None:
+    t.rounds_left[0] = 0
+    if t.budget[0]:
         shortlist(t)
         habits.forget(t)
         t.guided[0] = 1
@@ -214,12 +234,3 @@ def shortlist(t: Mind) -> None:
             t.ranking[kept] = candidate
             kept += 1
     t.running[0] = kept
-
-
-def rank(t: Mind) -> None:
-    for position in range(1, t.running[0]):
-        candidate, at = t.ranking[position], position
-        while at > 0 and t.candidate_total[t.ranking[at - 1]] < t.candidate_total[candidate]:
-            t.ranking[at] = t.ranking[at - 1]
-            at -= 1
-        t.ranking[at] = candidate

@@ -36,28 +36,41 @@ def lead(t: Mind, seat: int) -> int:
 
 
 def set_scale(t: Mind, count: int) -> None:
-    """From each seat's first `count` of `trial_leads`."""
     for seat in range(t.seats):
-        total, apart = 0, 0
-        for trial in range(count):
-            total += t.trial_leads[seat * TRIALS + trial]
-        t.usual_lead[seat] = total // max(1, count)
-        for trial in range(count):
-            apart += abs(t.trial_leads[seat * TRIALS + trial] - t.usual_lead[seat])
-        t.lead_spread[seat] = max(_FINE // 2, apart // max(1, count))
+        set_scale_for(t, seat, count)
+
+
+def set_scale_for(t: Mind, seat: int, count: int) -> None:
+    """From the seat's first `count` of `trial_leads`."""
+    total, apart = 0, 0
+    for trial in range(count):
+        total += t.trial_leads[seat * TRIALS + trial]
+    t.usual_lead[seat] = total // max(1, count)
+    for trial in range(count):
+        apart += abs(t.trial_leads[seat * TRIALS + trial] - t.usual_lead[seat])
+    t.lead_spread[seat] = max(_FINE // 2, apart // max(1, count))
+
+
+def of_lead(t: Mind, seat: int, lead: int) -> int:
+    gain, reach = lead - t.usual_lead[seat], ONE // 2 - _MOST_HASTE
+    return ONE // 2 + reach * gain // (abs(gain) + _SPREADS * t.lead_spread[seat])
+
+
+def of_ending(t: Mind, seat: int, status: int) -> int:
+    """A fault in a sample says nothing about the real game, so it counts as a tie."""
+    if status != OVER or t.tied[0]:
+        return ONE // 2
+    # A win is worth a little more soon, and a loss a little more late.
+    haste = min(_MOST_HASTE, t.decisions[0] - t.first_decision[0])
+    return ONE - haste if t.winners[0] >> seat & 1 else haste
+
+
+def to_seat(t: Mind, seat: int, status: int) -> int:
+    return of_lead(t, seat, lead(t, seat)) if measure(t, status) else of_ending(t, seat, status)
 
 
 def judge(t: Mind, status: int) -> None:
-    """Fill `worth`. A fault in a sample says nothing about the real game, so it counts as a tie."""
+    """Fill `worth`, for every seat."""
     measured = measure(t, status)
-    # A win is worth a little more soon, and a loss a little more late.
-    haste = min(_MOST_HASTE, t.decisions[0] - t.first_decision[0])
     for seat in range(t.seats):
-        worth = ONE // 2
-        if measured:
-            gain = lead(t, seat) - t.usual_lead[seat]
-            reach = ONE // 2 - _MOST_HASTE
-            worth += reach * gain // (abs(gain) + _SPREADS * t.lead_spread[seat])
-        elif status == OVER and not t.tied[0]:
-            worth = ONE - haste if t.winners[0] >> seat & 1 else haste
-        t.worth[seat] = worth
+        t.worth[seat] = of_lead(t, seat, lead(t, seat)) if measured else of_ending(t, seat, status)

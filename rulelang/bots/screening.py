@@ -1,0 +1,147 @@
+"""Primitives for a look at every move, as far as the end of the turn. It is all that `greedy` does.
+
+Each move is tried once on each of a few samples. Where there are many, `greedy` spares itself two
+kinds of try: those of a move that seems to be the same as another, and those of a hopeless one.
+"""
+
+from __future__ import annotations
+
+from rulelang.bots import worth
+from rulelang.bots.memory import MOST_LOOKS, TRIALS, Mind
+from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
+from rulelang.runtime.primitives.choices import NO_ARGUMENT
+
+GREEDY_LOOKS = 8
+_LOOKS_FOR_ALL = 4
+_ALWAYS_KEPT = 4
+"""A move that has lost every time so far may still be the only safe one."""
+_MANY = 32
+
+
+def begin(t: Mind) -> None:
+    t.is_scaled[0], t.is_merged[0] = t.budget[0] > 0, 0
+    t.passes_left[0] = max(GREEDY_LOOKS, min(MOST_LOOKS, t.budget[0] // 16))
+
+
+def note(t: Mind, candidate: int, status: int) -> None:
+    """Keep how a try has come out: as a lead, if even, since the hint may have no scale yet."""
+    seat = t.thinker[0]
+    if worth.measure(t, status):
+        seen = 2 * worth.lead(t, seat)
+    else:
+        seen = 2 * worth.of_ending(t, seat, status) + 1
+    t.looks[candidate * MOST_LOOKS + t.passes[0]] = seen
+
+
+def note_missing(t: Mind, candidate: int) -> None:
+    """A move that an imagined world does not offer is as bad as a loss."""
+    t.looks[candidate * MOST_LOOKS + t.passes[0]] = 1
+
+
+def end_pass(t: Mind) -> int:
+    """Gives whether the look is over, with the moves in the order of their totals."""
+    is_over = not t.passes_left[0] or t.effort[0] >= t.round_ends[0]
+    if not t.budget[0] and not is_over:
+        if t.passes[0] == 1 and t.running[0] > _MANY:
+            merge(t)
+        if t.passes[0] == _LOOKS_FOR_ALL and t.running[0] > _ALWAYS_KEPT:
+            add_up(t)
+            drop_hopeless(t)
+    if not is_over:
+        return 0
+    add_up(t)
+    return not (t.is_merged[0] and part_again(t))
+
+
+def merge(t: Mind) -> None:
+    """Of moves that have one shape and have come out alike, the first stands for all."""
+    kept = 0
+    t.is_merged[0] = t.running[0]
+    for position in range(t.running[0]):
+        candidate = t.ranking[position]
+        shape = mix((shape_of(t, candidate) + t.looks[candidate * MOST_LOOKS]) & WORD) >> 1
+        t.candidate_shape[candidate], t.entrants[position] = shape, candidate
+        earlier = 0
+        while earlier < kept and t.candidate_shape[t.ranking[earlier]] != shape:
+            earlier += 1
+        if earlier == kept:
+            t.ranking[kept] = candidate
+            kept += 1
+    t.running[0] = kept
+
+
+def shape_of(t: Mind, candidate: int) -> int:
+    """All of the move but which things it picks from `subsets`, whose first word is the length."""
+    start = candidate * t.stride
+    offer = shape = t.candidates[start]
+    for argument in range(offer * t.most_arguments, (offer + 1) * t.most_arguments):
+        if t.argument_forms[argument] == NO_ARGUMENT:
+            break
+        shape = mix((shape * GAMMA + t.candidates[start + t.argument_offsets[argument]]) & WORD)
+    return shape
+
+
+def part_again(t: Mind) -> int:
+    """Go back to try those that the winner has stood for, if any: two failures look alike."""
+    winner, count = t.ranking[0], 0
+    for position in range(t.is_merged[0]):
+        if t.candidate_shape[t.entrants[position]] == t.candidate_shape[winner]:
+            t.ranking[count] = t.entrants[position]
+            count += 1
+    t.running[0], t.is_merged[0] = count, 0
+    t.passes[0], t.passes_left[0] = 1, GREEDY_LOOKS - 1
+    return count > 1
+
+
+def drop_hopeless(t: Mind) -> None:
+    """Those are the ones that have never done better than the leader."""
+    leader, kept = t.ranking[0], _ALWAYS_KEPT
+    for position in range(_ALWAYS_KEPT, t.running[0]):
+        candidate, has_hope = t.ranking[position], 0
+        for look in range(t.passes[0]):
+            has_hope |= worth_of(t, candidate, look) > worth_of(t, leader, look)
+        if has_hope:
+            t.ranking[kept] = candidate
+            kept += 1
+    t.running[0] = kept
+
+
+def add_up(t: Mind) -> None:
+    if not t.is_scaled[0]:
+        find_scale(t)
+    for position in range(t.running[0]):
+        candidate, total = t.ranking[position], 0
+        for look in range(t.passes[0]):
+            total += worth_of(t, candidate, look)
+        t.candidate_total[candidate] = total
+    rank(t)
+
+
+def find_scale(t: Mind) -> None:
+    """The moves are still in a random order, so their own tries serve as trials."""
+    seat, count = t.thinker[0], 0
+    for trial in range(min(TRIALS, t.running[0] * t.passes[0])):
+        look, position = trial % t.passes[0], trial
+        if t.running[0] < TRIALS:
+            position //= t.passes[0]
+        seen = t.looks[t.ranking[position] * MOST_LOOKS + look]
+        if not seen & 1:
+            t.trial_leads[seat * TRIALS + count] = seen // 2
+            count += 1
+    worth.set_scale_for(t, seat, count)
+    t.is_scaled[0] = 1
+
+
+def worth_of(t: Mind, candidate: int, look: int) -> int:
+    seen = t.looks[candidate * MOST_LOOKS + look]
+    found = seen >> 1 if seen & 1 else worth.of_lead(t, t.thinker[0], seen // 2)
+    return found + t.candidate_error[candidate]
+
+
+def rank(t: Mind) -> None:
+    for position in range(1, t.running[0]):
+        candidate, at = t.ranking[position], position
+        while at > 0 and t.candidate_total[t.ranking[at - 1]] < t.candidate_total[candidate]:
+            t.ranking[at] = t.ranking[at - 1]
+            at -= 1
+        t.ranking[at] = candidate
