@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeAlias, cast
+from weakref import WeakKeyDictionary
 
 from rulelang.bots import memory, race, slips
 from rulelang.bots.memory import TO_THE_END
@@ -31,6 +32,8 @@ class Style(NamedTuple):
     """In hundredths of a win."""
     allowance: int = _STEPS_FOR_A_MOVE
     """Steps of the rules after which the remaining iterations are dropped."""
+    thrifty: bool = False
+    """Whether to stop once the winner is clear, and to play the tries on with less care."""
 
 
 _GREEDY = Style(0, horizon=1, allowance=race.UNLIMITED)
@@ -58,6 +61,13 @@ LEARNERS = {
 """By level. `benchmarks/learners.py` shows whether the steps are even."""
 
 
+_Plan: TypeAlias = tuple[bool, tuple[int, ...]]
+"""Whether moves are drawn evenly, and a `Style` and `Slips` for a bot that thinks."""
+# A quick bot takes about as long over a move as Python would to work these out again.
+_plans = WeakKeyDictionary[Machine, dict[str, _Plan]]()
+_bot_seed_for = functools.lru_cache(16)(bot_seed_for)
+
+
 class _Traits(NamedTuple):
     rivals: tuple[int, ...]
     is_scored: tuple[int, ...]
@@ -73,7 +83,7 @@ def search_style(machine: Machine) -> Style:
     if rules.components.cooperative or seats == 1:
         return Style(400, horizon=3)
     if rules.has_secrets:
-        return Style(200, horizon=2 * seats + 1)
+        return Style(200, horizon=2 * seats + 1, thrifty=True)
     # With everything in the open, the same choices come up again and again, and the tree pays.
     return Style(4000, horizon=4 * seats + 1)
 
@@ -119,20 +129,30 @@ def decide(machine: Machine, bot: str, seed: int, past: Past | None = None) -> b
 
     Gives False if the bot had to guess, having found no sample that fits all that it has seen.
     """
-    name, number = read_bot(bot)
-    machine.table.bot_seed[0] = bot_seed_for(seed & WORD)
-    machine.table.evenly[0] = name == "uniform" or (name == "search" and _tries_evenly(machine))
-    if name in BY_CHANCE:
-        check_status(machine, machine.table.run(DRAW))
-        return True
-    if machine.table.replays:
-        (past or Past(machine.state(), machine.table.turns[0])).lend_to(machine)
-    style = search_style(machine) if name == "search" else _GREEDY
-    if name == "search" and number:
-        style = style._replace(iterations=number, allowance=race.UNLIMITED)
     mind = cast(memory.Mind, machine.table)
-    mind.notices[0], mind.blur[0] = LEARNERS[number] if name == "learner" and number else Slips()
-    status = machine.call(race.begin, *style)
+    plans = _plans.get(machine) or _plans.setdefault(machine, {})
+    evenly, settings = plans.get(bot) or plans.setdefault(bot, _plan(machine, bot))
+    mind.bot_seed[0], mind.evenly[0] = _bot_seed_for(seed & WORD), evenly
+    if not settings:
+        check_status(machine, mind.run(DRAW))
+        return True
+    if mind.replays:
+        (past or Past(machine.state(), mind.turns[0])).lend_to(machine)
+    mind.budget[0], mind.race_horizon[0], mind.exploration[0], mind.allowance[0] = settings[:4]
+    mind.thrifty[0], mind.notices[0], mind.blur[0] = settings[4:]
+    status = machine.call(race.begin, _STEPS_AT_A_TIME)
     while check_status(machine, status) == WAITING:
         status = machine.call(race.think, _STEPS_AT_A_TIME)
     return not mind.lost[0]
+
+
+def _plan(machine: Machine, bot: str) -> _Plan:
+    name, number = read_bot(bot)
+    if name in BY_CHANCE:
+        return name == "uniform", ()
+    if name != "search":
+        return False, (*_GREEDY, *(LEARNERS[number] if number else Slips()))
+    style = search_style(machine)
+    if number:
+        style = style._replace(iterations=number, allowance=race.UNLIMITED, thrifty=False)
+    return _tries_evenly(machine), (*style, *Slips())

@@ -17,9 +17,10 @@ DEEPEST = 64
 TABLE_LENGTH = 1024
 TRIALS = 16
 """Playouts that find the usual size of the hint."""
-MOST_LOOKS = 32
+MOST_LOOKS = 128
 """Tries of each move as far as the end of the turn."""
 HABITS = 4096
+QUESTIONS = 256
 PICKS = 4
 """Moves that a seat in a playout tries."""
 MOST_WORLDS = 256
@@ -58,6 +59,7 @@ class Mind(Tabletop):
     race_horizon: Cells
     per_round: Cells
     rounds_left: Cells
+    thrifty: Cells
     notices: Cells
     blur: Cells
     # The decision
@@ -65,6 +67,7 @@ class Mind(Tabletop):
     first_turn: Cells
     first_decision: Cells
     luck: Cells
+    sample_seed: Cells
     usual_lead: Cells
     lead_spread: Cells
     trial_leads: Cells
@@ -99,10 +102,18 @@ class Mind(Tabletop):
     # The look at every move
     looks: Cells
     is_scaled: Cells
+    is_shortlisted: Cells
     is_merged: Cells
-    """0, or the number of `entrants`: the moves before some came to stand for others."""
+    entrant_count: Cells
     entrants: Cells
+    """The moves tried in the first pass; and after it all, with those that others stand for."""
     candidate_shape: Cells
+    # A thrifty race
+    looked: Cells
+    """On how many samples."""
+    candidate_look: Cells
+    """The mean of its looks."""
+    tries: Cells
     # The tree: a hash table with a node for each sequence of moves that has been tried
     tree_mask: Cells
     node_key: Cells
@@ -117,9 +128,14 @@ class Mind(Tabletop):
     habit_listing: Cells
     """The number of the last list of moves that had this shape."""
     listing: Cells
+    question_times: Cells
+    question_stake: Cells
+    """By how much the best answer has beaten the worst, added up."""
     pick: Cells
     pick_value: Cells
     # One iteration
+    is_listed: Cells
+    """Whether the tree has left the playout a list of the moves that it starts with."""
     walked: Cells
     walked_node: Cells
     walked_seat: Cells
@@ -132,7 +148,8 @@ _SIZES = {
     **dict.fromkeys(("usual_lead", "lead_spread", "worth", "side"), _MOST_SEATS),
     **{name: MOST_CANDIDATES for name in Mind.__annotations__ if name.startswith("candidate_")},
     **dict.fromkeys(("ranking", "entrants"), MOST_CANDIDATES),
-    "looks": MOST_CANDIDATES * MOST_LOOKS,
+    **{name: QUESTIONS for name in Mind.__annotations__ if name.startswith("question_")},
+    **dict.fromkeys(("looks", "tries"), MOST_CANDIDATES * MOST_LOOKS),
     **{name: _MOST_NODES for name in Mind.__annotations__ if name.startswith("node_")},
     **dict.fromkeys(("walked_node", "walked_seat"), DEEPEST + 1),
     **dict.fromkeys(("habit_tries", "habit_gain", "habit_listing"), HABITS),

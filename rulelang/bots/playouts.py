@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulelang.bots import beliefs, habits, steps, worth
 from rulelang.bots.memory import KNOWN, TO_THE_END, TRIALS, Mind
 from rulelang.runtime.ir import FAULT, WAITING
-from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
+from rulelang.runtime.primitives.chance import GAMMA, WORD, mix, seed_bot_from_here
 
 _LONGEST_PLAYOUT = 400
 
@@ -18,7 +18,8 @@ def imagine(t: Mind, number: int) -> None:
     else:
         t.restore(KNOWN)
         steps.resample(t, t.thinker[0], seed)
-    t.bot_seed[0] = mix((t.luck[0] + (2 * number + 2) * GAMMA) & WORD)
+    t.sample_seed[0] = mix((t.luck[0] + (2 * number + 2) * GAMMA) & WORD) >> 1
+    t.bot_seed[0] = t.sample_seed[0]
 
 
 def play_on(t: Mind, status: int) -> int:
@@ -34,11 +35,13 @@ def play_on(t: Mind, status: int) -> int:
 
 def play_turn_well(t: Mind) -> int:
     turn, status = t.turns[0], WAITING
-    # On one sample, each turn gets the same dice whichever move is being tried.
-    t.generator[0] = mix((t.bot_seed[0] + turn) & WORD)
+    # On one sample, each turn gets the same dice and whims, whichever move is being tried.
+    t.generator[0] = mix((t.sample_seed[0] + turn) & WORD)
+    seed_bot_from_here(t, mix(t.generator[0]))
     for _ in range(steps.LONGEST_TURN):
-        if t.stuck[0] or steps.list_moves(t) == FAULT:
+        if t.stuck[0] or not (t.is_listed[0] or steps.list_shapes(t) != FAULT):
             return FAULT
+        t.is_listed[0] = 0
         status = steps.play_listed(t, habits.good_move(t))
         if status != WAITING or t.turns[0] != turn:
             break

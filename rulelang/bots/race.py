@@ -7,7 +7,7 @@ picks the moves that race; `greedy` stops there. The true state gives only the l
 
 from __future__ import annotations
 
-from rulelang.bots import beliefs, habits, playouts, screening, slips, steps, tree, worth
+from rulelang.bots import beliefs, habits, playouts, screening, slips, steps, thrift, tree, worth
 from rulelang.bots.memory import (
     CANDIDATE_WORDS,
     KNOWN,
@@ -34,12 +34,12 @@ _ITERATIONS_A_PLACE = 40
 """A large budget lengthens the shortlist, since a hint may say little after one move."""
 
 
-def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: int) -> int:
-    """Start on a decision, with `bot_seed`, `notices` and `blur` set.
+def begin(t: Mind, work: int) -> int:
+    """Start on a decision, with `bot_seed` and the way to search set, and `think` for a while.
 
-    No iterations means one look at every move.
-    Gives OK with the move in `answer`, WAITING if there is thinking to do, or FAULT.
+    Gives OK with the move in `answer`, WAITING if there is more thinking to do, or FAULT.
     """
+    iterations, horizon = t.budget[0], t.race_horizon[0]
     t.lost[0] = t.world_count[0] = 0
     if steps.list_moves(t) == FAULT:
         return FAULT
@@ -48,8 +48,7 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
         return OK
     t.save(TRUTH)
     t.thinker[0], t.first_turn[0], t.first_decision[0] = t.asked[0], t.turns[0], t.decisions[0]
-    t.budget[0], t.allowance[0], t.exploration[0] = iterations, allowance, exploration
-    t.horizon[0] = t.race_horizon[0] = horizon
+    t.horizon[0] = horizon
     wake_bot(t)
     t.luck[0] = mix((t.bot_generator[0] + 1) & WORD) >> 1
     t.cursor[0] = t.passes[0] = t.guided[0] = t.effort[0] = t.stuck[0] = 0
@@ -78,10 +77,10 @@ def begin(t: Mind, iterations: int, horizon: int, exploration: int, allowance: i
     if screened:
         t.horizon[0], t.rounds_left[0], t.per_round[0] = 1, 1, _SCREENING
         screening.begin(t)
-        t.round_ends[0] = allowance // 2
+        t.round_ends[0] = t.allowance[0] // 2
     else:
         plan_rounds(t)
-    return WAITING
+    return think(t, work)
 
 
 def plan_rounds(t: Mind) -> None:
@@ -169,6 +168,7 @@ def load_candidate(t: Mind, candidate: int) -> None:
 def take_up(t: Mind, candidate: int) -> int:
     """Put the sample on the table and the move in `answer`. Gives whether the sample offers it."""
     t.restore(SAMPLE)
+    t.bot_seed[0] = t.sample_seed[0]
     load_candidate(t, candidate)
     if t.replays and t.world_count[0]:
         for word in range(t.stride):
@@ -178,16 +178,20 @@ def take_up(t: Mind, candidate: int) -> int:
 
 
 def look(t: Mind, candidate: int) -> None:
+    if screening.is_spoken_for(t, candidate):
+        return
     if take_up(t, candidate):
-        screening.note(t, candidate, steps.finish_turn(t, t.first_turn[0], steps.run(t, PLAY)))
+        screening.note(t, candidate, steps.try_answer(t, t.first_turn[0]))
     else:
         screening.note_missing(t, candidate)
 
 
 def iterate(t: Mind, candidate: int) -> None:
     if not take_up(t, candidate):
+        if t.thrifty[0]:
+            t.candidate_total[candidate] += thrift.note(t, candidate, 0)
         return
-    generator, t.walked[0] = t.generator[0], 0
+    generator, t.walked[0], t.is_listed[0] = t.generator[0], 0, 0
     key = t.candidate_key[candidate] if t.secrets else candidate
     node = tree.claim(t, tree.extended(0, key))
     status = tree.descend(t, node, steps.run(t, PLAY), generator)
@@ -196,7 +200,8 @@ def iterate(t: Mind, candidate: int) -> None:
     if t.node_outcome[node]:
         # This try has followed the proof, so it stands for all the earlier ones.
         t.candidate_total[candidate] = t.passes[0] * t.worth[t.thinker[0]]
-    t.candidate_total[candidate] += t.worth[t.thinker[0]]
+    found = t.worth[t.thinker[0]]
+    t.candidate_total[candidate] += thrift.note(t, candidate, found) if t.thrifty[0] else found
 
 
 def advance(t: Mind) -> None:
@@ -208,21 +213,33 @@ def advance(t: Mind) -> None:
     if t.per_round[0] == _SCREENING:
         if screening.end_pass(t):
             end_screening(t)
-    elif not t.passes_left[0] or t.effort[0] >= t.round_ends[0]:
+        return
+    if t.thrifty[0]:
+        thrift.weed(t)
+    if not t.passes_left[0] or t.effort[0] >= t.round_ends[0]:
         screening.rank(t)
         t.rounds_left[0] -= 1
         if t.rounds_left[0]:
             t.running[0] = (t.running[0] + 1) // 2
             start_round(t)
+    if t.running[0] == 1:
+        t.rounds_left[0] = 0
 
 
 def end_screening(t: Mind) -> None:
-    t.rounds_left[0] = 0
-    if t.budget[0]:
+    if not t.budget[0]:
+        t.rounds_left[0] = 0
+        return
+    if not t.is_shortlisted[0]:
         shortlist(t)
-        habits.forget(t)
-        t.guided[0] = 1
-        plan_rounds(t)
+        if t.thrifty[0]:
+            t.passes_left[0] = thrift.LOOKS - t.passes[0]
+            return
+    if t.thrifty[0]:
+        thrift.begin_race(t)
+    habits.forget(t)
+    t.guided[0] = 1
+    plan_rounds(t)
 
 
 def shortlist(t: Mind) -> None:
@@ -233,4 +250,4 @@ def shortlist(t: Mind) -> None:
         if position < places or slips.is_first_of_its_action(t, candidate, kept):
             t.ranking[kept] = candidate
             kept += 1
-    t.running[0] = kept
+    t.running[0], t.is_shortlisted[0] = kept, 1

@@ -11,16 +11,18 @@ from rulelang.bots.memory import MOST_LOOKS, TRIALS, Mind
 from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
 from rulelang.runtime.primitives.choices import NO_ARGUMENT
 
-GREEDY_LOOKS = 8
-_LOOKS_FOR_ALL = 4
+_GREEDY_LOOKS, _MOST_FOR_ALL = 8, 32
+_LOOKS_TO_LOSE_HOPE, _LOOKS_TO_BE_ALIKE = 3, 4
 _ALWAYS_KEPT = 4
 """A move that has lost every time so far may still be the only safe one."""
 _MANY = 32
 
 
 def begin(t: Mind) -> None:
-    t.is_scaled[0], t.is_merged[0] = t.budget[0] > 0, 0
-    t.passes_left[0] = max(GREEDY_LOOKS, min(MOST_LOOKS, t.budget[0] // 16))
+    t.is_scaled[0], t.entrant_count[0] = t.budget[0] > 0, 0
+    t.is_merged[0] = not t.budget[0] and t.running[0] > _MANY
+    t.passes_left[0] = max(_GREEDY_LOOKS, min(_MOST_FOR_ALL, t.budget[0] // 16))
+    t.is_shortlisted[0] = 0
 
 
 def note(t: Mind, candidate: int, status: int) -> None:
@@ -42,32 +44,59 @@ def end_pass(t: Mind) -> int:
     """Gives whether the look is over, with the moves in the order of their totals."""
     is_over = not t.passes_left[0] or t.effort[0] >= t.round_ends[0]
     if not t.budget[0] and not is_over:
-        if t.passes[0] == 1 and t.running[0] > _MANY:
+        if t.passes[0] == 1 and t.is_merged[0]:
             merge(t)
-        if t.passes[0] == _LOOKS_FOR_ALL and t.running[0] > _ALWAYS_KEPT:
+        if t.passes[0] == _LOOKS_TO_LOSE_HOPE and t.running[0] > _ALWAYS_KEPT:
             add_up(t)
             drop_hopeless(t)
+        if t.passes[0] == _LOOKS_TO_BE_ALIKE:
+            add_up(t)
+            drop_repeats(t)
+        is_over = t.running[0] == 1
     if not is_over:
         return 0
     add_up(t)
     return not (t.is_merged[0] and part_again(t))
 
 
+def is_spoken_for(t: Mind, candidate: int) -> int:
+    """In the first pass: whether two moves of its shape have been tried, and all came out alike."""
+    if t.passes[0] or not t.is_merged[0]:
+        return 0
+    shape, alike, seen = shape_of(t, candidate) >> 1, 0, 0
+    t.candidate_shape[candidate] = shape
+    for position in range(t.entrant_count[0]):
+        other = t.entrants[position]
+        if t.candidate_shape[other] == shape:
+            if alike and t.looks[other * MOST_LOOKS] != seen:
+                alike = 0
+                break
+            alike, seen = alike + 1, t.looks[other * MOST_LOOKS]
+    if alike < 2:
+        t.entrants[t.entrant_count[0]] = candidate
+        t.entrant_count[0] += 1
+    t.looks[candidate * MOST_LOOKS] = seen
+    return alike >= 2
+
+
 def merge(t: Mind) -> None:
     """Of moves that have one shape and have come out alike, the first stands for all."""
     kept = 0
-    t.is_merged[0] = t.running[0]
-    for position in range(t.running[0]):
-        candidate = t.ranking[position]
-        shape = mix((shape_of(t, candidate) + t.looks[candidate * MOST_LOOKS]) & WORD) >> 1
-        t.candidate_shape[candidate], t.entrants[position] = shape, candidate
-        earlier = 0
-        while earlier < kept and t.candidate_shape[t.ranking[earlier]] != shape:
+    for position in range(t.entrant_count[0]):
+        candidate, earlier = t.entrants[position], 0
+        while earlier < kept and not are_alike(t, t.entrants[earlier], candidate):
             earlier += 1
         if earlier == kept:
-            t.ranking[kept] = candidate
+            t.entrants[kept] = candidate
             kept += 1
-    t.running[0] = kept
+    t.entrant_count[0], t.running[0] = t.running[0], kept
+    for position in range(t.entrant_count[0]):
+        t.entrants[position], t.ranking[position] = t.ranking[position], t.entrants[position]
+
+
+def are_alike(t: Mind, one: int, other: int) -> int:
+    is_same_shape = t.candidate_shape[one] == t.candidate_shape[other]
+    return is_same_shape and t.looks[one * MOST_LOOKS] == t.looks[other * MOST_LOOKS]
 
 
 def shape_of(t: Mind, candidate: int) -> int:
@@ -84,12 +113,12 @@ def shape_of(t: Mind, candidate: int) -> int:
 def part_again(t: Mind) -> int:
     """Go back to try those that the winner has stood for, if any: two failures look alike."""
     winner, count = t.ranking[0], 0
-    for position in range(t.is_merged[0]):
-        if t.candidate_shape[t.entrants[position]] == t.candidate_shape[winner]:
+    for position in range(t.entrant_count[0]):
+        if are_alike(t, t.entrants[position], winner):
             t.ranking[count] = t.entrants[position]
             count += 1
     t.running[0], t.is_merged[0] = count, 0
-    t.passes[0], t.passes_left[0] = 1, GREEDY_LOOKS - 1
+    t.passes[0], t.passes_left[0] = 1, _GREEDY_LOOKS - 1
     return count > 1
 
 
@@ -101,6 +130,19 @@ def drop_hopeless(t: Mind) -> None:
         for look in range(t.passes[0]):
             has_hope |= worth_of(t, candidate, look) > worth_of(t, leader, look)
         if has_hope:
+            t.ranking[kept] = candidate
+            kept += 1
+    t.running[0] = kept
+
+
+def drop_repeats(t: Mind) -> None:
+    """Those are the ones that have come out just like the one before them every time."""
+    kept = 1
+    for position in range(1, t.running[0]):
+        candidate, before, differs = t.ranking[position], t.ranking[kept - 1], 0
+        for look in range(t.passes[0]):
+            differs |= t.looks[candidate * MOST_LOOKS + look] != t.looks[before * MOST_LOOKS + look]
+        if differs:
             t.ranking[kept] = candidate
             kept += 1
     t.running[0] = kept

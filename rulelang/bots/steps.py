@@ -6,10 +6,13 @@ from rulelang.bots.memory import Mind
 from rulelang.runtime.ir import AUTOPLAY, FAULT, LIST, PLAY, WAITING
 from rulelang.runtime.primitives.choices import load_move
 from rulelang.runtime.primitives.sampling import sample
+from rulelang.runtime.primitives.subsets import EVERY_SUBSET, ONE_A_SIZE, UP_TO_A_GAP
 
 LONGEST_TURN = 30
 """Decisions after which a turn is judged as it stands."""
 _ALL_MOVES = 1 << 30
+_WARY_LISTS = 100
+"""In which a bot finds out whether the rules allow subsets with gaps between their sizes."""
 # For work that the rules do not count: drawing a move, copying the state, dealing a sample.
 _STEPS_A_DECISION = 400
 _STEPS_A_PIECE = 200
@@ -46,6 +49,24 @@ def resample(t: Mind, seat: int, seed: int) -> None:
 def list_moves(t: Mind) -> int:
     t.wanted[0] = _ALL_MOVES
     return run(t, LIST)
+
+
+def list_shapes(t: Mind) -> int:
+    """For a guided playout with secrets, one move of each shape is enough, and far cheaper."""
+    if t.guided[0] and t.secrets:
+        is_wary = t.size_gaps[0] or t.listing[0] < _WARY_LISTS
+        t.thinning[0] = ONE_A_SIZE if is_wary else UP_TO_A_GAP
+    status = list_moves(t)
+    t.thinning[0] = EVERY_SUBSET
+    return status
+
+
+def try_answer(t: Mind, turn: int) -> int:
+    """Make the move and finish the turn at random, in a state that is only to be judged."""
+    t.forgetting[0] = 1
+    status = finish_turn(t, turn, run(t, PLAY))
+    t.forgetting[0] = 0
+    return status
 
 
 def play_listed(t: Mind, index: int) -> int:

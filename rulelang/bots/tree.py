@@ -141,7 +141,7 @@ def descend(t: Mind, node: int, status: int, generator: int) -> int:
         # Seats that choose at once do not see what the others have chosen.
         if not t.answered[0]:
             seen = path
-        if steps.list_moves(t) == FAULT:
+        if steps.list_shapes(t) == FAULT:
             return FAULT
         context = extended(seen, t.asked[0])
         if t.guided[0] and t.move_count[0] > 1:
@@ -149,6 +149,7 @@ def descend(t: Mind, node: int, status: int, generator: int) -> int:
             choice = claim(t, context)
             t.node_visits[choice] += 1
             if t.node_visits[choice] <= _RIPE * t.move_count[0]:
+                t.is_listed[0] = 1
                 break
         index = select(t, node, context)
         key = extended(context, move_key(t, index))

@@ -295,7 +295,8 @@ class Search:
         def test(subset: Listed, refuse: Block) -> None:
             pass_guards(w, tests, env.binding(parameter, subset), refuse)
 
-        return subsets.noted_loop(term.span, noted, key, test)
+        may_thin = not unset and not any(parameter in _reads(w, guard) for guard in guards)
+        return subsets.noted_loop(term.span, noted, key, test, may_thin)
 
     def _arrive(self, env: Env, refuse: Block, countdown: Countdown | None) -> None:
         w, failed, allowed = self.w, Block(), Block()

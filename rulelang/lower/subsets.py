@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeAlias
 
-from rulelang.lower.folding import ONE, both, op, present, select
+from rulelang.lower.folding import ONE, ZERO, both, negate, op, present, select
 from rulelang.lower.items import Listed, counting
 from rulelang.lower.writer import Env, Writer
 from rulelang.model import terms as t
@@ -14,7 +15,15 @@ from rulelang.model.types import PieceKind
 from rulelang.problems import Span
 from rulelang.runtime.ir import Block, Expr, Var
 from rulelang.runtime.primitives import subsets
-from rulelang.runtime.primitives.subsets import NOTE_COUNT, NOTE_END, NOTE_KEY, NOTES_ROOM
+from rulelang.runtime.primitives.subsets import (
+    NOTE_COUNT,
+    NOTE_END,
+    NOTE_KEY,
+    NOTES_ROOM,
+    UP_TO_A_GAP,
+)
+
+_Test: TypeAlias = Callable[[Listed, Block], object]
 
 
 class Subsets:
@@ -53,7 +62,7 @@ class Subsets:
     def loop(self, span: Span) -> Iterator[tuple[Listed, Block]]:
         """Each in turn, and the block that goes on to the next. The body must leave it as it is."""
         w, skip = self.w, Block()
-        subset, step = self._walk(ONE)
+        subset, _, step = self._walk(ONE)
         with w.charged(self.size, span), counting(w, self.size) as position:
             step(position, skip)
             yield subset, skip
@@ -61,13 +70,14 @@ class Subsets:
 
     @contextmanager
     def noted_loop(
-        self, span: Span, noted: Var, key: Sequence[Expr], test: Callable[[Listed, Block], object]
+        self, span: Span, noted: Var, key: Sequence[Expr], test: _Test, may_thin: bool
     ) -> Iterator[tuple[Listed, Block]]:
         """The same for those that pass a test, which is made only the first time for each key.
 
         `noted` is how much has been noted, and must be 0 whenever the table may have changed.
+        With `may_thin`, nothing else refuses one subset and allows another, so `thinning` applies.
         """
-        w, skip, tested = self.w, Block(), Block()
+        w, skip, tested, after = self.w, Block(), Block(), Block()
         head = NOTE_KEY + len(key)
         notes = self._room(NOTES_ROOM + head)
         for word, value in enumerate(key):
@@ -76,11 +86,20 @@ class Subsets:
         is_new = w.copy(op("==", note, noted))
         at, passed = w.var(op("+", note, head)), w.var(0)
         count = w.copy(select(is_new, self.size, w.get("lists", op("+", notes + NOTE_COUNT, note))))
-        subset, step = self._walk(is_new)
+        subset, places, step = self._walk(is_new)
+        thinning, too_long = w.copy(w.get("thinning")) if may_thin else ZERO, w.var(self.room + 1)
         with w.charged(count, span), counting(w, count) as position:
             with w.when(is_new):
                 step(position, skip)
+                is_past_gap = op("<=", too_long, subset.length)
+                w.unless(negate(both(op("==", thinning, UP_TO_A_GAP), is_past_gap)), after)
                 test(subset, skip)
+                with w.when(thinning):
+                    with w.when(is_past_gap):
+                        w.put("size_gaps", 1)
+                    w.assign(too_long, op("+", subset.length, 2))
+                    among = (self.source.length, self.fewest, subset.length, places)
+                    w.assign(position, w.call(subsets.skip_size, *among))
                 w.assign(at, w.call(subsets.note_subset, notes, at, subset.start, subset.length))
                 w.assign(passed, op("+", passed, 1))
                 w.jump(tested)
@@ -89,12 +108,13 @@ class Subsets:
             w.enter(tested)
             yield subset, skip
             w.enter(skip)
+        w.enter(after)
         with w.when(both(is_new, op("<=", at, NOTES_ROOM))):
             w.put("lists", at, op("+", notes + NOTE_END, note))
             w.put("lists", passed, op("+", notes + NOTE_COUNT, note))
             w.assign(noted, at)
 
-    def _walk(self, is_wanted: Expr) -> tuple[Listed, Callable[[Expr, Block], None]]:
+    def _walk(self, is_wanted: Expr) -> tuple[Listed, int, Callable[[Expr, Block], None]]:
         w, source, subset, places = self.w, self.source, self._new(), self._room(self.room)
         has_twins, into = self._find_twins(is_wanted), (subset.start, places)
         w.assign(subset.length, 0)
@@ -110,7 +130,7 @@ class Subsets:
                     check = subsets.takes_earliest_twins
                     w.unless(w.call(check, subset.length, places, self.twins), skip)
 
-        return subset, step
+        return subset, places, step
 
     def _find_twins(self, is_wanted: Expr) -> Expr:
         w, source = self.w, self.source

@@ -45,6 +45,7 @@ _STATE_WORDS = {
 _SCRATCH_WORDS = (
     *("request", "fuel", "said", "autoplay", "evenly", "wanted", "move_count", "script"),
     *("triers", "one_move", "paused_height", "outlook", "judged", "foresight"),
+    *("thinning", "size_gaps", "forgetting"),
 )
 
 

@@ -232,6 +232,12 @@ class Tabletop(Recollection, Foresight):
     bot_seed: Cells
     bot_generator: Cells
     wanted: Cells
+    thinning: Cells
+    """How many of the moves that differ only in a subset a list may leave out: see `subsets.py`."""
+    size_gaps: Cells
+    """Set when a list has allowed subsets of two sizes, and none of a size between them."""
+    forgetting: Cells
+    """Whether the state will be thrown away unsampled, so that groups need not be kept up."""
     move_count: Cells
     moves: Cells
     answer: Cells

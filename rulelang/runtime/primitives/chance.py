@@ -32,6 +32,11 @@ def wake_bot(t: Tabletop) -> None:
     t.bot_generator[0] = (t.bot_seed[0] + t.decisions[0] * _BOT_STRIDE) & WORD
 
 
+def seed_bot_from_here(t: Tabletop, seed: int) -> None:
+    """The same draws will follow, however many decisions have come before this one."""
+    t.bot_seed[0] = (seed - t.decisions[0] * _BOT_STRIDE) & WORD
+
+
 def bot_below(t: Tabletop, bound: int) -> int:
     if bound <= 1:
         return 0

@@ -118,14 +118,14 @@ def lose_track(t: Tabletop, count: int, watching: int) -> None:
         aware |= t.known[piece]
     if count < 2 or not hidden:
         return
-    if aware & hidden:
+    if aware & hidden and memories.are_kept(t):
         memories.set_apart(t, count, watching)
     for position in range(count):
         piece = t.spare[position]
         stop_showing(t, piece)
         t.known[piece] &= watching | t.seen_by[t.zone_of[piece]]
         t.vagueness[piece] = max(level, t.held_level[t.zone_of[piece]])
-    for row in range(t.seats + 1):
+    for row in range(t.seats + 1 if memories.are_kept(t) else 0):
         if hidden & memories.seats_of(t, row):
             memories.confuse(t, row, count)
     t.fuel[0] -= 16 * count
@@ -174,7 +174,7 @@ def mistake(t: Tabletop, piece: int, other: int, seats: int) -> None:
 
 def work_out_which(t: Tabletop, piece: int, count: int, seats: int) -> None:
     """These seats will see the piece, but not which of those in `spare` it was."""
-    for row in range(t.seats + 1):
+    for row in range(t.seats + 1 if memories.are_kept(t) else 0):
         watches = seats & memories.seats_of(t, row) == memories.seats_of(t, row)
         if watches and not memories.knows(t, row, piece):
             memories.confuse_with(t, row, count, piece)

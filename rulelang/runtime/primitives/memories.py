@@ -15,6 +15,11 @@ _GROUPS = 0xFFFF
 """Group numbers wrap, which at worst joins two groups."""
 
 
+def are_kept(t: Tabletop) -> int:
+    """Only a sample reads groups, but the rules may read what has been ruled out."""
+    return t.mask_words or not t.forgetting[0]
+
+
 def seats_of(t: Tabletop, row: int) -> int:
     """An onlooker knows what all seats know."""
     return t.everyone if row == t.seats else 1 << row

@@ -31,8 +31,7 @@ def sample(t: Tabletop, seat: int, seed: int) -> None:
         groups, start = sort_into_groups(t, seat, find_unknown(t, seat)), 0
         for group in range(groups):
             stop = t.spare[part(t, _ENDS) + group]
-            find_needs(t, start, stop)
-            deal(t, start, stop)
+            deal(t, start, stop, find_needs(t, start, stop))
             if t.mask_words:
                 heed_memories(t, seat, start, stop)
             start = stop
@@ -93,50 +92,67 @@ def sort_into_groups(t: Tabletop, seat: int, count: int) -> int:
     home, ends, groups, last = part(t, _HOME), part(t, _ENDS), 0, 0
     for identity in range(t.piece_count):
         t.spare[home + identity] = NOTHING
+    current, run = NOTHING, 0
+    # Neighbours are mostly of one group, so its counter is kept at hand while that lasts.
     for i in range(count):
         piece = t.spare[part(t, _UNSORTED) + i]
         group = t.group[seat * t.piece_count + piece]
-        if not groups or t.spare[part(t, _GROUPS) + last] != group:
-            last = 0
+        if group != current:
+            t.spare[ends + last], current, last = run, group, 0
             while last < groups and t.spare[part(t, _GROUPS) + last] != group:
                 last += 1
             if last == groups:
                 t.spare[part(t, _GROUPS) + last], t.spare[ends + last] = group, 0
                 groups += 1
+            run = t.spare[ends + last]
         t.spare[home + t.identity[piece]] = last
-        t.spare[ends + last] += 1
+        run += 1
+    if not groups:
+        return 0
+    t.spare[ends + last] = run
     start, fill = 0, part(t, _GROUPS)
     for group in range(groups):
         size = t.spare[ends + group]
         t.spare[ends + group] = t.spare[fill + group] = start
         start += size
+    last = at = 0
     for i in range(count):
         piece = t.spare[part(t, _UNSORTED) + i]
         group = t.spare[home + t.identity[piece]]
-        t.spare[part(t, _POSITIONS) + t.spare[ends + group]] = piece
-        t.spare[ends + group] += 1
+        if group != last:
+            t.spare[ends + last] = at
+            last, at = group, t.spare[ends + group]
+        t.spare[part(t, _POSITIONS) + at] = piece
+        at += 1
+    t.spare[ends + last] = at
+    last = at = 0
     for identity in range(t.piece_count):
         group = t.spare[home + identity]
         if group != NOTHING:
-            t.spare[part(t, _LOOSE) + t.spare[fill + group]] = identity
-            t.spare[fill + group] += 1
+            if group != last:
+                t.spare[fill + last] = at
+                last, at = group, t.spare[fill + group]
+            t.spare[part(t, _LOOSE) + at] = identity
+            at += 1
     return groups
 
 
-def find_needs(t: Tabletop, start: int, stop: int) -> None:
-    """For each position, the pool that must fill it."""
-    first = start
+def find_needs(t: Tabletop, start: int, stop: int) -> int:
+    """For each position, the pool that must fill it. Gives a bit for the level of each, mod 32."""
+    first, levels = start, 0
     for i in range(start, stop):
         piece = t.spare[part(t, _POSITIONS) + i]
         zone = t.zone_of[piece]
         is_counted = t.has_counts and t.counted[zone]
         level = t.pool_levels - 1 if is_counted else t.vagueness[piece]
         t.spare[part(t, _NEEDS) + i], t.spare[part(t, _LEVELS) + i] = pool(t, piece, level), level
+        levels |= 1 << (level & 31)
         if not is_counted:
             first = i + 1
         elif i + 1 == stop or t.zone_of[t.spare[part(t, _POSITIONS) + i + 1]] != zone:
             scramble_needs(t, first, i + 1)
             first = i + 1
+    return levels
 
 
 def scramble_needs(t: Tabletop, first: int, stop: int) -> None:
@@ -159,12 +175,12 @@ def same_pool(t: Tabletop, at: int, other_at: int) -> int:
     return pool(t, one, t.vagueness[one]) == pool(t, other, t.vagueness[other])
 
 
-def deal(t: Tabletop, start: int, stop: int) -> None:
+def deal(t: Tabletop, start: int, stop: int, levels: int) -> None:
     """Fill the narrowest pools first. As pools nest, the wider ones always have enough left."""
     loose, left = part(t, _LOOSE) + start, stop - start
     for level in range(t.pool_levels - 1, -1, -1):
         ready, fitting = NOTHING, 0
-        for i in range(start, stop if left else start):
+        for i in range(start, stop if levels >> (level & 31) & 1 else start):
             if t.spare[part(t, _LEVELS) + i] != level:
                 continue
             need = t.spare[part(t, _NEEDS) + i]

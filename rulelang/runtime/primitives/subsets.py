@@ -12,6 +12,8 @@ BINOMIAL_ROW = 65
 NOTES_ROOM = 2048
 NOTE_END, NOTE_COUNT, NOTE_KEY = range(3)
 """The head of a note. After its key come its subsets, each with its length first."""
+EVERY_SUBSET, ONE_A_SIZE, UP_TO_A_GAP = range(3)
+"""As `thinning`. The last also gives up at the first size that has none, after one that has."""
 
 
 def find_twins(t: Tabletop, first: int, count: int, seat: int, twin: int) -> int:
@@ -70,6 +72,13 @@ def next_subset(t: Tabletop, first: int, count: int, size: int, into: int, place
         t.lists[places + slot], t.lists[into + slot] = slot, t.lists[first + slot]
     t.lists[places + size], t.lists[into + size] = size, t.lists[first + size]
     return size + 1
+
+
+def skip_size(t: Tabletop, count: int, fewest: int, size: int, places: int) -> int:
+    """Let the next subset be the first of a larger size, and give the number of the one before."""
+    for slot in range(size):
+        t.lists[places + slot] = count - size + slot
+    return count_subsets(t, count, fewest, size) - 1
 
 
 def takes_earliest_twins(t: Tabletop, size: int, places: int, twin: int) -> int:

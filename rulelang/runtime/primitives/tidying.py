@@ -27,7 +27,8 @@ def sort_zone(t: Tabletop, zone: int, seat: int, is_hand: int) -> None:
     count = gather(t, zone)
     for position in range(1, count):
         piece, at = t.spare[position], position
-        while at > 0 and rank(t, piece, seat, is_hand) < rank(t, t.spare[at - 1], seat, is_hand):
+        own = rank(t, piece, seat, is_hand)
+        while at > 0 and own < rank(t, t.spare[at - 1], seat, is_hand):
             t.spare[at], at = t.spare[at - 1], at - 1
         t.spare[at] = piece
     pieces.restack(t, zone, count)
