@@ -56,13 +56,12 @@ def translate(t: Mind) -> None:
     """The pieces of an imagined past have other numbers, so find each running move in this one."""
     is_listed = replay.list_moves(t)
     for position in range(t.running[0]):
-        t.candidate_found[t.ranking[position]] = 0
+        t.candidate_found[t.ranking[position]] = -t.candidate_twins[t.ranking[position]]
     for index in range(t.move_count[0] if is_listed else 0):
         key = witness.outline(t, index, t.thinker[0])
         for position in range(t.running[0]):
             candidate = t.ranking[position]
-            if t.candidate_key[candidate] == key and not t.candidate_found[candidate]:
-                t.candidate_found[candidate] = 1
+            if t.candidate_key[candidate] == key and t.candidate_found[candidate] <= 0:
+                t.candidate_found[candidate] += 1
                 for word in range(t.stride):
                     t.imagined[candidate * t.stride + word] = t.moves[index * t.stride + word]
-                break

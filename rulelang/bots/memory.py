@@ -88,6 +88,8 @@ class Mind(Tabletop):
     # The moves to choose from. The first `running` of `ranking` are still in the race.
     candidates: Cells
     candidate_key: Cells
+    candidate_twins: Cells
+    """How many moves with the same key are listed before it."""
     candidate_found: Cells
     imagined: Cells
     """The same moves in an imagined world."""
@@ -104,6 +106,7 @@ class Mind(Tabletop):
     is_scaled: Cells
     is_shortlisted: Cells
     is_merged: Cells
+    is_parted: Cells
     entrant_count: Cells
     entrants: Cells
     """The moves tried in the first pass; and after it all, with those that others stand for."""

@@ -129,8 +129,12 @@ def enter_moves_by_key(t: Mind, most: int) -> None:
             t.candidate_total[candidate], t.candidate_key[candidate] = lot, key
             for word in range(t.stride):
                 t.candidates[candidate * t.stride + word] = t.moves[index * t.stride + word]
-    for candidate in range(entered):
-        t.candidate_total[candidate] = 0
+    # Pieces that differ only by a tracker give moves of one key. These lie together, as listed.
+    twins = 0
+    for place in range(entered):
+        candidate, before = t.ranking[place], t.ranking[max(0, place - 1)]
+        twins = twins + 1 if place and t.candidate_key[candidate] == t.candidate_key[before] else 0
+        t.candidate_total[candidate], t.candidate_twins[candidate] = 0, twins
     t.running[0] = entered
 
 
@@ -173,7 +177,7 @@ def take_up(t: Mind, candidate: int) -> int:
     if t.replays and t.world_count[0]:
         for word in range(t.stride):
             t.answer[word] = t.imagined[candidate * t.stride + word]
-        return t.candidate_found[candidate]
+        return t.candidate_found[candidate] > 0
     return 1
 
 
@@ -192,8 +196,7 @@ def iterate(t: Mind, candidate: int) -> None:
             t.candidate_total[candidate] += thrift.note(t, candidate, 0)
         return
     generator, t.walked[0], t.is_listed[0] = t.generator[0], 0, 0
-    key = t.candidate_key[candidate] if t.secrets else candidate
-    node = tree.claim(t, tree.extended(0, key))
+    node = tree.claim(t, tree.extended(0, candidate))
     status = tree.descend(t, node, steps.run(t, PLAY), generator)
     worth.judge(t, playouts.play_on(t, status))
     tree.learn(t)

@@ -22,7 +22,7 @@ def begin(t: Mind) -> None:
     t.is_scaled[0], t.entrant_count[0] = t.budget[0] > 0, 0
     t.is_merged[0] = not t.budget[0] and t.running[0] > _MANY
     t.passes_left[0] = max(_GREEDY_LOOKS, min(_MOST_FOR_ALL, t.budget[0] // 16))
-    t.is_shortlisted[0] = 0
+    t.is_shortlisted[0] = t.is_parted[0] = 0
 
 
 def note(t: Mind, candidate: int, status: int) -> None:
@@ -42,6 +42,9 @@ def note_missing(t: Mind, candidate: int) -> None:
 
 def end_pass(t: Mind) -> int:
     """Gives whether the look is over, with the moves in the order of their totals."""
+    if t.is_parted[0] and not came_out_alike(t):
+        start_over(t)
+        return 0
     is_over = not t.passes_left[0] or t.effort[0] >= t.round_ends[0]
     if not t.budget[0] and not is_over:
         if t.passes[0] == 1 and t.is_merged[0]:
@@ -117,9 +120,28 @@ def part_again(t: Mind) -> int:
         if are_alike(t, t.entrants[position], winner):
             t.ranking[count] = t.entrants[position]
             count += 1
-    t.running[0], t.is_merged[0] = count, 0
+    t.running[0], t.is_merged[0], t.is_scaled[0] = count, 0, 0
     t.passes[0], t.passes_left[0] = 1, _GREEDY_LOOKS - 1
-    return count > 1
+    t.is_parted[0] = count > 1
+    return t.is_parted[0]
+
+
+def came_out_alike(t: Mind) -> int:
+    """In the last pass."""
+    last = t.passes[0] - 1
+    seen = t.looks[t.ranking[0] * MOST_LOOKS + last]
+    for position in range(1, t.running[0]):
+        if t.looks[t.ranking[position] * MOST_LOOKS + last] != seen:
+            return 0
+    return 1
+
+
+def start_over(t: Mind) -> None:
+    """Which things are picked matters after all, so no move can stand for another."""
+    for position in range(t.entrant_count[0]):
+        t.ranking[position] = t.entrants[position]
+    t.running[0], t.is_parted[0], t.is_scaled[0] = t.entrant_count[0], 0, 0
+    t.passes[0], t.passes_left[0] = 0, _GREEDY_LOOKS
 
 
 def drop_hopeless(t: Mind) -> None:

@@ -165,3 +165,41 @@ def test_thinking_stops_where_samples_run_into_the_step_limit(bot):
     state.play("choose 2")
     assert choose(state, bot, 0, "interpreter") in state.moves()
     assert bot_machine(state.game, "interpreter").table.passes[0] == 0
+
+
+# Each knight is beaten by one guard. Taken for one knight, they would win two duels in three.
+DUELLING = """
+game "Duelling"
+players 2
+piece Knight: 3 copies
+piece Card: ace, king
+zone camp: face up
+zone deck: face down
+track weakness for each Knight: 0
+track numbered: 0
+setup:
+    move all Card from supply to deck
+    shuffle deck
+    move all Knight from supply to camp
+    for each knight in camp where knight is Knight:
+        add 1 to numbered
+        set knight.weakness to numbered
+turn:
+    player takes send or make_peace
+action send(knight in (one in camp where one is Knight)):
+    next(player) chooses guard in 1 to 3
+    if guard is knight.weakness:
+        end repelled
+    end victory
+action make_peace:
+    end peace
+ending victory: seat(1) wins
+ending repelled: seat(2) wins
+ending peace: tie
+"""
+
+
+def test_pieces_that_differ_only_by_a_tracker_have_their_own_replies():
+    state = rulelang.load("duelling.rules", text=DUELLING).start(0)
+    assert len(state.moves()) == 4
+    assert choose(state, "search:400", 0, "interpreter").text == "make_peace"
