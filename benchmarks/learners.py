@@ -30,9 +30,9 @@ _HEADS = (
 
 
 @click.command(help=__doc__)
-@click.option("--games", type=click.IntRange(16), default=4000, help="A 16th in Dragonrealm.")
+@click.option("--games", type=click.IntRange(16), default=4000, help="Of Dragon Dash.")
 def main(games: int) -> None:
-    counts = {"dash": games, "connect_four": games, "realm": games // 16}
+    counts = {"dash": games, "connect_four": 2 * games, "realm": games // 16}
 
     def share(name: str, *bots: str, **options: int) -> float:
         play: Match = among_bots(name, *bots, **options)

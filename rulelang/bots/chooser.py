@@ -48,15 +48,15 @@ class Slips(NamedTuple):
 
 
 LEARNERS = {
-    1: Slips(3, 1500),
-    2: Slips(11, 600),
-    3: Slips(17, 420),
-    4: Slips(23, 320),
-    5: Slips(30, 240),
-    6: Slips(40, 170),
-    7: Slips(53, 115),
-    8: Slips(71, 65),
-    9: Slips(96, 15),
+    1: Slips(3, 800),
+    2: Slips(10, 230),
+    3: Slips(17, 150),
+    4: Slips(23, 110),
+    5: Slips(30, 80),
+    6: Slips(40, 55),
+    7: Slips(53, 36),
+    8: Slips(71, 20),
+    9: Slips(96, 5),
 }
 """By level. `benchmarks/learners.py` shows whether the steps are even."""
 

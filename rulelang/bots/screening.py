@@ -1,7 +1,7 @@
 """Primitives for a look at every move, as far as the end of the turn. It is all that `greedy` does.
 
-Each move is tried once on each of a few samples. Where there are many, `greedy` spares itself two
-kinds of try: those of a move that seems to be the same as another, and those of a hopeless one.
+In each pass, every move that is left is tried on one sample. `greedy` spares itself the tries of a
+move that seems to be the same as another, and of a hopeless one, and spends some on close calls.
 """
 
 from __future__ import annotations
@@ -11,17 +11,23 @@ from rulelang.bots.memory import MOST_LOOKS, TRIALS, Mind
 from rulelang.runtime.primitives.chance import GAMMA, WORD, mix
 from rulelang.runtime.primitives.choices import NO_ARGUMENT
 
-_GREEDY_LOOKS, _MOST_FOR_ALL = 8, 32
-_LOOKS_TO_LOSE_HOPE, _LOOKS_TO_BE_ALIKE = 3, 4
-_ALWAYS_KEPT = 4
-"""A move that has lost every time so far may still be the only safe one."""
+_FEWEST_FOR_ALL, _MOST_FOR_ALL = 8, 32
+"""Looks, before a search."""
+_GREEDY_LOOKS = 16
+"""For the last two moves, if each has been the better at times."""
+_FIRST_CUT, _LOOKS_TO_BE_ALIKE, _SECOND_CUT, _THIRD_CUT = 3, 4, 6, 10
+_SAFE_AT_FIRST = 4
+"""A move that has lost a few times running may still be the only safe one."""
 _MANY = 32
+_WIDER = 4
+"""So few samples may show too small a spread, which would make a large gain count for little."""
 
 
 def begin(t: Mind) -> None:
     t.is_scaled[0], t.entrant_count[0] = t.budget[0] > 0, 0
     t.is_merged[0] = not t.budget[0] and t.running[0] > _MANY
-    t.passes_left[0] = max(_GREEDY_LOOKS, min(_MOST_FOR_ALL, t.budget[0] // 16))
+    for_search = max(_FEWEST_FOR_ALL, min(_MOST_FOR_ALL, t.budget[0] // 16))
+    t.passes_left[0] = for_search if t.budget[0] else _GREEDY_LOOKS
     t.is_shortlisted[0] = t.is_parted[0] = 0
 
 
@@ -47,19 +53,27 @@ def end_pass(t: Mind) -> int:
         return 0
     is_over = not t.passes_left[0] or t.effort[0] >= t.round_ends[0]
     if not t.budget[0] and not is_over:
-        if t.passes[0] == 1 and t.is_merged[0]:
-            merge(t)
-        if t.passes[0] == _LOOKS_TO_LOSE_HOPE and t.running[0] > _ALWAYS_KEPT:
-            add_up(t)
-            drop_hopeless(t)
-        if t.passes[0] == _LOOKS_TO_BE_ALIKE:
-            add_up(t)
-            drop_repeats(t)
+        narrow_down(t, t.passes[0])
         is_over = t.running[0] == 1
     if not is_over:
         return 0
     add_up(t)
     return not (t.is_merged[0] and part_again(t))
+
+
+def narrow_down(t: Mind, passes: int) -> None:
+    if passes == 1 and t.is_merged[0]:
+        merge(t)
+    elif passes == _FIRST_CUT and t.running[0] > _SAFE_AT_FIRST:
+        drop_hopeless(t, _SAFE_AT_FIRST)
+    elif passes == _LOOKS_TO_BE_ALIKE:
+        drop_repeats(t)
+    elif passes == _SECOND_CUT:
+        drop_hopeless(t, 1)
+        t.running[0] = min(t.running[0], 4)
+    elif passes == _THIRD_CUT:
+        drop_hopeless(t, 1)
+        t.running[0] = min(t.running[0], 2)
 
 
 def is_spoken_for(t: Mind, candidate: int) -> int:
@@ -144,10 +158,11 @@ def start_over(t: Mind) -> None:
     t.passes[0], t.passes_left[0] = 0, _GREEDY_LOOKS
 
 
-def drop_hopeless(t: Mind) -> None:
-    """Those are the ones that have never done better than the leader."""
-    leader, kept = t.ranking[0], _ALWAYS_KEPT
-    for position in range(_ALWAYS_KEPT, t.running[0]):
+def drop_hopeless(t: Mind, safe: int) -> None:
+    """Those are the ones that have never done better than the leader. The best few are safe."""
+    add_up(t)
+    leader, kept = t.ranking[0], safe
+    for position in range(safe, t.running[0]):
         candidate, has_hope = t.ranking[position], 0
         for look in range(t.passes[0]):
             has_hope |= worth_of(t, candidate, look) > worth_of(t, leader, look)
@@ -159,6 +174,7 @@ def drop_hopeless(t: Mind) -> None:
 
 def drop_repeats(t: Mind) -> None:
     """Those are the ones that have come out just like the one before them every time."""
+    add_up(t)
     kept = 1
     for position in range(1, t.running[0]):
         candidate, before, differs = t.ranking[position], t.ranking[kept - 1], 0
@@ -193,6 +209,7 @@ def find_scale(t: Mind) -> None:
             t.trial_leads[seat * TRIALS + count] = seen // 2
             count += 1
     worth.set_scale_for(t, seat, count)
+    t.lead_spread[seat] *= _WIDER
     t.is_scaled[0] = 1
 
 

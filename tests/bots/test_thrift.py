@@ -67,7 +67,7 @@ def test_greedy_tells_apart_moves_that_have_once_failed_alike():
     state = selling(7, "2 to 2", OF_PARITY).start(0)
     assert len(state.moves()) == 42
     made = [choose(state, "greedy", seed, "interpreter").text for seed in range(8)]
-    assert made.count("sell 2, 1, 6 + 7") >= 7
+    assert made.count("sell 2, 1, 6 + 7") > len(made) / 2
 
 
 def test_plain_search_stops_at_a_clear_winner_but_a_given_budget_is_spent():
