@@ -72,9 +72,10 @@ def main(commit: str, game: str, players: int, rounds: int, only: tuple[str, ...
                 continue
             seconds = dict.fromkeys((earlier, ROOT), 0.0)
             for tree in seconds:
-                # The bare loop leaves fully optimised code in the cache, as a long study would.
+                # A short study would leave some of its code uncompiled, or not optimised.
                 bare(tree, "greedy", 0, 1)
-                ways[way](tree, "greedy", 0, 1)
+                if way == "simulate":
+                    simulate(tree, "greedy", 0, _GAMES_A_ROUND["greedy", way])
             for turn in range(rounds):
                 for tree in seconds:
                     seconds[tree] += ways[way](tree, bot, 1 + turn * games, games)
