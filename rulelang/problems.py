@@ -225,6 +225,8 @@ class IllegalMove(Exception):
         super().__init__(reason, requirement)
         self.reason = reason
         self.requirement = requirement
+        self.span: Span | None = None
+        """Where that line stands."""
 
     def __str__(self) -> str:
         return self.reason

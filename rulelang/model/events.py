@@ -11,12 +11,15 @@ from rulelang.model.node import node
 from rulelang.model.secrecy import Suspect
 from rulelang.model.terms import Message, Offer, Point, Term
 from rulelang.model.values import EVERYONE, Piece, Value, Zone
+from rulelang.problems import Span
 
 
 @node
 class _Event:
     heard: int = field(default=EVERYONE, kw_only=True)
     """The seats that are told of it."""
+    span: Span | None = field(default=None, kw_only=True)
+    """The line of the rules that made it happen."""
 
 
 @node

@@ -66,10 +66,11 @@ class Attempt:
                 self.allowed.append(read_code(self.runner, self.runner.table.answer, 0))
             case notes.Refused(None):
                 self.refusals.append(IllegalMove("That cannot be chosen now."))
-            case notes.Refused(Requirement(name, words)):
+            case notes.Refused(Requirement(name, words, point)):
                 reason = f"The rule `{name}` does not allow that."
                 reason = self.voice.message(words, values) if words else reason
                 self.refusals.append(IllegalMove(reason, name))
+                self.refusals[-1].span = point.span
         return False
 
     def _offer(self, offer: OfferInfo) -> bool:

@@ -131,10 +131,13 @@ class Reader:
 
     def _event(self, what: Happening, types: Sequence[Type], words: Sequence[int]) -> events.Event:
         """Every statement is either told as an event, or listed here as one that is not."""
+        span = None if isinstance(what, str | OfferInfo) else what.span
         match what:
             case s.Move():
                 source, zone = self.zone(words[1]), self.zone(words[2])
-                return events.Moved(self.piece(words[0]), source, zone, what.at_random, *words[3:])
+                return events.Moved(
+                    self.piece(words[0]), source, zone, what.at_random, *words[3:], span=span
+                )
             case "turn":
                 return events.TurnBegan(*words)
             case "round":
@@ -144,34 +147,44 @@ class Reader:
             case OfferInfo(offer=offer, slots=slots):
                 assert offer
                 values = self.values(types[1:], words[1:])
-                return events.Chose(words[0], offer, values[: len(slots)], values[len(slots) :])
+                return events.Chose(
+                    words[0],
+                    offer,
+                    values[: len(slots)],
+                    values[len(slots) :],
+                    span=offer.action.span,
+                )
             case Point():
                 return events.Reached(what)
             case s.Shuffle():
-                return events.Shuffled(self.zone(words[0]), self.contents(words[0]))
+                return events.Shuffled(self.zone(words[0]), self.contents(words[0]), span=span)
             case s.Roll():
-                return events.Rolled(self.piece(words[0]))
+                return events.Rolled(self.piece(words[0]), span=span)
             case s.Pick():
-                return events.Picked(self.value(types[0], words[0]))
+                return events.Picked(self.value(types[0], words[0]), span=span)
             case s.Show():
-                return events.Shown(self.piece(words[0]), words[1])
+                return events.Shown(self.piece(words[0]), words[1], span=span)
             case s.Clue():
                 piece = self.piece(words[0])
-                return events.Clued(piece, what.column.column, words[1], self.position(piece))
+                return events.Clued(
+                    piece, what.column.column, words[1], self.position(piece), span=span
+                )
             case s.Add(target=TrackerOf(tracker=tracker)):
                 per = tracker.per
                 type = per if isinstance(per, PieceKind) else HOLDER_TYPES.get(per, NUMBER)
-                return events.Added(tracker, self.value(type, tracker.holders[words[0]]), words[1])
+                return events.Added(
+                    tracker, self.value(type, tracker.holders[words[0]]), words[1], span=span
+                )
             case s.Alter():
                 change = events.ChangedHands if what.target.what == "owner" else events.Rotated
-                return change(self.piece(words[0]))
+                return change(self.piece(words[0]), span=span)
             case s.Say():
                 if what.audience:
                     values = self.values(types[:-1], words[:-1])
-                    return events.Said(what.message, values, heard=words[-1])
-                return events.Said(what.message, self.values(types, words))
+                    return events.Said(what.message, values, heard=words[-1], span=span)
+                return events.Said(what.message, self.values(types, words), span=span)
             case s.Standing():
-                return events.StandingChanged(words[0], what.out)
+                return events.StandingChanged(words[0], what.out, span=span)
             case s.Let() | s.Set() | s.Add() | s.Do() | s.Usual() | s.Layer() | s.Give() | s.Stop():
                 pass
             case s.If() | s.ForEach() | s.Repeat() | s.While() | s.Ask() | s.AtOnce():
