@@ -4,32 +4,29 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import json
 import mimetypes
 from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
-from typing import Any
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from rulelang import rulebook
+from rulelang.browser.calls import LARGEST_REQUEST, Call, endpoint
 from rulelang.browser.origin_guard import Guard, is_loopback
 from rulelang.browser.snapshots import earlier_games, move_data, snapshot, whole_story
 from rulelang.browser.table import Refused, Table, insist_host
 from rulelang.play.game import Game
-from rulelang.play.records import RecordError
-from rulelang.problems import IllegalMove, RulesError
+from rulelang.problems import RulesError
 from rulelang.session.session import Device
 
-LARGEST_REQUEST = 64_000
 LARGEST_RECORD = 4_000_000
-_STATIC = Path(__file__).parent / "static"
+STATIC = Path(__file__).parent / "static"
 _MOST_REFUSALS = 8
 # A page's wait for news is short, so that Ctrl-C need not wait long for it.
 _WAIT_STEPS, _WAIT_STEP_SECONDS = 40, 0.03
@@ -38,72 +35,17 @@ _WAIT_STEPS, _WAIT_STEP_SECONDS = 40, 0.03
 mimetypes.add_type("text/javascript", ".js")
 
 
-class _Call:
-    """One request, read to its end."""
-
-    def __init__(self, request: Request, body: bytes) -> None:
-        self.body = body
-        self.key = request.headers.get("authorization", "").removeprefix("Bearer ")
-        seat = request.query_params.get("seat", "")[:4]
-        self.at_screen = int(seat) if seat.isdecimal() else None
-        self.since = request.query_params.get("since")
-
-    def field(self, name: str, type: Any, of: Any = object, default: object = None) -> Any:
-        try:
-            value = json.loads(self.body).get(name, default)
-        except (ValueError, AttributeError, RecursionError):
-            raise Refused(400, "The request is not a JSON object.") from None
-        inside = value.values() if isinstance(value, dict) else value if type is list else ()
-        if not isinstance(value, type) or not all(isinstance(item, of) for item in inside):
-            raise Refused(400, f"The request's `{name}` is missing or wrong.")
-        return value
-
-    @property
-    def moment(self) -> str:
-        return str(self.field("moment", str))
-
-
-def _json(data: object, status: int = 200) -> Response:
-    return Response(json.dumps(data, separators=(",", ":")), status, media_type="application/json")
-
-
-async def _body(request: Request, largest: int) -> bytes:
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > largest:
-            raise Refused(413, f"That is too large: the most is {largest:,} bytes.")
-    return bytes(body)
-
-
-def _endpoint(
-    work: Callable[[_Call], object], largest: int = LARGEST_REQUEST
-) -> Callable[[Request], Awaitable[Response]]:
-    async def endpoint(request: Request) -> Response:
-        try:
-            result = await run_in_threadpool(work, _Call(request, await _body(request, largest)))
-        except Refused as refusal:
-            return _json({"error": str(refusal)}, refusal.status)
-        except (IllegalMove, RecordError, RulesError) as error:
-            return _json({"error": str(error)}, 422)
-        except ClientDisconnect:
-            return Response(status_code=400)
-        return result if isinstance(result, Response) else _json(result)
-
-    return endpoint
-
-
 class _Api:
     def __init__(self, table: Table, listening_on: str) -> None:
         self.table = table
         self.is_private = is_loopback(listening_on)
 
     def at_table(
-        self, work: Callable[[_Call, Device], object], largest: int = LARGEST_REQUEST
+        self, work: Callable[[Call, Device], object], largest: int = LARGEST_REQUEST
     ) -> Callable[[Request], Awaitable[Response]]:
         """Work that gives nothing is answered with the table as it then stands."""
 
-        def locked(call: _Call) -> object:
+        def locked(call: Call) -> object:
             with self.table.lock:
                 visitor = self.table.visitor(call.key, call.at_screen)
                 try:
@@ -116,9 +58,9 @@ class _Api:
                     raise
                 return result
 
-        return _endpoint(locked, largest)
+        return endpoint(locked, largest)
 
-    def key(self, _: _Call) -> object:
+    def key(self, _: Call) -> object:
         """The bare address is the host's while only this computer plays, and on one screen."""
         with self.table.lock:
             keeper = self.table.keeper
@@ -132,44 +74,45 @@ class _Api:
 
     async def look(self, request: Request) -> Response:
         if shown := request.query_params.get("shown"):
-            await run_in_threadpool(self.hear, _Call(request, b"").key, shown)
+            await run_in_threadpool(self.hear, Call(request, b"").key, shown)
         for _ in range(_WAIT_STEPS):
             if request.query_params.get("after") != self.table.stamp:
                 return await self.at_table(lambda *_: None)(request)
             await asyncio.sleep(_WAIT_STEP_SECONDS)
         return Response(status_code=204)
 
-    def start(self, call: _Call, visitor: Device) -> None:
+    def start(self, call: Call, visitor: Device) -> None:
         seats, options = call.field("seats", list, str), call.field("options", dict, int | str)
         self.table.start(visitor, seats, options, call.field("names", list, str, default=[]))
 
-    def again(self, _: _Call, visitor: Device) -> None:
+    def again(self, _: Call, visitor: Device) -> None:
         self.table.start_again(visitor)
 
-    def earlier(self, _: _Call, visitor: Device) -> object:
+    def earlier(self, _: Call, visitor: Device) -> object:
         insist_host(visitor)
         return earlier_games(self.table)
 
-    def go_back(self, call: _Call, visitor: Device) -> None:
+    def go_back(self, call: Call, visitor: Device) -> None:
         self.table.go_back(visitor, call.field("name", str))
 
     def rules_in_play(self, *_: object) -> object:
         return _rulebook(self.table.playing().match.game)
 
-    def rules_to_start(self, call: _Call) -> object:
+    def rules_to_start(self, call: Call) -> object:
         with self.table.lock:
             visitor = self.table.visitor(call.key)
         players, options = call.field("players", int), call.field("options", dict, int | str)
         return _rulebook(self.table.game_for(visitor, players, options))
 
-    def move(self, call: _Call, visitor: Device) -> None:
+    def move(self, call: Call, visitor: Device) -> None:
         self.table.play(visitor, call.moment, call.field("move", str))
 
-    def refusal(self, call: _Call, visitor: Device) -> object:
+    def refusal(self, call: Call, visitor: Device) -> object:
         starts = call.field("starts", list, str)[:_MOST_REFUSALS]
-        return {"reason": self.table.refusal(visitor, call.moment, starts)}
+        refusal = self.table.refusal(visitor, call.moment, starts)
+        return {"reason": refusal and refusal.reason}
 
-    def hint(self, call: _Call) -> object:
+    def hint(self, call: Call) -> object:
         try:
             return move_data(self.table.hint(call.key, call.moment))
         except RulesError:
@@ -177,27 +120,27 @@ class _Api:
                 _hide_fault_from(self.table.visitor(call.key))
             raise
 
-    def order(self, call: _Call, visitor: Device) -> object:
+    def order(self, call: Call, visitor: Device) -> object:
         texts = call.field("moves", list, str)
         return {"moves": self.table.best_first(visitor, call.moment, texts)}
 
-    def explain(self, call: _Call, _: Device) -> object:
+    def explain(self, call: Call, _: Device) -> object:
         try:
             sections = rulebook.explain(self.table.playing().match.game, call.field("words", str))
         except LookupError as unknown:
             raise Refused(404, str(unknown.args[0])) from None
         return {"sections": [section.as_data() for section in sections]}
 
-    def undo(self, call: _Call, visitor: Device) -> None:
+    def undo(self, call: Call, visitor: Device) -> None:
         self.table.undo(visitor, call.moment)
 
-    def story(self, _: _Call, visitor: Device) -> object:
+    def story(self, _: Call, visitor: Device) -> object:
         return whole_story(self.table.playing(), visitor)
 
-    def download(self, _: _Call, visitor: Device) -> Response:
+    def download(self, _: Call, visitor: Device) -> Response:
         return Response(self.table.record(visitor).to_json(), media_type="application/json")
 
-    def upload(self, call: _Call, visitor: Device) -> None:
+    def upload(self, call: Call, visitor: Device) -> None:
         self.table.open_record(visitor, call.body)
 
 
@@ -212,19 +155,10 @@ def _hide_fault_from(visitor: Device) -> None:
         raise Refused(422, "The rules ran into a fault.")
 
 
-def create_app(table: Table, listening_on: str) -> Starlette:
+def routes_of(table: Table, listening_on: str) -> list[Route]:
     api = _Api(table, listening_on)
-
-    @contextlib.asynccontextmanager
-    async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        table.open()
-        yield
-        table.close()
-
-    routes = [
-        Route("/", lambda _: FileResponse(_STATIC / "index.html")),
-        Mount("/static", StaticFiles(directory=_STATIC)),
-        Route("/api/key", _endpoint(api.key)),
+    return [
+        Route("/api/key", endpoint(api.key)),
         Route("/api/table", api.look),
         Route("/api/story", api.at_table(api.story)),
         Route("/api/record", api.at_table(api.download)),
@@ -234,13 +168,27 @@ def create_app(table: Table, listening_on: str) -> Starlette:
         Route("/api/earlier", api.at_table(api.earlier)),
         Route("/api/earlier", api.at_table(api.go_back), methods=["POST"]),
         Route("/api/rulebook", api.at_table(api.rules_in_play)),
-        Route("/api/rulebook", _endpoint(api.rules_to_start), methods=["POST"]),
+        Route("/api/rulebook", endpoint(api.rules_to_start), methods=["POST"]),
         Route("/api/move", api.at_table(api.move), methods=["POST"]),
         Route("/api/refusal", api.at_table(api.refusal), methods=["POST"]),
-        Route("/api/hint", _endpoint(api.hint), methods=["POST"]),
+        Route("/api/hint", endpoint(api.hint), methods=["POST"]),
         Route("/api/order", api.at_table(api.order), methods=["POST"]),
         Route("/api/explain", api.at_table(api.explain), methods=["POST"]),
         Route("/api/undo", api.at_table(api.undo), methods=["POST"]),
+    ]
+
+
+def create_app(table: Table, listening_on: str) -> Starlette:
+    @contextlib.asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        table.open()
+        yield
+        table.close()
+
+    routes = [
+        Route("/", lambda _: FileResponse(STATIC / "index.html")),
+        Mount("/static", StaticFiles(directory=STATIC)),
+        *routes_of(table, listening_on),
     ]
     guard = Middleware(Guard, listening_on=listening_on)
     return Starlette(routes=routes, middleware=[guard], lifespan=lifespan)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import socket
 
 import uvicorn
+from starlette.applications import Starlette
 
 from rulelang.browser.app import create_app
 from rulelang.browser.origin_guard import is_everywhere, local_name
@@ -31,11 +32,15 @@ def address_of(host: str, listener: socket.socket) -> str:
 
 
 def server_for(table: Table, host: str, listener: socket.socket) -> uvicorn.Server:
+    return server_of(create_app(table, host), listener)
+
+
+def server_of(app: Starlette, listener: socket.socket) -> uvicorn.Server:
     """Call its `run` with the listener."""
     # Connections inherit this. Without it, each small answer waits for a delayed acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
-        create_app(table, host),
+        app,
         log_level="error",
         ws="none",
         proxy_headers=False,

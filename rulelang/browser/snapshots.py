@@ -6,7 +6,6 @@ from collections import deque
 from itertools import islice
 from typing import Any
 
-from rulelang import bots
 from rulelang.browser.table import LINK, Table, changed_options
 from rulelang.play import appearance
 from rulelang.play.game import Game
@@ -126,7 +125,7 @@ def _for_host(table: Table) -> Data:
         "seat_looks": [
             appearance.as_data(appearance.of_seat(components, seat)) for seat in range(counts[-1])
         ],
-        "default_bot": bots.DEFAULT_BOT,
+        "default_bot": presets.bot,
         "options": _options(game),
         "changed": changed_options(playing) if playing else dict(presets.options),
         "edited": bool(playing and _texts(playing) != _texts(game)),

@@ -20,7 +20,7 @@ from rulelang.play.match import Match, player_names
 from rulelang.play.moves import Move
 from rulelang.play.records import Record, RecordError
 from rulelang.play.state import State
-from rulelang.problems import RulesError
+from rulelang.problems import IllegalMove, RulesError
 from rulelang.session.session import Device, NoAdvice, Session
 from rulelang.session.verdict import verdict
 
@@ -47,6 +47,9 @@ class Presets(NamedTuple):
     options: Mapping[str, OptionValue] = {}
     seed: int | None = None
     pace: float = 1.0
+    engine: str | None = None
+    bot: str = bots.DEFAULT_BOT
+    """Who sits in a rival's seat, unless another is chosen."""
 
 
 class Table:
@@ -74,7 +77,7 @@ class Table:
         self._closed = threading.Event()
         try:
             if match := keeper.resume():
-                self.session = Session(match, keeper.saver, keeper.links)
+                self.session = Session(match, keeper.saver, keeper.links, presets.engine)
         except (RecordError, RulesError) as error:
             keeper.saver.close()
             self.trouble = f"The last game cannot be resumed. {error}"
@@ -182,7 +185,7 @@ class Table:
     def _begin(
         self, match: Match, sitting: Sitting, kept: tuple[Path, Record] | None = None
     ) -> None:
-        session = Session(match, self.keeper.saver, sitting.linked)
+        session = Session(match, self.keeper.saver, sitting.linked, self.presets.engine)
         sitting.linked = [seat for seat in sitting.linked if seat in session.people]
         self.keeper.begin(sitting, kept)
         self.session = session
@@ -213,11 +216,11 @@ class Table:
         move = self.decision(visitor, moment).parse(text)
         self._advance(lambda: self.playing().play(move))
 
-    def refusal(self, visitor: Device, moment: str, starts: Sequence[str]) -> str | None:
-        """The reason that a rule gives against the first of these beginnings of a move."""
+    def refusal(self, visitor: Device, moment: str, starts: Sequence[str]) -> IllegalMove | None:
+        """What a rule says against the first of these beginnings of a move."""
         state = self.decision(visitor, moment)
         refusals = (state.refusal(start) for start in starts)
-        return next((no.reason for no in refusals if no and no.requirement), None)
+        return next((no for no in refusals if no and no.requirement), None)
 
     def best_first(self, visitor: Device, moment: str, texts: Sequence[str]) -> list[str]:
         state = self.decision(visitor, moment)
@@ -303,9 +306,12 @@ class Table:
 
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
-            if self.rule_file.refresh():
-                with self.lock:
-                    self.stamp = secrets.token_hex(8)
+            self._refresh()
+
+    def _refresh(self) -> None:
+        if self.rule_file.refresh():
+            with self.lock:
+                self.stamp = secrets.token_hex(8)
 
 
 def changed_options(game: Game) -> dict[str, OptionValue]:

@@ -44,6 +44,12 @@ def _line(scope: Scope, line: tree.ScenarioLine) -> model.ScenarioLine:
             given.body = (Layer(span, None, inner.block(line.body)),)
             checking.rules.procedures.append(given)
             return model.Given(span, given, line.empty_table)
+        case tree.GivenCount():
+            number, most = int(line.number.value or 0), checking.rules.limits.turns
+            if not 1 <= number <= most:
+                message = f"A {line.of} has a number from 1 to {most:,}."
+                scope.report("bad-scenario", line.number.span, message)
+            return model.GivenCount(span, line.of, number)
         case tree.DiceShow():
             faces = (
                 str(f.value) if isinstance(f, tree.Literal) else f.span.text for f in line.faces

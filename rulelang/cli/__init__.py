@@ -11,6 +11,7 @@ from rulelang import __version__
 from rulelang.cli.streams import announcing_compiles, guarding_output
 
 _COMMANDS = {
+    "edit": "Open the workshop: change a rule, play it and judge it.",
     "run": "Play one game.",
     "resume": "Go on with a saved game.",
     "replay": "Show a saved game.",

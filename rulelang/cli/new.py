@@ -10,65 +10,12 @@ import click
 from rulelang.cli import common, new_files
 from rulelang.problems import printable
 from rulelang.shell import command_line, setting
+from rulelang.tools import starters
 
 if TYPE_CHECKING:
     from rulelang.model.rules import Option
     from rulelang.play.game import Game
 
-_GAME = """\
-# A small game to start from. Change anything, then play it with `rulelang run`.
-# A line that starts with # is a note. The lines under a colon are indented.
-
-game "{title}"
-players 2 to 4
-
-option goal = 10 in 1 to 30 "How many points win."
-
-# ---- In the box ----
-
-piece Card:
-    | name   | copies | worth |
-    | copper | 12     | 1     |
-    | silver | 8      | 2     |
-    | gold   | 4      | 4     |
-
-zone deck: face down
-zone discards: face up
-zone hand for each player: seen by owner
-
-track points for each player: 0
-
-# ---- Setting up ----
-
-setup:
-    move all Card from supply to deck
-    shuffle deck
-    for each p in players:
-        move 2 from deck to p.hand
-
-# ---- A turn: `player` is the one whose turn it is ----
-
-turn:
-    player takes play or draw
-
-action play(card in player.hand):
-    move card to discards
-    add card.worth to player.points
-
-action draw:
-    require room: count(player.hand) < 3 else "Your hand is full."
-    move up to 2 from deck to player.hand
-
-# ---- The end, tested in this order after every turn ----
-
-ending goal_reached when player.points >= goal: player wins
-ending out_of_cards when deck is empty: highest points wins
-
-# ---- For screens ----
-
-look Card: card
-look "gold": gold
-"""
 _VARIANT = """\
 # A variant says only what differs from its base. `rulelang describe` lists what the base has.
 
@@ -94,7 +41,7 @@ def command(file: str, base: str | None) -> None:
     """
     path = new_files.free_path(file, "FILE")
     if base is None:
-        new_files.write(path, _GAME.format(title=new_files.title(path)))
+        new_files.write(path, starters.GAME.format(title=starters.title(path)))
     else:
         new_files.write(path, _variant(path, common.load_game(base, None, {})))
     click.echo(f"Made {printable(str(path))}. Open it in any text editor, then try:")
@@ -109,7 +56,7 @@ def _variant(path: Path, game: Game) -> str:
         rule = f"another_{rule}"
     has_setup = "setup" in game.rules.phases
     return _VARIANT.format(
-        title=new_files.title(path),
+        title=starters.title(path),
         base=new_files.reference(path, game.recipe.name, "--from"),
         options=options,
         rule=rule,

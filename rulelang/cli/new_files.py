@@ -29,11 +29,6 @@ def write(path: Path, text: str) -> None:
         raise click.UsageError(printable(f"{path} cannot be made: {error.strerror}.")) from None
 
 
-def title(path: Path) -> str:
-    words = "".join(c if c.isalnum() or c == "'" else " " for c in path.stem).split()
-    return " ".join(word[0].upper() + word[1:] for word in words) or "My Game"
-
-
 def reference(path: Path, base: str, hint: str) -> str:
     """How the new file names its base."""
     if base.startswith("games:"):

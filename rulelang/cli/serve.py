@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from rulelang.cli import serving
 from rulelang.cli.common import load_game, players_option, seed_option, set_option
 from rulelang.problems import RulesError, printable
 
@@ -22,37 +22,12 @@ if TYPE_CHECKING:
 @set_option
 @seed_option
 @click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="By default 8000, or the next that is free.",
-)
-@click.option(
     "--host",
     default="127.0.0.1",
     metavar="ADDRESS",
     help="Give this computer's network address to let other devices join.",
 )
-@click.option(
-    "--pace",
-    type=click.FloatRange(0, 60),
-    default=1.0,
-    metavar="SECONDS",
-    help="About how long a bot waits, and a moment is shown. By default 1.",
-)
-@click.option(
-    "--keep",
-    type=click.Path(file_okay=False, path_type=Path),
-    envvar="RULELANG_TABLES",
-    metavar="FOLDER",
-    help="Where games are kept. By default, in your own rulelang folder.",
-)
-@click.option(
-    "--open/--no-open",
-    "opening",
-    default=None,
-    help="Open the page in your browser. By default, when run from a terminal.",
-)
+@serving.options
 def command(
     game: str,
     players: int | None,
@@ -69,7 +44,7 @@ def command(
     Every move is saved, and the game goes on when you serve the same file again. When the file is
     edited, the page offers to restart with it. --players and --set fill in the start page.
     """
-    folder = keep or Path(click.get_app_dir("rulelang"), "tables")
+    folder = serving.folder(keep)
     name, loaded, is_stale = _rules_to_serve(game, players, options, folder)
     from rulelang.browser import server
     from rulelang.browser.store import Keeper
@@ -77,12 +52,7 @@ def command(
 
     if not host.strip():
         raise click.BadParameter("give an address, such as 127.0.0.1.", param_hint="--host")
-    try:
-        listener = server.listen(host, port)
-    except (OSError, TypeError, UnicodeError) as error:
-        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
-        where = printable(host) + ("" if port is None else f", port {port}")
-        raise click.UsageError(f"Cannot listen on {where}: {reason}.") from None
+    listener = serving.listen(host, port)
     try:
         keeper = Keeper(folder, name)
     except OSError as error:
@@ -95,8 +65,7 @@ def command(
     link = f"{server.address_of(host, listener)}#{keeper.notes.host_key}"
     click.echo(f"{printable(loaded.title)} is on the table at {link}")
     click.echo(f"Games are kept in {printable(str(keeper.folder))}. Ctrl-C stops.", err=True)
-    if opening or (opening is None and sys.stdout.isatty()):
-        _open_in_browser(link)
+    serving.open_in_browser(link, opening)
     with contextlib.suppress(KeyboardInterrupt):
         server.server_for(table, host, listener).run([listener])
 
@@ -119,11 +88,3 @@ def _rules_to_serve(
         click.echo(f"{error}\n\nThe kept game goes on with the rules it started with.", err=True)
     recipe = kept.recipe._replace(players=players, options=dict(options), limits=Limits())
     return name, recipe.load(), True
-
-
-def _open_in_browser(link: str) -> None:
-    import threading
-    import webbrowser
-
-    # Some browsers do not return until they are closed.
-    threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

@@ -8,6 +8,7 @@ import click
 
 from rulelang.cli import common, new_files, study_options
 from rulelang.problems import printable
+from rulelang.tools import starters
 
 
 @click.command("tune")
@@ -79,7 +80,7 @@ def command(
         data["variant"] = path and str(path)
         study_options.present(wishes, answer.outline(tuning, data), data)
         if path:
-            new_files.write(path, answer.variant(tuning, data, new_files.title(path), base))
+            new_files.write(path, answer.variant(tuning, data, starters.title(path), base))
             click.echo(f"The variant is in {printable(str(path))}.", err=True)
     if not data["best"]:
         raise SystemExit(1)

@@ -22,6 +22,14 @@ class Given(_Line):
 
 
 @node
+class GivenCount(_Line):
+    """The number of the turn that comes next, or of the round that is under way."""
+
+    of: str
+    number: int
+
+
+@node
 class DiceShow(_Line):
     faces: tuple[str, ...]
 
@@ -61,7 +69,15 @@ class ExpectEnding(_Line):
 
 
 ScenarioLine: TypeAlias = (
-    Given | DiceShow | TurnBegins | Plays | Expect | ExpectMove | ExpectHeard | ExpectEnding
+    Given
+    | GivenCount
+    | DiceShow
+    | TurnBegins
+    | Plays
+    | Expect
+    | ExpectMove
+    | ExpectHeard
+    | ExpectEnding
 )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Sequence
 from typing import overload
 
@@ -30,6 +31,12 @@ class History:
             self._checkpoints.append((state.data, state.past))
             if len(self._checkpoints) * len(state.data) > _CHECKPOINT_BYTES:
                 self._checkpoints, self._spacing = self._checkpoints[::2], self._spacing * 2
+
+    def copy(self) -> History:
+        twin = copy.copy(self)
+        twin._codes, twin._checkpoints = list(self._codes), list(self._checkpoints)
+        twin._recent = dict(self._recent)
+        return twin
 
     def truncate(self, moves: int) -> None:
         self.last = self.after(min(moves, len(self._codes)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 import unicodedata
@@ -75,6 +76,13 @@ class Match:
         self.entries.append(Entry(before.seat or 0, played.text, chance))
         self.failed_move = None
         return played
+
+    def copy(self) -> Match:
+        """One that can be played on, and read, apart from this. It has no record files."""
+        twin = copy.copy(self)
+        twin._history, twin.entries = self._history.copy(), list(self.entries)
+        twin._disclosures, twin._files = bytearray(self._disclosures), {}
+        return twin
 
     def undo(self, keep: int) -> None:
         """Go back to when only the first `keep` moves had been made."""

@@ -138,6 +138,8 @@ class _Run:
         match line:
             case lines.Given():
                 self.given(line)
+            case lines.GivenCount():
+                self.count_from(line)
             case lines.DiceShow():
                 self.dice += [(face, line.span) for face in line.faces]
             case lines.TurnBegins():
@@ -158,8 +160,9 @@ class _Run:
     def start(self, first: lines.ScenarioLine) -> None:
         self.started = True
         self.runner.open(self.state.data).table.generator[0] = _SEED
-        self.onward(SKIP_SETUP if isinstance(first, lines.Given) and first.empty_table else 0)
-        if isinstance(first, lines.Given) and not first.empty_table:
+        is_empty = isinstance(first, lines.Given) and first.empty_table
+        self.onward(SKIP_SETUP if is_empty else 0)
+        if isinstance(first, lines.Given | lines.GivenCount) and not is_empty:
             while not self.halted and not self.state.over:
                 self.play(str(self.state.random_move(_SEED)))
             self.events.clear()
@@ -220,6 +223,16 @@ class _Run:
             raise self.fail(
                 "This `given` can only come between two turns of a game that is not over."
             )
+
+    def count_from(self, line: lines.GivenCount) -> None:
+        if not self.halted:
+            raise self.fail(f"`given {line.of}` can only come between two turns.")
+        table = self.runner.open(self.state.data).table
+        if line.of == "turn":
+            table.turns[0] = line.number - 1
+        else:
+            table.rounds[0] = line.number
+        self.state = State(self.game, self.runner.machine.state())
 
     def begin_turn(self) -> None:
         if not self.halted:

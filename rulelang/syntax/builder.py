@@ -243,6 +243,8 @@ class Builder:
 
     given = _making(tree.Given, False)
     given_empty = _making(tree.Given, True)
+    given_turn = _making(tree.GivenCount, "turn")
+    given_round = _making(tree.GivenCount, "round")
     dice_show = _making(tree.DiceShow)
     turn_begins = _making(tree.TurnBegins)
     plays = _making(tree.Plays)

@@ -301,6 +301,12 @@ class Given(Node):
 
 
 @frozen(eq=False, repr=False, slots=False)
+class GivenCount(Node):
+    of: str
+    number: Literal
+
+
+@frozen(eq=False, repr=False, slots=False)
 class DiceShow(Node):
     faces: tuple[Expression, ...]
 
@@ -340,7 +346,15 @@ class ExpectEnding(Node):
 
 
 ScenarioLine: TypeAlias = (
-    Given | DiceShow | TurnBegins | Plays | Expect | ExpectMove | ExpectHeard | ExpectEnding
+    Given
+    | GivenCount
+    | DiceShow
+    | TurnBegins
+    | Plays
+    | Expect
+    | ExpectMove
+    | ExpectHeard
+    | ExpectEnding
 )
 
 

@@ -28,6 +28,10 @@ class Position:
         self._zones = [runner.reader.zone(zone) for zone in range(components.zone_count)]
         self._pieces = {piece.number: piece for pile in self.piles for piece in pile}
         self.player: int = runner.table.player[0]
+        self.counts: dict[str, int] = {
+            "turn": runner.table.turns[0],
+            "round": runner.table.rounds[0],
+        }
 
     def lines(self, wanted: Collection[int] | None) -> Iterator[str]:
         """A long pile keeps its order only down to the `wanted` pieces; with None, wholly."""

@@ -59,7 +59,7 @@ def with_scenario(name: str, text: str, match: Match, move: int, title: str) -> 
     if best is None:
         raise NoScenario(
             "This turn goes differently when it is played by itself. It may depend on a shuffle,"
-            " on the turn's number, or on a rule that you have changed since. Try another move."
+            " or on a rule that you have changed since. Try another move."
         )
     return best
 
@@ -111,6 +111,11 @@ class _Turn:
         laid = [_INDENT + line for line in self._start.lines(wanted)]
         yield from self._showing([die for dice in self._start.rolled().values() for die in dice])
         yield from ["given an empty table" + ":" * bool(laid), *laid]
+        for what, number in self._start.counts.items():
+            if number and any(
+                f"{what}_number" in text for text in self._game.recipe.texts.values()
+            ):
+                yield f"given {what} {number}"
         yield from self._dice(self._events[0])
         for entry, events in zip(self._entries, self._events[1:], strict=True):
             yield from self._dice(events)

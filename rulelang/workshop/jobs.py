@@ -1,0 +1,161 @@
+"""Work that takes a while: testing a draft, and comparing it with its base.
+
+Other processes do it, so that it holds up nothing and can be stopped in the middle of anything.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import secrets
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rulelang.play.game import Game, Recipe, load, new_seed
+from rulelang.problems import Problem, RulesError
+from rulelang.studies import Arm, Study, StudyError
+from rulelang.studies.blocks import Outline
+from rulelang.studies.executors import Crew, Processes, cores
+from rulelang.studies.outline import outline
+from rulelang.studies.sections import WATCH
+from rulelang.tools import shrinker
+from rulelang.tools.fuzzer import Hunt
+from rulelang.tools.scenario_runner import run_files
+from rulelang.tools.settings import Setting, extreme_settings
+
+Data = dict[str, Any]
+_GAMES_A_SETTING = 200
+_MOST_GAMES = 4000
+_BEAT_SECONDS = 0.05
+_FOR_TERMINALS = re.compile(r"[^.]*--\w[^.]*\.")
+_CAVEAT = "Bots are not people. Try a change at the table too."
+
+
+class Job:
+    """Its fields are only ever replaced, so any thread may read them."""
+
+    def __init__(self, version: str, work: Callable[[Job, Crew], Data]) -> None:
+        self.version = version
+        """Of the draft that it is about."""
+        self.progress = ("Getting ready", 0, 0)
+        self.result: Data | None = None
+        self.page: tuple[str, str] | None = None
+        """A report, and the secret name under which a frame can fetch it."""
+        self.stopped = False
+        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
+        self._thread.start()
+
+    def _run(self, work: Callable[[Job, Crew], Data]) -> None:
+        result: Data = {"error": "Something went wrong in rulelang itself. Its terminal says what."}
+        try:
+            with contextlib.closing(Processes(cores())) as crew:
+                result = work(self, crew)
+        except (RulesError, StudyError) as error:
+            result = {"error": str(error)}
+        finally:
+            self.result = result | {"stopped": self.stopped}
+
+    def stop(self, wait: float = 0) -> None:
+        self.stopped = True
+        self._thread.join(wait)
+
+    def as_data(self) -> Data:
+        stage, done, total = self.progress
+        found = {"version": self.version, "stage": stage, "done": done, "total": total}
+        return found | {"result": self.result, "report": self.page and self.page[0]}
+
+
+def _problem(problem: Problem) -> Data:
+    return problem.as_data() | {"chain": problem.chain}
+
+
+def _scenarios(name: str) -> Data:
+    reports = list(run_files([name]))
+    outcomes = [
+        {"name": scenario.name, "file": scenario.span.source.name, "line": scenario.span.line}
+        | {"problem": problem and _problem(problem)}
+        for report in reports
+        for scenario, problem in report.outcomes
+    ]
+    return {"scenarios": outcomes, "problems": [_problem(p) for r in reports for p in r.problems]}
+
+
+def _hunt(recipe: Recipe, setting: Setting) -> tuple[int, dict[tuple[str, str], Data]]:
+    hunt = Hunt(recipe._replace(players=None, options={}).load())
+    hunt.search(setting, range(1, 1 + _GAMES_A_SETTING))
+    where = {"players": setting.players, "options": setting.options}
+    return hunt.games, {
+        shrinker.kind(found.problem): _problem(found.problem) | where | {"moves": found.moves}
+        for found in hunt.findings()
+    }
+
+
+def test(name: str, job: Job, crew: Crew) -> Data:
+    """The scenarios, and then what `fuzz` does."""
+    game = load(name)
+    settings = extreme_settings(game)
+    waiting: list[Callable[[], Any]] = [partial(_scenarios, name)]
+    waiting += [partial(_hunt, game.recipe, setting) for setting in settings]
+    done: dict[int, Any] = {}
+    begun = 0
+    while len(done) < len(waiting) and not job.stopped:
+        while begun < len(waiting) and begun - len(done) < crew.size:
+            crew.start(begun, waiting[begun])
+            begun += 1
+        job.progress = ("Playing at random, to find what breaks", len(done), len(waiting))
+        done.update(crew.finished(_BEAT_SECONDS))
+    hunts = [done[ticket] for ticket in sorted(done) if ticket]
+    faults = {kind: fault for _, found in reversed(hunts) for kind, fault in found.items()}
+    totals = {"games": sum(games for games, _ in hunts), "settings": len(hunts)}
+    return {
+        **done.get(0, {"scenarios": None, "problems": []}),
+        **totals,
+        "faults": [*faults.values()],
+    }
+
+
+def compare(name: str, bot: str, seconds: int, job: Job, crew: Crew) -> Data:
+    """A game that is no variant is studied by itself."""
+    from rulelang.studies.report import page
+
+    games = _with_base(load(name))
+    labels = [game.title for game in games]
+    labels[-1] += " (yours)" * (len(set(labels)) < len(labels))
+    arms = [Arm.of(game, bot, label) for game, label in zip(games, labels, strict=True)]
+    study = Study(arms, _MOST_GAMES, new_seed() % 100_000, crew=crew, seconds=seconds)
+
+    def progress(stage: str, done: int, total: int) -> None:
+        job.progress, study.stopped = (stage, done, total), study.stopped or job.stopped
+
+    study.progress = progress
+    data = study.run()
+    if study.failure:
+        raise study.failure
+    job.progress = ("Drawing the charts", 0, 0)
+    told = _for_the_page(outline(arms, data | {"timed": False}))
+    job.page = secrets.token_urlsafe(18), page(told)
+    return {"games": data["games"]}
+
+
+def _with_base(game: Game) -> list[Game]:
+    linked = game.recipe.link()
+    if linked.heading != "variant":
+        return [game]
+    # A file's base is the first thing that is read after it.
+    base = game.recipe._replace(name=list(linked.texts)[1], players=None, options={}).load()
+    is_shared = game.players in base.rules.player_counts and game.players != base.players
+    return [base.with_settings(game.players) if is_shared else base, game]
+
+
+def _for_the_page(told: Outline) -> Outline:
+    """Without what only a terminal can do, and without saying the changes twice."""
+    changes = [f"{section.title}:" for section in told.opening]
+    findings = [
+        finding._replace(detail=_FOR_TERMINALS.sub("", finding.detail).strip())
+        for finding in told.findings
+        if finding.headline not in changes
+    ]
+    sections = [section for section in told.sections if section.title != WATCH]
+    return told._replace(findings=findings, sections=sections, caveat=_CAVEAT)
