@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from rulelang.model.events import Event, Moved, Rolled, RoundBegan, Said, TurnBegan
+from rulelang.model.events import Event, Moved, Rolled, Said, TurnBegan
 from rulelang.model.types import NUMBER
 from rulelang.model.values import ALL_KNOWING, Piece, Viewer
 from rulelang.play.match import Match
@@ -86,8 +86,8 @@ class _Turn:
         self._start = Position(self._game, states[index].tables_after([position])[0])
         self._entries = match.entries[index : move + 1]
         last = states[move + 1]
-        # A scenario stops where the turn does, and before the next round.
-        later = (n for n, e in enumerate(last.events) if isinstance(e, TurnBegan | RoundBegan))
+        # A scenario stops before the next turn.
+        later = (n for n, e in enumerate(last.events) if isinstance(e, TurnBegan))
         stop = next(later, None)
         self._events = [states[index].events[position:]]
         self._events += [states[n].events for n in range(index + 1, move + 1)] + [

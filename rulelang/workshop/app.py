@@ -27,7 +27,6 @@ from rulelang.editor import Document
 from rulelang.link.files import path_of
 from rulelang.tools.scenario_writer import NoScenario, with_scenario
 from rulelang.workshop import answers, jobs
-from rulelang.workshop.draft import Conflict
 from rulelang.workshop.edits import Edited
 from rulelang.workshop.forms import forms
 from rulelang.workshop.playing import DraftTable, line_now
@@ -91,12 +90,8 @@ class _Api:
     def save(self, call: Call) -> object:
         if table := self._workshop.table:
             table.typed_at = time.monotonic()
-        try:
-            saved = self._workshop.draft.save(call.field("text", str), call.field("version", str))
-        except Conflict as conflict:
-            error = {"error": "The file has been changed somewhere else."}
-            return JSONResponse(error | conflict.theirs._asdict(), 409)
-        return {"version": saved}
+        text, version = call.field("text", str), call.field("version", str)
+        return {"version": self._workshop.draft.save(text, version)}
 
     def keep(self, call: Call) -> None:
         self._workshop.draft.keep(call.field("text", str).encode(errors="replace"))

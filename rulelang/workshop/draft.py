@@ -22,6 +22,7 @@ _SECONDS_APART = 60
 """Of the versions that are kept while somebody types on."""
 _LARGE_CUT = 40
 """Letters. What a file was before it lost so many is always kept."""
+_CHANGED = "The file has been changed somewhere else."
 _VERSION = re.compile(r"(\d+)-([0-9a-f]+)")
 
 
@@ -29,13 +30,6 @@ class Saved(NamedTuple):
     text: str
     version: str
     """Equal only for the same bytes. A file that is gone has an empty one."""
-
-
-class Conflict(Exception):
-    """The file is no longer what the page began from."""
-
-    def __init__(self, theirs: Saved) -> None:
-        self.theirs = theirs
 
 
 def _version(data: bytes) -> str:
@@ -79,7 +73,7 @@ class Draft:
         return self._saved(self._bytes())
 
     def save(self, text: str, began_from: str) -> str:
-        """Gives the new version. On a Conflict, `text` is kept among the earlier versions."""
+        """Gives the new version. If the file has changed since, `text` is kept only as a version."""
         data = text.encode(errors="replace")
         if len(data) > Limits().source_bytes:
             raise Refused(413, "That is too long for a rule file, so it was not saved.")
@@ -90,7 +84,7 @@ class Draft:
                 return now.version
             if old is not None and now.version != began_from:
                 self.keep(data)
-                raise Conflict(now)
+                raise Refused(412, _CHANGED)
             data = data.replace(b"\n", b"\r\n") if old and b"\r\n" in old else data
             is_due = time.monotonic() > self._last_kept + _SECONDS_APART
             if old and (
@@ -112,9 +106,9 @@ class Draft:
                 os.fsync(file.fileno())
             if old is not None:
                 shutil.copymode(self.path, new)
-            if (latest := self._bytes()) != old:
+            if self._bytes() != old:
                 self.keep(data)
-                raise Conflict(self._saved(latest))
+                raise Refused(412, _CHANGED)
             os.replace(new, self.path)
         except OSError as error:
             raise Refused(409, f"{self.path.name} cannot be saved: {error.strerror}.") from None

@@ -6,9 +6,8 @@ import re
 from collections.abc import Sequence
 
 from rulelang.browser.table import Refused
-from rulelang.limits import Limits
 from rulelang.link.rows import plain_name
-from rulelang.problems import RulesError, Span, printable, text_width
+from rulelang.problems import Problem, RulesError, Span, printable, text_width
 from rulelang.syntax.parser import column_name, parse
 from rulelang.syntax.text import source_of
 from rulelang.syntax.tree import Declaration, Row
@@ -22,8 +21,8 @@ class Edited:
 
     def _read(self, text: str) -> None:
         try:
-            source = source_of("draft", text)
-            self._declarations, problems = parse(source, Limits())
+            source, problems = source_of("draft", text), list[Problem]()
+            self._declarations = parse(source, problems)
         except RulesError as error:
             raise Refused(409, error.problems[0].message) from None
         if problems:

@@ -110,7 +110,8 @@ def _play_again(match: Match, last: Match) -> str | None:
     if not is_same:
         return "These rules set the game up differently, so it starts from the beginning."
     if played < count:
-        return f"The game goes differently after {played} of its {counted(count, 'move')}, so it goes on from there."
+        moves = f"{played} of its {counted(count, 'move')}"
+        return f"The game goes differently after {moves}, so it goes on from there."
     return f"The same {counted(count, 'move')}, played again with the new rules." if count else None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import threading
 from collections.abc import Callable
@@ -32,6 +33,11 @@ variant "{title}" of "{base}"
 # Write below what is different in your game. All else stays as it was.
 # A line that starts with # is only a note.
 """
+
+
+@functools.cache
+def _games() -> list[Data]:
+    return [entry(name) for name in bundled_games()]
 
 
 class Workshop:
@@ -67,7 +73,7 @@ class Workshop:
         return self._open is not None
 
     def choices(self) -> Data:
-        games = [{"name": short} | entry(name) for short, name in bundled_games().items()]
+        games = _games()
         return {"games": games, "files": self._files(), "folder": str(self.folder)} | self._wished
 
     def _files(self) -> list[str]:

@@ -1,6 +1,7 @@
 // The bar under the table: whose decision it is, and the buttons that go with pointing.
 
 import { button, capital, html, spoken } from "./dom.js";
+import { isFramed, tellWorkshop } from "./framed.js";
 import { isPointed } from "./picking.js";
 import { badge, backOf, describe, isRemembered, tipOf, token } from "./pieces.js";
 import { isSimple } from "./pointing.js";
@@ -185,7 +186,15 @@ export function dockOf(game, scene, table, message) {
   const { pointing } = scene;
   const seat = view.seats[view.deciding - 1];
   const said =
-    message && html("p", { class: ["message", message.kind], role: "alert" }, message.text);
+    message &&
+    html(
+      "p",
+      { class: ["message", message.kind], role: "alert" },
+      message.text,
+      isFramed &&
+        message.starts &&
+        button("Show the rule", () => tellWorkshop({ starts: message.starts }), { class: "peek" }),
+    );
   if (view.result) return html("footer", { class: "dock over" }, said, tallyOf(game, table));
   const dock = (name, icon, title, detail, ...rest) =>
     html(

@@ -73,7 +73,9 @@ const table = {
     const otherwise = pointing.picking.picks.length
       ? "That does not go with what you have picked."
       : "That cannot be picked now.";
-    if (answer && moment === snapshot.game.moment) tell("refusal", answer.reason ?? otherwise);
+    if (answer && moment === snapshot.game.moment) {
+      tell("refusal", answer.reason ?? otherwise, answer.reason && starts);
+    }
   },
   begin,
   get game() {
@@ -95,8 +97,9 @@ const table = {
   },
 };
 
-function tell(kind, text) {
-  table.message = { kind, text };
+// `starts` are the beginnings of a move that a rule has refused.
+function tell(kind, text, starts = null) {
+  table.message = { kind, text, starts };
   draw();
 }
 

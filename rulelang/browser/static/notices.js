@@ -1,12 +1,14 @@
 // What stands above the table: edits to the rules, their problems, and the seats' links.
 
 import { button, html } from "./dom.js";
+import { isFramed, tellWorkshop } from "./framed.js";
 
 const notice = (name, title, ...rest) =>
   html("section", { class: ["notice", name], role: "status" }, html("h2", {}, title), rest);
 
 export function noticesOf({ host, game, compiling }, table) {
-  const problems = host?.problems ?? [];
+  // The workshop tells of edits and their problems itself.
+  const problems = (!isFramed && host?.problems) || [];
   const meanwhile = game
     ? "This game goes on with the old rules."
     : "A new game uses the last good rules.";
@@ -14,10 +16,7 @@ export function noticesOf({ host, game, compiling }, table) {
     "div",
     { class: "notices" },
     table.offline &&
-      notice(
-        "bad",
-        "The table cannot be reached. Is `rulelang serve` still running? Trying again…",
-      ),
+      notice("bad", "The table cannot be reached. Is rulelang still running? Trying again…"),
     compiling &&
       !table.offline &&
       notice("compiling", "Compiling…", "The bots are getting ready for this game."),
@@ -28,6 +27,7 @@ export function noticesOf({ host, game, compiling }, table) {
         html("pre", {}, problems.join("\n\n")),
       ),
     host?.edited &&
+      !isFramed &&
       !problems.length &&
       notice(
         "edited",
@@ -35,7 +35,13 @@ export function noticesOf({ host, game, compiling }, table) {
         button("Restart with the new rules", table.restart, { class: "main" }),
       ),
     host?.trouble && notice("bad", host.trouble),
-    game?.fault && notice("bad fault", "The rules went wrong.", html("pre", {}, game.fault)),
+    game?.fault &&
+      notice(
+        "bad fault",
+        "The rules went wrong.",
+        html("pre", {}, game.fault),
+        isFramed && button("Show the rule", () => tellWorkshop({ fault: game.fault })),
+      ),
   );
 }
 

@@ -1,17 +1,22 @@
 // The story of the game so far, and its latest lines for a narrow screen.
 
 import { button, html } from "./dom.js";
+import { leadingToItsRule } from "./framed.js";
 
 const LATEST = 3;
 const MOST_UNFOLDED = 2;
 const SLACK_PIXELS = 8;
+let atScreen = null;
 
 export function lineOf({ kind, text, private: isPrivate }) {
   // The faces in a roll are set as little dice.
   const parts = kind === "roll" ? text.split(/(?<= shows?(?: .*)? )(\d+|[A-Z])\b/) : [text];
   return html(
     "li",
-    { class: [`line-${kind}`, isPrivate && "private"] },
+    {
+      class: [`line-${kind}`, isPrivate && "private"],
+      ...(kind !== "aim" && leadingToItsRule(text, () => atScreen)),
+    },
     isPrivate && html("small", { class: "lock" }, "🔒 Private"),
     parts.map((part, n) => (n % 2 ? html("b", { class: "face" }, part) : part)),
   );
@@ -87,7 +92,8 @@ export class Story {
   }
 
   // A story may hold secrets, so it does not outlast its seat's time at the screen.
-  showing({ view, about }, lines) {
+  showing({ view, about, holder }, lines) {
+    atScreen = holder;
     const stays = view.seat === this.#seat && this.#isReadingBack();
     [this.#seat, this.#lines] = [view.seat, lines];
     this.aim.textContent = about ?? "";
