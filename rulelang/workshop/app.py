@@ -37,6 +37,8 @@ Data = dict[str, Any]
 _STATIC = Path(__file__).parent / "static"
 _LARGEST_REQUEST = 4_000_000
 _LONGEST_STUDY = 3600
+_FRESH_SECONDS = 2
+"""Several questions come about one text, but its base may change meanwhile."""
 _IN_OUR_FRAME = {"Content-Security-Policy": POLICY.replace("ancestors 'none'", "ancestors 'self'")}
 _REPORT = {
     "Content-Security-Policy": (
@@ -45,17 +47,12 @@ _REPORT = {
 }
 
 
-@functools.lru_cache(8)
-def _document(name: str, text: str, draft: str, draft_text: str, second: int) -> Document:
-    """Several questions come about one text. A base may change too, so none is kept for long."""
-    return Document(name, text, {draft: draft_text})
-
-
 class _Api:
     """Each public method is a route."""
 
     def __init__(self, workshop: Workshop) -> None:
         self._workshop = workshop
+        self._documents: dict[str, tuple[float, Document]] = {}
 
     def _table(self) -> DraftTable:
         if self._workshop.table is None:
@@ -109,7 +106,12 @@ class _Api:
         its_text = text if file == draft else answers.linked_files(draft, text).get(file)
         if its_text is None:
             raise Refused(404, "These rules do not use that file.")
-        return _document(file, its_text, draft, text, int(time.monotonic() / 2))
+        made, last = self._documents.get(file, (0.0, None))
+        if last and last.text == its_text and time.monotonic() < made + _FRESH_SECONDS:
+            return last
+        document = Document(file, its_text, {draft: text}, earlier=last)
+        self._documents[file] = time.monotonic(), document
+        return document
 
     def check(self, call: Call) -> Data:
         document = self._asked_about(call)

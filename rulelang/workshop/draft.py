@@ -73,7 +73,7 @@ class Draft:
         return self._saved(self._bytes())
 
     def save(self, text: str, began_from: str) -> str:
-        """Gives the new version. If the file has changed since, `text` is kept only as a version."""
+        """Gives the new version. If the file has changed since, `text` is only kept."""
         data = text.encode(errors="replace")
         if len(data) > Limits().source_bytes:
             raise Refused(413, "That is too long for a rule file, so it was not saved.")
