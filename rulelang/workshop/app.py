@@ -1,4 +1,4 @@
-"""The workshop's routes, beside those of its table. docs/workshop.md lists them."""
+"""The workshop's routes, beside those of its table."""
 
 from __future__ import annotations
 

@@ -91,7 +91,8 @@ def test_earlier_versions_are_kept_but_not_for_every_key(edit, folder):
 def test_a_file_from_windows_keeps_its_line_ends(edit, folder, encoding):
     (folder / "ours.rules").write_bytes((OURS + "# Crème\n").replace("\n", "\r\n").encode(encoding))
     served = edit()
-    assert (text := served.ask("state")["text"]) == OURS + "# Crème\n"
+    text = served.ask("state")["text"]
+    assert text == OURS + "# Crème\n"
     served.save(text + "set batch = 2\n")
     assert (folder / "ours.rules").read_bytes().endswith("# Crème\r\nset batch = 2\r\n".encode())
 
