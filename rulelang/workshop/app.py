@@ -68,7 +68,7 @@ class _Api:
         found: Data = {"file": draft.name, "table": None, "trouble": None}
         found["jobs"] = {name: job.as_data() for name, job in workshop.jobs.items()}
         try:
-            text, found["version"] = draft.read()
+            text, found["version"], _ = draft.read()
             found |= {} if found["version"] == call.field("version", str | None) else {"text": text}
         except Refused as refusal:
             text, found["trouble"] = "", str(refusal)

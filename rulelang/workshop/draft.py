@@ -30,6 +30,7 @@ class Saved(NamedTuple):
     text: str
     version: str
     """Equal only for the same bytes. A file that is gone has an empty one."""
+    is_from_windows: bool
 
 
 def _version(data: bytes) -> str:
@@ -66,8 +67,8 @@ class Draft:
             raise Refused(
                 409, f"{self.path.name}: {problem.message} {problem.suggestion}"
             ) from None
-        text = re.sub("\r{1,2}\n|\r", "\n", text.removeprefix("\ufeff"))
-        return Saved(text, "" if data is None else _version(data))
+        plain = re.sub("\r{1,2}\n|\r", "\n", text.removeprefix("\ufeff"))
+        return Saved(plain, "" if data is None else _version(data), "\r\n" in text)
 
     def read(self) -> Saved:
         return self._saved(self._bytes())
@@ -85,7 +86,7 @@ class Draft:
             if old is not None and now.version != began_from:
                 self.keep(data)
                 raise Refused(412, _CHANGED)
-            data = data.replace(b"\n", b"\r\n") if old and b"\r\n" in old else data
+            data = data.replace(b"\n", b"\r\n") if now.is_from_windows else data
             is_due = time.monotonic() > self._last_kept + _SECONDS_APART
             if old and (
                 now.version != self._written or is_due or len(old) - len(data) > _LARGE_CUT

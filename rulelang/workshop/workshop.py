@@ -30,7 +30,7 @@ _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 _VARIANT = """\
 variant "{title}" of "{base}"
 
-# Write below what is different in your game. All else stays as it was.
+# Write below what is different in your game.
 # A line that starts with # is only a note.
 """
 

@@ -25,6 +25,7 @@ STAGES = [
     {"studies", "tools"},
     {"editor"},
     {"terminal", "browser"},
+    {"workshop"},
     {"cli"},
 ]
 RANKS = {name: rank for rank, names in enumerate(STAGES) for name in names}

@@ -87,7 +87,7 @@ class Served:
 
 
 def until(test):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while not (found := test()):
         assert time.monotonic() < deadline, "It never came to that."
         time.sleep(0.03)
@@ -107,4 +107,4 @@ def serving(file, keep):
             yield Served(workshop, address, client)
     finally:
         workshop.close()
-        running.should_exit = running.force_exit = True
+        running.should_exit = True

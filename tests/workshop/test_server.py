@@ -124,10 +124,11 @@ def test_a_draft_that_loops_leaves_the_game_on_the_table(edit, monkeypatch):
 def test_the_story_and_a_refusal_lead_to_their_rules_as_they_now_stand(edit, folder):
     served = edit()
     served.save(
-        text := OURS + "replace define most_held = 1\nafter wait:\n    add 1 to player.joy\n"
+        text := OURS
+        + 'before nibble("ginger"):\n    require mild: no\nafter wait:\n    add 1 to player.joy\n'
     )
     served.people_play()
-    served.move("nibble plain", "wait", "wait", "wait")
+    served.move("nibble plain", "wait", "wait")
 
     def behind(**what):
         found = served.ask("behind", text=f"\n\n{text}", **what)
@@ -138,7 +139,7 @@ def test_the_story_and_a_refusal_lead_to_their_rules_as_they_now_stand(edit, fol
     assert behind(line=gain, later=0) == "add 1 to player.joy"
     assert behind(line=gain, later=1) == "add biscuit.taste to player.joy"
     assert behind(line="Seat 2 waits politely.", later=0).startswith("say")
-    assert behind(starts=["nibble plain"]).startswith("require polite")
+    assert behind(starts=["nibble ginger"]) == "require mild: no"
 
 
 def test_testing_finds_a_failed_scenario_and_a_fault_at_an_extreme(edit):

@@ -177,10 +177,10 @@ export class Bench {
     const { text } = this;
     const { forms, files } = await call("forms", { text });
     if (text !== this.text) return;
+    const was = JSON.stringify([this.#forms, this.#linked]);
     // Where nothing can be made of the text, the last forms are better than none.
     [this.#forms, this.#linked] = [forms ?? this.#forms, files];
-    this.files.list(files);
-    this.drawForms();
+    if (was !== JSON.stringify([this.#forms, files])) (this.files.list(files), this.drawForms());
     if (this.helpers.current === "Names") this.names.show(await call("declarations", { text }));
   }, FORMS_MILLISECONDS);
 

@@ -13,6 +13,7 @@ export class Code {
   // The colours of each line, by its text, so that a line keeps them while others change.
   #colours = new Map();
   #marks = new Map();
+  #lit = [0, 0];
   #past = [];
   #future = [];
   #typedAt = 0;
@@ -107,12 +108,14 @@ export class Code {
       else if (there !== row) there.replaceWith(row);
     });
     while (this.copy.children.length > this.#drawn.length) this.copy.lastChild.remove();
+    const [first, last] = this.#lit;
+    this.#drawn.forEach(({ row }, n) => row.classList.toggle("lit", first <= n + 1 && n < last));
   }
 
   #become(text, isTyped) {
     const isSameShape = text.split("\n").length === this.#lines.length;
     if (!isSameShape) this.#marks = new Map();
-    this.text = text;
+    [this.text, this.#lit] = [text, [0, 0]];
     this.#draw();
     this.changed(text, isTyped);
   }
@@ -188,7 +191,8 @@ export class Code {
 
   light(first, last = first) {
     const rows = [...this.copy.children];
-    rows.forEach((row, n) => row.classList.toggle("lit", first <= n + 1 && n < last));
+    this.#lit = [first, last];
+    this.#draw(this.#drawn.map(({ runs }) => runs));
     const [box, at] = [this.element, rows[first - 1] ?? rows.at(-1)];
     const end = (rows[last - 1] ?? at).offsetTop + 2 * at.offsetHeight;
     if (at.offsetTop < box.scrollTop || end > box.scrollTop + box.clientHeight) {

@@ -14,7 +14,11 @@ function controlOf(entry, change) {
     const all = choices.map((choice) => [choice, capital(spoken(choice))]);
     return Object.assign(select(label, all, value, change), { id: named.id });
   }
-  const onchange = ({ target }) => target.reportValidity() && change(String(target.valueAsNumber));
+  function onchange({ target }) {
+    if (target.closest("[role=tabpanel]")?.isRedrawn || !target.reportValidity()) return;
+    target.defaultValue = target.value;
+    change(String(target.valueAsNumber));
+  }
   const range = { min: least ?? 0, max: most, required: true };
   return html("input", { ...named, type: "number", value, ...range, onchange });
 }

@@ -25,7 +25,8 @@ export function redraw(element, ...children) {
     each.scrollLeft,
     each.scrollTop,
   ]);
-  const typed = active?.matches("input[type=text]") && active.value !== active.defaultValue;
+  const typed =
+    active?.matches("input:is([type=text], [type=number])") && active.value !== active.defaultValue;
   const [value, start, end] = [active?.value, active?.selectionStart, active?.selectionEnd];
   element.isRedrawn = true;
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));

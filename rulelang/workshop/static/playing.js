@@ -5,6 +5,15 @@ import { button, html } from "/static/dom.js";
 import { redraw } from "./parts.js";
 import { call } from "./server.js";
 
+const WHOLE_TABLE = 1040;
+const SMALLEST_SCALE = 0.62;
+
+// A table that is a little smaller keeps its piles and its story in sight.
+function fit(frame, { clientWidth }) {
+  const scale = Math.min(1, clientWidth / WHOLE_TABLE);
+  frame.style.setProperty("--scale", scale < SMALLEST_SCALE ? 1 : scale);
+}
+
 export class Playing {
   #table = null;
   #isBusy = false;
@@ -15,7 +24,9 @@ export class Playing {
     this.bar = html("div", { class: "buttons" });
     this.frame = html("iframe", { title: "The table", hidden: true });
     this.empty = html("p", { class: "empty" }, "The table will be here.");
-    this.element = html("div", { class: "playing-draft" }, this.bar, this.empty, this.frame);
+    const room = html("div", { class: "frame" }, this.empty, this.frame);
+    this.element = html("div", { class: "playing-draft" }, this.bar, room);
+    new ResizeObserver(() => fit(this.frame, room)).observe(room);
     addEventListener("message", ({ source, data }) => {
       if (source === this.frame.contentWindow) bench.attempt(() => this.#showRule(data));
     });
