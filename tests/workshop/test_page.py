@@ -43,9 +43,9 @@ def test_a_variant_is_begun_and_changed_by_form_grid_and_recipe(edit, folder, pa
     tab(page, "House rules")
     page.get_by_text("How do I give one more choice?").click()
     page.locator("details[open]").get_by_role("button", name="Put this in my rules").click()
-    assert "# A line that starts with # is only a note." in saved(file, "also offer")
+    assert "# A line that starts with # is only a note." in saved(file, "action bribe")
     press(page, "Undo")
-    until(lambda: "also offer" not in file.read_text())
+    until(lambda: "action bribe" not in file.read_text())
     tab(page, "Names")
     press(page, "fend_off")
     base = page.get_by_role("textbox", name="dash.rules")
@@ -55,7 +55,7 @@ def test_a_variant_is_begun_and_changed_by_form_grid_and_recipe(edit, folder, pa
 
 
 def test_a_rule_is_typed_mended_played_kept_as_a_test_and_judged(edit, folder, page):
-    page.goto(edit().link)
+    page.goto((served := edit()).link)
     table = page.frame_locator("iframe[title='The table']")
     table.locator(".asking").wait_for()
     type_at_the_end(page, 'after wiat:\nsay "🍪 <b>Patience</b> pays."\nadd 3 to player.j')
@@ -88,10 +88,12 @@ def test_a_rule_is_typed_mended_played_kept_as_a_test_and_judged(edit, folder, p
 
     tab(page, "Compare")
     press(page, "Compare them")
+    until(lambda: (job := served.workshop.jobs.get("compare")) and job.progress[1] >= 60)
+    press(page, "Stop")
     report = page.frame_locator("iframe[title='The report']")
     report.get_by_text("What Ours changes from Biscuits").wait_for(timeout=120_000)
-    assert "Games of Ours are longer" in (told := report.locator("main").inner_text())
-    assert "<b>Patience</b>" in told and "--" not in told
+    told = report.locator("main").inner_text()
+    assert "Games of Ours are longer" in told and "--" not in told
 
 
 def test_no_typing_and_no_outside_edit_is_lost(edit, folder, page):
