@@ -1,6 +1,7 @@
 """Whether a default study names a planted piece, and no piece where all are alike.
 
-Usage: python benchmarks/outliers.py [--seed N] [--studies N] [planted | alike | as-they-are | NAME]
+Usage: python benchmarks/outliers.py [--seed N] [--studies N]
+[planted | fresh | alike | as-they-are | NAME]
 """
 
 from __future__ import annotations
@@ -30,6 +31,19 @@ PLANTED: dict[str, tuple[str, str, dict[str, object]]] = {
     "Cottage": ("guild_town", "House", {"points": 12}),
     "Pie": ("picnic", "Dish", {"points": 20}),
     "Cake": ("picnic", "Dish", {"points": 0}),
+}
+"""The thresholds were chosen with these."""
+FRESH: dict[str, tuple[str, str, dict[str, object]]] = {
+    "Dragon Rock": ("realm", "Location", {"first": 60}),
+    "Cave of Bats": ("realm", "Location", dict.fromkeys(_NO_HELP, 99)),
+    "Witch's Cabin": ("realm", "Location", {"first": 0, "second": 0, "stones": 0}),
+    "Golden Egg": ("realm", "Enhancement", {"coins": 25}),
+    "War Drum": ("realm", "Enhancement", {"storm": 12}),
+    "Palace": ("guild_town", "House", {"points": 0}),
+    "Crown": ("guild_town", "Coin", {"pays": 9}),
+    "Apple": ("picnic", "Dish", {"points": 15}),
+    "Lemonade": ("picnic", "Dish", {"points": 12}),
+    "Sandwich": ("picnic", "Dish", {"points": -3}),
 }
 
 _DRAFT = """
@@ -102,8 +116,8 @@ def named(data: dict) -> list[tuple[str, str]]:
 @click.option("--studies", default=20, help="Of each game whose pieces are alike.")
 def main(parts: tuple[str, ...], seed: int, studies: int) -> None:
     print(hardware())
-    for name, (game, kind, cells) in PLANTED.items():
-        if not parts or {"planted", name, game} & set(parts):
+    for name, (game, kind, cells) in (PLANTED | FRESH).items():
+        if not parts or {"planted" if name in PLANTED else "fresh", name, game} & set(parts):
             data = study(variant(game, kind, {name: cells}), seed)
             first = [each.headline for each in findings.of_study(data)][:_FIRST_FINDINGS]
             said = next((headline for headline in first if name in headline), "NOT NAMED")

@@ -25,7 +25,8 @@ from rulelang.studies.usage import usage
 WATCHED_RANDOM_GAMES = 1000
 """Watching costs many times what a random game does, so only the first so many are watched."""
 _MANY_RANDOM_GAMES = 100_000
-_STEPS_FOR_REPLAYS = 20_000_000_000
+_STEPS_FOR_REPLAYS = 5_000_000_000
+"""Under a second. A comparison gets four times that, as a difference takes more games to show."""
 _MOST_REPLAYS = 1000
 _FEWEST_SWAPS = 50
 _MOST_RECORDS = 3
@@ -42,7 +43,8 @@ class _Replays(NamedTuple):
 def _replays(run: Run, suspects: int) -> _Replays:
     """How many seeds to play again: a part of those played, or as many as take a few seconds."""
     games, is_random = run.games, all(arm.all_random for arm in run.plan.arms)
-    affordable = _STEPS_FOR_REPLAYS * games // max(1, *(tally.work for tally in run.tallies))
+    steps = _STEPS_FOR_REPLAYS * (4 if run.plan.arms[1:] else 1)
+    affordable = steps * games // max(1, *(tally.work for tally in run.tallies))
     most = min(games, _MOST_REPLAYS)
     tries = 0 if is_random else min(most, max(games // 10, int(affordable / GAMES_A_SECOND_TRY)))
     swaps = min(most, max(games // 3, _FEWEST_SWAPS, affordable // 2)) if suspects else 0

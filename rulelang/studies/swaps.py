@@ -11,10 +11,9 @@ from rulelang.runtime.ir import FAULT, LIST, PLAY, WAITING
 from rulelang.runtime.machine import Machine
 from rulelang.runtime.primitives import pieces, positions
 from rulelang.runtime.primitives.chance import WORD, mix
-from rulelang.runtime.primitives.choices import load_move, move_key
-from rulelang.runtime.tabletop import NOTHING, Cells
+from rulelang.runtime.primitives.choices import PIECE, PIECES, load_move, move_key
+from rulelang.runtime.tabletop import NOTHING, Cells, Tabletop
 from rulelang.studies import things
-from rulelang.studies.watcher import named_pieces
 
 _MOST_STAND_INS = 4
 """To try, since a move may not be allowed with each."""
@@ -175,6 +174,15 @@ class Swap:
             load_move(t, index)
             return True
         return False
+
+
+def named_pieces(t: Tabletop) -> dict[int, int]:
+    """The pieces in the answer, by their words."""
+    words: list[int] = []
+    for argument in range(t.answer[0] * t.most_arguments, (t.answer[0] + 1) * t.most_arguments):
+        form, at = t.argument_forms[argument], t.argument_offsets[argument]
+        words += range(at + 1, at + 1 + t.answer[at]) if form == PIECES else [at] * (form == PIECE)
+    return {word: t.answer[word] for word in words if t.answer[word] != NOTHING}
 
 
 def _trade(column: Cells, one: int, other: int) -> None:

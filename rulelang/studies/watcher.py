@@ -42,6 +42,11 @@ class _Counters(Tabletop):
     thing_of_offer: Sequence[int]
     peers: Sequence[int]
     # In this decision
+    found: Cells
+    stamp_now: Cells
+    stamp_of: Cells
+    """For each thing, the `stamp_now` of the last decision in which it was on offer."""
+    on_offer_count: Cells
     on_offer: Cells
     chosen: Cells
     peers_on_offer: Cells
@@ -138,12 +143,12 @@ def play_answer(t: _Counters, is_meant: int) -> int:
     """Every move is listed, as the bot did, or a rule that only forbids would seem never used."""
     if not (_note_choice(t, _ALL_MOVES) and is_meant):
         return _play(t)
-    _note_picks(t)
-    seat, is_measured = t.asked[0], t.has_score and _measure(t, 1)
+    seat, is_measured = t.asked[0], _note_picks(t) and t.has_score and _measure(t, 1)
     before, status = t.measures[seat], _play(t)
     if is_measured and status != FAULT and _measure(t, 1):
         gain = max(-LARGEST_SCORE, min(LARGEST_SCORE, t.measures[seat] - before))
-        for thing in range(t.thing_count):
+        for position in range(t.on_offer_count[0]):
+            thing = t.on_offer[position]
             t.plays[thing] += t.chosen[thing]
             t.brought[thing] += t.chosen[thing] * gain
             t.brought_squares[thing] += t.chosen[thing] * gain * gain
@@ -162,61 +167,73 @@ def _note_choice(t: _Counters, wanted: int) -> int:
     return is_choice
 
 
-def _note_picks(t: _Counters) -> None:
-    """Among the actions, and among the pieces that the chosen action could have named."""
-    for thing in range(t.thing_count):
-        t.on_offer[thing] = t.chosen[thing] = t.peers_on_offer[thing] = t.peers_chosen[thing] = 0
+def _note_picks(t: _Counters) -> int:
+    """Among the actions, and among the pieces that the chosen action could have named.
+
+    Gives whether the answer names a piece.
+    """
+    t.stamp_now[0] += 1
+    t.on_offer_count[0] = names_any = 0
     for index in range(t.move_count[0]):
         offer = t.moves[index * t.stride]
-        if t.thing_of_offer[offer] != NOTHING:
-            t.on_offer[t.thing_of_offer[offer]] = 1
-        for word in range(1, t.stride if offer == t.answer[0] else 0):
-            piece = _piece_at(t, offer, word, index)
-            if piece != NOTHING and _is_known(t, piece):
-                t.on_offer[t.design_number[piece]] = 1
-    if t.thing_of_offer[t.answer[0]] != NOTHING:
-        t.chosen[t.thing_of_offer[t.answer[0]]] = 1
-    for word in range(1, t.stride):
-        piece = _piece_at(t, t.answer[0], word, NOTHING)
-        if piece != NOTHING and _is_known(t, piece):
-            t.chosen[t.design_number[piece]] = 1
-    for thing in range(t.thing_count):
-        t.peers_on_offer[t.peers[thing]] += t.on_offer[thing]
-        t.peers_chosen[t.peers[thing]] += t.chosen[thing]
-    for thing in range(t.thing_count):
+        _put_on_offer(t, t.thing_of_offer[offer])
+        for position in range(_find_pieces(t, index) if offer == t.answer[0] else 0):
+            _put_on_offer(t, _known_design(t, t.found[position]))
+    _choose(t, t.thing_of_offer[t.answer[0]])
+    for position in range(_find_pieces(t, NOTHING)):
+        _choose(t, _known_design(t, t.found[position]))
+        names_any = 1
+    for position in range(t.on_offer_count[0]):
+        thing = t.on_offer[position]
         offered, chosen = t.peers_on_offer[t.peers[thing]], t.peers_chosen[t.peers[thing]]
-        if t.on_offer[thing] and chosen and chosen < offered:
+        if chosen and chosen < offered:
             t.offered[thing] += 1
             t.offered_in[thing] += not t.was_offered[thing]
             t.was_offered[thing] = 1
             t.picked[thing] += t.chosen[thing]
             t.due[thing] += ONE_PICK * chosen // offered
+    for position in range(t.on_offer_count[0]):
+        kind = t.peers[t.on_offer[position]]
+        t.peers_on_offer[kind] = t.peers_chosen[kind] = 0
+    return names_any
 
 
-def _is_known(t: _Counters, piece: int) -> int:
-    return not t.secrets or t.known[piece] >> t.asked[0] & 1
+def _put_on_offer(t: _Counters, thing: int) -> None:
+    if thing != NOTHING and t.stamp_of[thing] != t.stamp_now[0]:
+        t.stamp_of[thing], t.chosen[thing] = t.stamp_now[0], 0
+        t.on_offer[t.on_offer_count[0]] = thing
+        t.on_offer_count[0] += 1
+        t.peers_on_offer[t.peers[thing]] += 1
+
+
+def _choose(t: _Counters, thing: int) -> None:
+    _put_on_offer(t, thing)
+    if thing != NOTHING and not t.chosen[thing]:
+        t.chosen[thing] = 1
+        t.peers_chosen[t.peers[thing]] += 1
+
+
+def _known_design(t: _Counters, piece: int) -> int:
+    is_known = not t.secrets or t.known[piece] >> t.asked[0] & 1
+    return t.design_number[piece] if is_known else NOTHING
 
 
 def _word(t: Tabletop, word: int, index: int) -> int:
     return t.answer[word] if index == NOTHING else t.moves[index * t.stride + word]
 
 
-def _piece_at(t: Tabletop, offer: int, word: int, index: int) -> int:
-    """The piece in that word of a listed move, or with NOTHING of the answer; if it holds one."""
+def _find_pieces(t: _Counters, index: int) -> int:
+    """How many pieces a listed move has, or with NOTHING the answer. They go in `found`."""
+    offer, count = _word(t, 0, index), 0
     for argument in range(offer * t.most_arguments, (offer + 1) * t.most_arguments):
         form, at = t.argument_forms[argument], t.argument_offsets[argument]
         if form == NO_ARGUMENT:
             break
-        is_among = form == PIECES and at < word and word <= at + _word(t, at, index)
-        if is_among or (form == PIECE and at == word):
-            return _word(t, word, index)
-    return NOTHING
-
-
-def named_pieces(t: Tabletop) -> dict[int, int]:
-    """The pieces in the answer, by their words."""
-    found = {word: _piece_at(t, t.answer[0], word, NOTHING) for word in range(1, t.stride)}
-    return {word: piece for word, piece in found.items() if piece != NOTHING}
+        length = _word(t, at, index) if form == PIECES else form == PIECE
+        for word in range(at + (form == PIECES), at + (form == PIECES) + length):
+            t.found[count] = _word(t, word, index)
+            count += t.found[count] != NOTHING
+    return count
 
 
 def _play(t: _Counters) -> int:
@@ -224,11 +241,9 @@ def _play(t: _Counters) -> int:
     t.taken[offer] += 1
     if t.thing_of_offer[offer] != NOTHING:
         t.named[t.thing_of_offer[offer] * t.seats + seat] += 1
-    for word in range(1, t.stride):
-        piece = _piece_at(t, offer, word, NOTHING)
-        if piece != NOTHING:
-            t.used[t.design_number[piece]] = 1
-            t.named[t.design_number[piece] * t.seats + seat] += 1
+    for position in range(_find_pieces(t, NOTHING)):
+        t.used[t.design_number[t.found[position]]] = 1
+        t.named[t.design_number[t.found[position]] * t.seats + seat] += 1
     status = t.run(PLAY)
     for piece in range(t.piece_count):
         zone = t.zone_of[piece]
@@ -277,7 +292,7 @@ def note_end(t: _Counters) -> None:
 
 
 _BY_THING = (
-    *("on_offer", "chosen", "peers_on_offer", "peers_chosen", "was_offered"),
+    *("stamp_of", "on_offer", "chosen", "peers_on_offer", "peers_chosen", "was_offered"),
     *(
         "seen",
         "used",
@@ -291,7 +306,7 @@ _BY_THING = (
     ),
 )
 _CONTACTS = ("named", "gained", "held")
-_TOTALS = ("choice_turns", "taken", *_BY_THING[5:], "visits")
+_TOTALS = ("choice_turns", "taken", *_BY_THING[6:], "visits")
 
 
 class _Shape(NamedTuple):
@@ -303,11 +318,11 @@ class _Shape(NamedTuple):
 
 @functools.lru_cache(256)
 def _extension(
-    shape: _Shape, pieces: int, has_leads: bool, has_score: bool, sign: int
+    shape: _Shape, pieces: int, stride: int, has_leads: bool, has_score: bool, sign: int
 ) -> Extension:
     count, seats = len(shape.peers), len(shape.opponents)
     sizes = {name: 1 for name, kind in _Counters.__annotations__.items() if kind == "Cells"}
-    sizes |= {"taken": len(shape.thing_of_offer), "last_zone": pieces}
+    sizes |= {"taken": len(shape.thing_of_offer), "last_zone": pieces, "found": stride}
     sizes |= dict.fromkeys(_BY_THING, count) | dict.fromkeys(_CONTACTS, count * seats)
     columns = [Column(name, "scratch", "q", size) for name, size in sizes.items()]
     columns += [Column(name, "fixed", "i", len(v), v) for name, v in shape._asdict().items()]
@@ -328,7 +343,14 @@ def watcher_for(traced: Game, engine: str | None) -> Machine:
     measure = rules.score or rules.hint
     has_leads = bool(measure and any(shape.opponents) and not rules.side)
     sign = -1 if measure and measure.lowest_wins else 1
-    extension = _extension(shape, len(rules.components.pieces), has_leads, bool(rules.score), sign)
+    extension = _extension(
+        shape,
+        len(rules.components.pieces),
+        traced.program.layout.constants["stride"],
+        has_leads,
+        bool(rules.score),
+        sign,
+    )
     machine = machine_for(traced, extension, engine)
     machine.load(machine.first_state)
     machine.table.save(_FIRST)
