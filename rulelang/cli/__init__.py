@@ -23,6 +23,7 @@ _COMMANDS = {
     "new": "Start a game, or a variant of one.",
     "check": "Report every problem in rule files.",
     "fmt": "Give rule files the one layout.",
+    "lsp": "Serve a text editor with problems, completions and more.",
     "test": "Run scenarios.",
     "fuzz": "Hunt for faults and stuck games.",
     "perft": "Count move sequences.",

@@ -9,9 +9,10 @@ from attrs import evolve
 
 from rulelang.check import checker
 from rulelang.check.scopes import Checking
+from rulelang.editor.interruption import Interruptible
 from rulelang.editor.places import Place, Text
 from rulelang.editor.things import Index
-from rulelang.limits import Limits, collector_paused
+from rulelang.limits import collector_paused
 from rulelang.link.files import Files
 from rulelang.link.linker import Linked, link
 from rulelang.problems import Problem, RulesError, Span
@@ -23,7 +24,7 @@ class Analysis:
         """`texts` has the file's own, and those that stand in for others on the disk."""
         self.name = name
         self.given = texts
-        self._limits = Limits()
+        self._limits = Interruptible()
         self._files = Files(self._limits, texts)
         self._texts: dict[str, Text] = {}
         self.own = self._texts[name] = Text(name, texts[name])
@@ -60,29 +61,56 @@ class Analysis:
         return Index(self.checking)
 
     @cached_property
-    def problems(self) -> list[Problem]:
-        """Each in the file where it is found."""
-        linked = self.linked
-        if linked.heading == "library" or not linked.parsed:
-            return self._files.guesses + linked.problems
+    def _game(self) -> Checking:
         with collector_paused():
-            found = self._of_the_game()
+            return checker.run(self.linked) if self._scenarios else self.checking
+
+    @property
+    def _is_a_game(self) -> bool:
+        return self.linked.heading != "library" and bool(self.linked.parsed)
+
+    @cached_property
+    def _mistakes(self) -> list[Problem]:
+        found = self._game.problems if self._is_a_game else self.linked.problems
+        return checker.with_blame(self.linked, found) if found and self._is_a_game else found
+
+    @cached_property
+    def early_problems(self) -> list[Problem]:
+        """Those that the checker finds by itself, each in the file where it is."""
+        if self._mistakes or not self._is_a_game:
+            return self._in_order(self._mistakes)
+        # A scenario with settings of its own may be right although it is wrong at the default.
+        found = [p for p in self.checking.problems if self._is_at_the_default(p)]
+        return self._in_order([*self._game.rules.warnings, *found])
+
+    def _is_at_the_default(self, problem: Problem) -> bool:
+        above = [line for line in self.declarations if line.span.line <= problem.line]
+        return problem.file == self.name and bool(above) and not above[-1].arguments
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """Also those that show only when the rules are written out for play."""
+        if not self._is_a_game:
+            return self.early_problems
+        with collector_paused():
+            found = list(self._mistakes or self._when_lowered())
             if self._scenarios and not any(p.code.startswith("limit-") for p in found):
                 places = {(p.file, p.line, p.column) for p in found}
                 found += [
                     p for p in self._of_scenarios() if (p.file, p.line, p.column) not in places
                 ]
-        return self._files.guesses + sorted(found, key=lambda p: (p.file, p.line))
+        return self._in_order(found)
 
-    def _of_the_game(self) -> list[Problem]:
+    def _in_order(self, problems: list[Problem]) -> list[Problem]:
+        return self._files.guesses + sorted(problems, key=lambda p: (p.file, p.line))
+
+    def _when_lowered(self) -> list[Problem]:
         from rulelang.lower.routines import lower
         from rulelang.play.glossary import Glossary
 
-        checking = checker.run(self.linked) if self._scenarios else self.checking
-        if checking.problems:
-            return checker.with_blame(self.linked, checking.problems)
+        rules = self._game.rules
         try:
-            return [*checking.rules.warnings, *Glossary(lower(checking.rules, False)).problems]
+            return [*rules.warnings, *Glossary(lower(rules, False)).problems]
         except RulesError as error:
             return list(error.problems)
 

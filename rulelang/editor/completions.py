@@ -245,7 +245,9 @@ def _in_a_row(cursor: Cursor, scope: Scope) -> list[Completion]:
     is_edit = heading.words[0].text in ("change", "add")
     position = cursor.span.line_text.count("|", 0, cursor.span.column - 1) - 1
     if len(rows) == 1:
-        return offers.columns([holder] * is_edit) if position else offers.built_in(["name"])
+        # The heading that is being written has become a column too.
+        known = [item for item in offers.columns([holder] * is_edit) if item.label != cursor.typed]
+        return known if position else offers.built_in(["name"])
     if not position:
         is_change = heading.words[0].text == "change"
         found = offers.pieces(scope, holder) if is_change and isinstance(holder, PieceKind) else []

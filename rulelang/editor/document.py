@@ -42,16 +42,37 @@ class Document:
         self.name = name
         self.text = text
         self._analysis = Analysis(name, {**(unsaved or {}), name: text})
+        self._near: list[Analysis] = []
         self._earlier: tuple[Analysis, ...] = ()
         if earlier and earlier.name == name:
             # The one before may still be in the middle of its check.
-            checked = [each for each in earlier._earlier if each.is_checked]
-            self._earlier = (earlier._analysis, *checked[:1], *earlier._earlier[:1])
+            self._earlier = tuple(filter(None, (earlier._analysis, earlier._checked)))
 
     @room_for_deep_rules
-    def problems(self) -> list[Problem]:
-        """All are in this file: those of another stand on the line that brings that in."""
-        return [self._analysis.at_home(problem) for problem in self._analysis.problems]
+    def problems(self, early: bool = False) -> list[Problem]:
+        """All are in this file: those of another stand on the line that brings that in.
+
+        The `early` ones take half the time. They lack only the few that the checker cannot see,
+        such as a division by zero in a `help` line.
+        """
+        found = self._analysis.early_problems if early else self._analysis.problems
+        return [self._analysis.at_home(problem) for problem in found]
+
+    @property
+    def completes_at_once(self) -> bool:
+        """Whether completions can go by a check that is done."""
+        return self._checked is not None
+
+    @property
+    def _checked(self) -> Analysis | None:
+        ready = (a for a in (self._analysis, *self._earlier) if a.is_checked and a.linked.parsed)
+        return next(ready, None)
+
+    def may_read(self, file: str) -> bool:
+        """False only if it is known that a change to that file makes no difference to this one."""
+        return not self._analysis.is_checked or (
+            file in self._analysis.linked.texts or bool(self._analysis.linked.problems)
+        )
 
     def place(self, problem: Problem) -> Place:
         """Where a problem is in the text as it is written, with its invisible characters."""
@@ -82,8 +103,7 @@ class Document:
         at = own.span(line, column)
         if (cursor := cursor_at(at)) is None:
             return Completions(own.place(at), [])
-        ready = (a for a in (self._analysis, *self._earlier) if a.is_checked and a.linked.parsed)
-        checked = next(ready, self._analysis).checking
+        checked = (self._checked or self._analysis).checking
         return Completions(own.place(cursor.span), completions.at(cursor, checked))
 
     def _word(self, line: int, column: int) -> words.Read | None:
@@ -121,7 +141,8 @@ class Document:
         """Also those in the files that are open or lie beside this one."""
         if (mark := self._mark(line, column)) is None:
             return []
-        analyses, marks = renaming.family(self._analysis, mark)
+        self._near = list(renaming.near(self._analysis))
+        analyses, marks = renaming.family(self._analysis, self._near, mark)
         found = []
         for each in marks or [mark]:
             file = each.span.source.name
@@ -144,8 +165,9 @@ class Document:
     @room_for_deep_rules
     def rename(self, line: int, column: int, new: str) -> list[Edit] | str:
         """The edits, which may be in several files, or in words why there are none."""
+        self._near = list(renaming.near(self._analysis))
         try:
-            return renaming.edits(self._analysis, self._mark(line, column), new)
+            return renaming.edits(self._analysis, self._near, self._mark(line, column), new)
         except renaming.Refusal as refusal:
             return str(refusal)
 
@@ -160,5 +182,6 @@ class Document:
             return None
 
     def text_of(self, file: str) -> str | None:
-        text = self._analysis.text(file)
-        return text.text if text else None
+        """Of a file that this one links, or that references or a rename have led to."""
+        texts = (each.text(file) for each in (self._analysis, *self._near))
+        return next((text.text for text in texts if text), None)

@@ -87,7 +87,7 @@ class Text:
         starts, written = self._read
         row = min(span.line, len(starts)) - 1
         line, first, last = written[row], span.column - 1, span.column - 1 + span.length
-        if not line.isprintable() or plain(line) != line:
+        if plain(line) != line:
             ends = range(len(line) + 1)
             first = bisect_right(ends, first, key=lambda end: len(plain(line[:end]))) - 1
             last = bisect_left(ends, last, key=lambda end: len(plain(line[:end])))

@@ -30,11 +30,13 @@ class Refusal(Exception):
     """Its text is for the author."""
 
 
-def family(analysis: Analysis, mark: Mark) -> tuple[list[Analysis], list[Mark]]:
+def family(
+    analysis: Analysis, around: list[Analysis], mark: Mark
+) -> tuple[list[Analysis], list[Mark]]:
     """The files that may name a mark's thing, and all its marks in them."""
     marks = {spot(m.span): m for m in analysis.index.alike([spot(mark.span)])}
     homes = {thing.span.source.owner for m in marks.values() for thing in m.things}
-    others = [other for other in _near(analysis) if homes & other.linked.texts.keys()]
+    others = [other for other in around if homes & other.linked.texts.keys()]
     known = 0
     while known < len(marks):
         known = len(marks)
@@ -43,7 +45,7 @@ def family(analysis: Analysis, mark: Mark) -> tuple[list[Analysis], list[Mark]]:
     return [analysis, *others], [marks[at] for at in sorted(marks)]
 
 
-def _near(analysis: Analysis) -> Iterator[Analysis]:
+def near(analysis: Analysis) -> Iterator[Analysis]:
     """The open files, and those beside this one and its bases, with their scenarios."""
     names = dict.fromkeys([*analysis.given, *analysis.linked.parsed])
     for name in [name for name in analysis.linked.parsed if not Source(name, "").is_shipped]:
@@ -85,14 +87,14 @@ def _must_be_free(analysis: Analysis, thing: Thing) -> None:
         raise Refusal(f"`{thing.name}` has its meaning from its name, so it must keep that.")
 
 
-def edits(analysis: Analysis, mark: Mark | None, new: str) -> list[Edit]:
+def edits(analysis: Analysis, around: list[Analysis], mark: Mark | None, new: str) -> list[Edit]:
     """Raises Refusal."""
     thing = subject(analysis, mark)
     assert mark
     new = _valid(thing, new)
     if new == thing.name:
         return []
-    analyses, marks = family(analysis, mark)
+    analyses, marks = family(analysis, around, mark)
     for each in analyses:
         if faults := [problem for problem in each.problems if not problem.warning]:
             where = f"line {faults[0].line} of {_short(faults[0].span)}"

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulelang.limits import Limits
-from rulelang.problems import RulesError, Source, Span
+from rulelang.problems import NOWHERE, RulesError, Source, Span
 from rulelang.syntax.grammar import grammar
 from rulelang.syntax.parser import cells, row_note
 from rulelang.syntax.scanner import Line, Word, outline, scan
@@ -78,8 +79,13 @@ def _row(row: Word) -> Iterator[Read]:
         yield Read(row.span._replace(column=column, length=len(note)), "comment", note)
 
 
+@functools.lru_cache(maxsize=4096)
+def _keywords(words: tuple[tuple[str, str], ...], start: str) -> dict[int, str]:
+    return grammar().keywords([Word(*word, NOWHERE) for word in words], start)
+
+
 def _line(words: list[Word], start: str) -> Iterator[Read]:
-    keywords = grammar().keywords(words[:MOST_IN_A_LINE], start)
+    keywords = _keywords(tuple(word[:2] for word in words[:MOST_IN_A_LINE]), start)
     for position, word in enumerate(words):
         if position in keywords:
             yield Read(word.span, "keyword", keywords[position])

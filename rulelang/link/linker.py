@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from itertools import count
+from typing import TypeAlias
 
 from attrs import Factory, define, evolve
 
@@ -27,7 +29,7 @@ from rulelang.problems import (
     rewriting,
 )
 from rulelang.syntax.forms import WORDS
-from rulelang.syntax.parser import OPERATIONS_IN_A_DECLARATION, parse
+from rulelang.syntax.parser import OPERATIONS_IN_A_DECLARATION, Memory, parse
 from rulelang.syntax.text import source_of
 from rulelang.syntax.tree import Declaration, Literal, Name
 
@@ -95,12 +97,24 @@ def link(name: str, files: Files, limits: Limits, most_edits: int | None = None)
     return linked
 
 
+_Parsed: TypeAlias = tuple[Source, list[Declaration], list[Problem]]
+
+
+def _parsed(name: str, text: str, limits: Limits) -> _Parsed:
+    return _parser_of(name, limits)(text)
+
+
 @functools.lru_cache(maxsize=64)
-def _parsed(
-    name: str, text: str, limits: Limits
-) -> tuple[Source, list[Declaration], list[Problem]]:
-    source, problems = source_of(name, text), list[Problem]()
-    return source, parse(source, problems, limits), problems
+def _parser_of(name: str, limits: Limits) -> Callable[[str], _Parsed]:
+    """A file that is being written changes by a line at a time, and never goes far back."""
+    memory: Memory = {}
+
+    @functools.lru_cache(maxsize=2)
+    def parsed(text: str) -> _Parsed:
+        source, problems = source_of(name, text), list[Problem]()
+        return source, parse(source, problems, limits, memory), problems
+
+    return parsed
 
 
 def _replacing(line: Declaration, words: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeAlias
 
 from attrs import evolve, fields
 
@@ -33,6 +33,7 @@ from rulelang.syntax.tree import (
     Template,
     Trait,
     While,
+    moved,
     walk,
 )
 
@@ -43,11 +44,21 @@ _RULING = "|:-–— \t"
 _SLOT = re.compile(r"\{([^{}]*)\}")
 
 
+Memory: TypeAlias = dict[tuple[str, ...], Node]
+"""The sound lines of a text, by how they are written."""
+
+
 def parse(
-    source: Source, problems: list[Problem], limits: Limits | None = None
+    source: Source,
+    problems: list[Problem],
+    limits: Limits | None = None,
+    memory: Memory | None = None,
 ) -> list[Declaration]:
-    """The file's declarations. What cannot be read becomes `broken`, and is added to `problems`."""
-    parser = _Parser(problems, limits or Limits())
+    """The file's declarations. What cannot be read becomes `broken`, and is added to `problems`.
+
+    Lines that `memory` has from the last text are not parsed again. It is left with this one's.
+    """
+    parser = _Parser(problems, limits or Limits(), memory or {})
     lines = outline(source, problems, limits)
     most = parser.limits.operations // OPERATIONS_IN_A_DECLARATION
     if len(lines) > most:
@@ -57,6 +68,9 @@ def parse(
     # A line that has lost its first word, or is in the wrong place, also seems badly indented.
     explained = {problem.line for problem in problems if problem.code != "bad-indentation"}
     problems[:] = [p for p in problems if p.code != "bad-indentation" or p.line not in explained]
+    if memory is not None:
+        memory.clear()
+        memory |= parser.sound
     return declarations + parser.strays
 
 
@@ -90,7 +104,9 @@ def letters(column: int) -> str:
 
 
 class _Parser:
-    def __init__(self, problems: list[Problem], limits: Limits) -> None:
+    def __init__(self, problems: list[Problem], limits: Limits, memory: Memory) -> None:
+        self.memory = memory
+        self.sound: Memory = {}
         self.problems = problems
         self.limits = limits
         self.meant: list[Word] | None = None
@@ -225,6 +241,17 @@ class _Parser:
             self.problems.append(mistakes.stray_row(line))
         if line.broken or line.is_row:
             return None
+        first, last, problems = line.words[0].span, line.words[-1].span, len(self.problems)
+        key = (start, *first.source.lines[first.line - 1 : last.line])
+        if known := self.memory.get(key):
+            found = moved(known, first.source, first.line - known.span.line)
+        else:
+            found = self.fresh_line(line, start)
+        if found and len(self.problems) == problems:
+            self.sound[key] = found
+        return found
+
+    def fresh_line(self, line: Line, start: str) -> Any:
         found = self.words(line.words, start)
         if found is None and start == "declaration" and self.meant:
             # Going on with what was meant lets the lines under it be checked in the same run.

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from attrs import field, fields, frozen
 
-from rulelang.problems import NOWHERE, Span
+from rulelang.problems import NOWHERE, Source, Span
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -409,6 +409,26 @@ def walk(tree: Node | tuple[Node, ...]) -> Iterator[tuple[Node, int]]:
         part, depth = waiting.pop()
         if isinstance(part, Node):
             yield part, depth
-            waiting += [(getattr(part, f.name), depth + 1) for f in fields(type(part))[1:]]
+            waiting += [(v, depth + 1) for name, v in vars(part).items() if v and name != "span"]
         elif isinstance(part, tuple):
             waiting += [(item, depth) for item in part]
+
+
+def moved(part: Any, source: Source, lines: int) -> Any:
+    """A node, or several, as they would be read so many lines further down in another text."""
+    kind = type(part)
+    if kind is tuple:
+        return tuple([moved(item, source, lines) for item in part])
+    if not isinstance(part, Node):
+        return part
+    # This runs for every node at each key that an author presses, and `evolve` is far slower.
+    copy = object.__new__(kind)
+    own = vars(copy)
+    for name, value in vars(part).items():
+        if name == "span":
+            if value is not NOWHERE:
+                value = Span(source, value.line + lines, value.column, value.length)
+        elif value and type(value) is not str:
+            value = moved(value, source, lines)
+        own[name] = value
+    return copy

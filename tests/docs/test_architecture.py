@@ -24,7 +24,7 @@ STAGES = [
     {"session", "rulebook"},
     {"studies", "tools"},
     {"editor"},
-    {"terminal", "browser"},
+    {"terminal", "browser", "lsp"},
     {"workshop"},
     {"cli"},
 ]

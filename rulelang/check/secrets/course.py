@@ -43,7 +43,8 @@ class Course:
 
     def join(self, other: Course) -> None:
         for local in list(self.names):
-            self.names[local] = either([self.names[local], other.names.get(local, PUBLIC)])
+            if (fact := other.names.get(local, PUBLIC)) is not self.names[local]:
+                self.names[local] = either([self.names[local], fact])
         self.next_turn |= other.next_turn
         self.unseen |= other.unseen
         self.shown &= other.shown
@@ -55,7 +56,8 @@ class Course:
             if fact.secrets or fact.size:
                 secrets, size = revised(fact.secrets), revised(fact.size)
                 self.names[local] = fact._replace(secrets=secrets, size=size)
-        self.control, self.next_turn = revised(self.control), revised(self.next_turn)
+        if self.control or self.next_turn:
+            self.control, self.next_turn = revised(self.control), revised(self.next_turn)
 
     def show(self, pieces: Token) -> None:
         """Everyone sees them, and so can work out whatever was read from them."""
@@ -79,9 +81,12 @@ class Course:
         self.routes |= routes
         for local, fact in self.names.items():
             lies = fact.lies
-            while further := NOWHERE.union(*(to for start, to in routes if start & lies)) - lies:
+            while lies and (
+                further := NOWHERE.union(*(to for start, to in routes if start & lies)) - lies
+            ):
                 lies |= further
-            self.names[local] = fact._replace(lies=lies)
+            if lies is not fact.lies:
+                self.names[local] = fact._replace(lies=lies)
 
     def lay(self, pieces: Token, places: Places) -> None:
         for local, fact in self.names.items() if isinstance(pieces, Local) else ():

@@ -59,7 +59,7 @@ Names: TypeAlias = Mapping[Local, Fact]
 def either(facts: Iterable[Fact]) -> Fact:
     first, *others = list(facts) or [PUBLIC]
     for other in others:
-        if other is not first:
+        if other != first:
             first = Fact(
                 first.secrets | other.secrets,
                 first.size | other.size,
@@ -81,7 +81,7 @@ def _whose(one: Fact, other: Fact) -> Token:
 
 
 def unordered(secrets: Secrets) -> Secrets:
-    return frozenset(secret for secret in secrets if secret.about != ORDER)
+    return secrets and frozenset(secret for secret in secrets if secret.about != ORDER)
 
 
 def ordered(secrets: Secrets) -> Secrets:
@@ -113,6 +113,8 @@ class Appraiser:
         self.stale_reads: list[t.Variable] = []
         self.work = 0
         self.definitions: dict[tuple[Term, tuple[Fact, ...]], Fact] = {}
+        self._bare: dict[Term, Fact] = {}
+        """What is so of each term, whatever it depends on."""
 
     def fact(self, term: Term | None, names: Names) -> Fact:
         self.work += 1
@@ -217,14 +219,23 @@ class Appraiser:
 
     def derived(self, term: Term, facts: list[Fact]) -> Fact:
         """Of a value that may depend in any way on these."""
-        secrets = NONE.union(*(unordered(each.secrets) | each.size for each in facts))
-        found = Fact(secrets, secrets if term.type.is_many else NONE)
-        if term.type.is_place or term.type.item.is_place:
-            found = found._replace(places=self.murk.places(term))
+        if (found := self._bare.get(term)) is None:
+            found = self._bare[term] = self._by_type(term)
+        for each in facts:
+            if each.secrets or each.size or each.chosen:
+                secrets = found.secrets | unordered(each.secrets) | each.size
+                size = secrets if term.type.is_many else NONE
+                found = found._replace(
+                    secrets=secrets, size=size, chosen=found.chosen or each.chosen
+                )
+        return found
+
+    def _by_type(self, term: Term) -> Fact:
         if kinds := kinds_in(term.type):
             places = self.murk.everywhere
-            found = found._replace(murky=kinds & self.murk.anywhere, places=places, lies=places)
-        return found._replace(chosen=True) if any(each.chosen for each in facts) else found
+            return Fact(murky=kinds & self.murk.anywhere, places=places, lies=places)
+        is_place = term.type.is_place or term.type.item.is_place
+        return Fact(places=self.murk.places(term)) if is_place else PUBLIC
 
     def contents(self, term: Term, zone: Fact) -> Fact:
         secrets = size = zone.secrets

@@ -150,10 +150,8 @@ class _Tracer:
         return NONE if self.mood.honest else self.here.control
 
     def fact(self, term: Term | None) -> Fact:
-        return self.noting(lambda: self.appraiser.fact(term, self.here.names))
-
-    def noting(self, appraise: Callable[[], Fact]) -> Fact:
-        found, appraiser = appraise(), self.appraiser
+        appraiser = self.appraiser
+        found = appraiser.fact(term, self.here.names)
         for read in appraiser.stale_reads:
             self.secrecy.reads.add(read)
             self.needs(Reach.TURN, read.local.span, self.here.names[read.local].secrets)

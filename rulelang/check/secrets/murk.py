@@ -71,6 +71,8 @@ class Murk:
         self._murky: dict[Place, set[PieceKind]] = defaultdict(set)
         self._lying[components.families[0]] |= kinds_in(components.any_piece)
         self._homes: dict[t.Term, Places] = {}
+        self._places: dict[t.Term, Places] = {}
+        self._mixed: dict[s.Statement, Kinds] = {}
         self._counted: set[tuple[Place, Sort]] = set()
         self._conceals, self._meanings = conceals, defaultdict[t.Local, list[t.Term]](list)
         for local, meaning in (pair for line in lines for pair in _named_by(line)):
@@ -184,6 +186,11 @@ class Murk:
 
     def places(self, zone: t.Term) -> Places:
         """What a zone may be, going by the term alone."""
+        if zone not in self._places:
+            self._places[zone] = self._find_places(zone)
+        return self._places[zone]
+
+    def _find_places(self, zone: t.Term) -> Places:
         families, type = self._components.families, types.single(zone.type)
         match zone:
             case t.Constant() if zone.value >= self._components.supply:
@@ -221,6 +228,11 @@ class Murk:
 
     def mixed_by(self, line: s.Statement) -> Kinds:
         """The kinds whose pieces watchers may lose track of, so that which is which is secret."""
+        if line not in self._mixed:
+            self._mixed[line] = self._find_mixed(line)
+        return self._mixed[line]
+
+    def _find_mixed(self, line: s.Statement) -> Kinds:
         if isinstance(line, s.Shuffle):
             return self.murky(self.places(line.zone))
         if not isinstance(line, s.Move):

@@ -1,0 +1,1 @@
+"""The Language Server Protocol around `editor`: it only translates and schedules."""
