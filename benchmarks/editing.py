@@ -3,7 +3,8 @@
 python benchmarks/editing.py [ROUNDS]
 
 Each wait is from sending the last key's change to the server process until its answer is read.
-Keys come 50 to 250 ms apart, and as editors do, the client asks for colours and the outline too.
+Keys come 50 to 250 ms apart, with up to a second more between words. As editors do, the client
+asks for colours and the outline too.
 """
 
 from __future__ import annotations
@@ -25,13 +26,15 @@ from rulelang.link.files import path_of
 
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 20
 STEP = "    stack_locations\n"
+LOOK = "\nboard road: 3 spaces\nlook far: red\ndefine far = [road[1 mod (hand_limit@)]]\n"
 # What is typed, at the `@` in which new line, and the problem that it ends with.
 PROBLEMS = {
     "a misspelt zone": ("pyle", "    shuffle @\n", "unknown-name"),
     "a line that is half written": ("to ", "    move 1 from deck @\n", "syntax"),
     "no problem, after one": ("deck", "    shuffle @\n", None),
     "no problem, in a comment": ("note", "    # @\n", None),
-    "a fault in words, found last": (" - 9", '\nhelp dice: "{1 mod (hand_limit@)}"\n', "zero"),
+    "a fault in a `help` line": (" - 9", '\nhelp dice: "{1 mod (hand_limit@)}"\n', "zero"),
+    "a fault in a `look`, found last": (" - 9", LOOK, "zero"),
 }
 COMPLETIONS = {
     "after `player.`": ("yer.", "    add 1 to pla@\n", "coins"),
@@ -85,6 +88,7 @@ class Author:
         text = f"# {self.version}\n{self.text}"
         text = text + line if line[0] == "\n" else text.replace(STEP, STEP + line, 1)
         above, below = text.split("@")
+        await asyncio.sleep(self.chance.uniform(0, 1))
         for count in range(1, len(keys) + 1):
             await asyncio.sleep(self.chance.uniform(0.05, 0.25))
             start = time.perf_counter()

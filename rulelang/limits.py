@@ -52,6 +52,9 @@ class Limits:
         message = f"{what.format(f'{most:,}')} ({which} `{name}` limit)."
         return Problem(f"limit-{name.replace('_', '-')}", span, message, advice)
 
+    def heed(self) -> None:
+        """Called where long work may be given up. Only an editor's limits ever do that."""
+
     def refuse(self, name: str, span: Span) -> NoReturn:
         raise RulesError([self.problem(name, span)])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -15,8 +16,27 @@ from rulelang.editor.things import Index
 from rulelang.limits import collector_paused
 from rulelang.link.files import Files
 from rulelang.link.linker import Linked, link
+from rulelang.model.rules import Rules
+from rulelang.model.statements import Procedure
 from rulelang.problems import Problem, RulesError, Span
 from rulelang.syntax.tree import Declaration
+
+
+def _take_apart(linked: Linked) -> None:
+    """Names and their namespaces hold each other, and with them a whole tree at every key.
+
+    Left to the garbage collector, these would stop an editor for a noticeable time.
+    """
+    for namespace in (linked.game, *(symbol.home for symbol in linked.symbols)):
+        namespace.symbols.clear()
+
+
+def _words_alone(rules: Rules) -> Rules:
+    """Enough to work out the values in `help` lines and the like, in a tenth of the time."""
+    turn = Procedure("turn", rules.span)
+    bare = evolve(rules, phases={"turn": turn}, procedures=[turn], endings=[], scenarios=[])
+    bare = evolve(bare, score=None, score_parts=[], hint=None, side=None)
+    return evolve(bare, markings=[], gauges=[], memories=[], card_texts=[])
 
 
 class Analysis:
@@ -34,9 +54,11 @@ class Analysis:
         """If the files are refused as a whole, it has only the reasons."""
         try:
             with collector_paused():
-                return link(self.name, self._files, self._limits)
+                linked = link(self.name, self._files, self._limits)
         except RulesError as error:
             return Linked(self.name, {}, self._limits, problems=list(error.problems))
+        weakref.finalize(self, _take_apart, linked).atexit = False
+        return linked
 
     @property
     def declarations(self) -> list[Declaration]:
@@ -76,12 +98,12 @@ class Analysis:
 
     @cached_property
     def early_problems(self) -> list[Problem]:
-        """Those that the checker finds by itself, each in the file where it is."""
+        """Those of the checker and of the words, each in the file where it is."""
         if self._mistakes or not self._is_a_game:
             return self._in_order(self._mistakes)
         # A scenario with settings of its own may be right although it is wrong at the default.
         found = [p for p in self.checking.problems if self._is_at_the_default(p)]
-        return self._in_order([*self._game.rules.warnings, *found])
+        return self._in_order([*self._when_lowered(_words_alone(self._game.rules)), *found])
 
     def _is_at_the_default(self, problem: Problem) -> bool:
         above = [line for line in self.declarations if line.span.line <= problem.line]
@@ -93,7 +115,7 @@ class Analysis:
         if not self._is_a_game:
             return self.early_problems
         with collector_paused():
-            found = list(self._mistakes or self._when_lowered())
+            found = list(self._mistakes or self._when_lowered(self._game.rules))
             if self._scenarios and not any(p.code.startswith("limit-") for p in found):
                 places = {(p.file, p.line, p.column) for p in found}
                 found += [
@@ -104,11 +126,10 @@ class Analysis:
     def _in_order(self, problems: list[Problem]) -> list[Problem]:
         return self._files.guesses + sorted(problems, key=lambda p: (p.file, p.line))
 
-    def _when_lowered(self) -> list[Problem]:
+    def _when_lowered(self, rules: Rules) -> list[Problem]:
         from rulelang.lower.routines import lower
         from rulelang.play.glossary import Glossary
 
-        rules = self._game.rules
         try:
             return [*rules.warnings, *Glossary(lower(rules, False)).problems]
         except RulesError as error:

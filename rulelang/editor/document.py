@@ -52,8 +52,8 @@ class Document:
     def problems(self, early: bool = False) -> list[Problem]:
         """All are in this file: those of another stand on the line that brings that in.
 
-        The `early` ones take half the time. They lack only the few that the checker cannot see,
-        such as a division by zero in a `help` line.
+        The `early` ones take half the time. They lack only a few that show when the rules are
+        written out for play, such as a game that is beyond the limits.
         """
         found = self._analysis.early_problems if early else self._analysis.problems
         return [self._analysis.at_home(problem) for problem in found]

@@ -26,13 +26,20 @@ def until(is_stale: Callable[[], bool]) -> Iterator[None]:
         _is_stale.reset(before)
 
 
+def heed() -> None:
+    if _is_stale.get()():
+        raise Stale
+
+
 class Interruptible(Limits):
     """The usual limits. Every stage keeps asking how much more it may do, and is stopped there."""
 
+    def heed(self) -> None:
+        heed()
+
     @property
     def operations(self) -> int:
-        if _is_stale.get()():
-            raise Stale
+        heed()
         return _OPERATIONS
 
     @operations.setter

@@ -66,6 +66,10 @@ class Text:
         starts = [0, *(found.end() for found in LINE_BREAK.finditer(self.text))]
         return starts, LINE_BREAK.split(self.text)
 
+    @cached_property
+    def _is_as_read(self) -> bool:
+        return self.lines == self.source.lines
+
     def offset(self, line: int, column: int) -> int:
         """Of the nearest place that there is."""
         if line > len(self.lines):
@@ -85,6 +89,10 @@ class Text:
 
     def place(self, span: Span) -> Place:
         starts, written = self._read
+        if self._is_as_read and span.line <= len(written):
+            end = len(written[span.line - 1]) + 1
+            first, last = min(span.column, end), min(span.column + max(span.length, 0), end)
+            return Place(self.name, span.line, first, span.line, last)
         row = min(span.line, len(starts)) - 1
         line, first, last = written[row], span.column - 1, span.column - 1 + span.length
         if plain(line) != line:

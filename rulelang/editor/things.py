@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from rulelang.check.scopes import Checking
+from rulelang.editor.interruption import heed
 from rulelang.link.namespaces import WHAT
 from rulelang.link.rows import listed_name, plain_name
 from rulelang.problems import Source, Span
@@ -33,6 +35,7 @@ def spot(span: Span) -> Spot:
     return span.source.name, span.line, span.column
 
 
+@functools.lru_cache(maxsize=4096)
 def spelling(name: str) -> str:
     """The same for a name in a rule, in a table and in quotes."""
     return re.sub(r"[\s\-_]+", "_", plain_name(name.strip('"“”„')))
@@ -68,6 +71,7 @@ class Index:
         lines = [line for file in linked.parsed.values() for line in file if line.word != "broken"]
         nodes = [[node for node, _ in tree.walk(line)] for line in lines]
         for line, inside in zip(lines, nodes, strict=True):
+            heed()
             self._declare(self._introduced(line))
             self._declare(self._locals(line, inside))
         # These have the rows of sheets, and the zones that `deal` makes.
@@ -83,6 +87,7 @@ class Index:
         for thing in self.things.values():
             if thing.kind == "column":
                 self._columns.setdefault(thing.name, []).append(thing)
+        heed()
         for inside in nodes:
             self._guess(inside)
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rulelang.editor.interruption import heed
 from rulelang.limits import Limits
 from rulelang.problems import NOWHERE, RulesError, Source, Span
 from rulelang.syntax.grammar import grammar
@@ -66,6 +67,7 @@ def read(source: Source) -> list[Read]:
     ]
     waiting = [(line, "declaration") for line in nested(source)]
     while waiting:
+        heed()
         line, start = waiting.pop()
         found += _row(line.words[0]) if line.is_row else _line(line.words, start)
         waiting += [(child, start_under(line, start)) for child in line.children]

@@ -20,11 +20,15 @@ from rulelang.editor.interruption import Stale, until
 from rulelang.link.files import name_of
 from rulelang.lsp.answers import Answers
 
+_HEAD_START = 0.015
+"""Seconds. A key is often followed at once by a request for completions, which should go first."""
 _PAUSE = 0.3
-"""Seconds without a key before the files that build on the changed one are checked too."""
+"""Seconds without a key before a check is finished, and other open files are checked again."""
 _LULL = 0.02
-_SOME_GARBAGE, _MUCH_GARBAGE = 10_000, 2_000_000
-"""In new objects. One check of a large game leaves about 50,000."""
+_SOME_GARBAGE, _MUCH_GARBAGE = 30_000, 500_000
+"""In new objects. A whole check of a large game leaves about 50,000."""
+_REST = 30
+"""Seconds without work before old objects are collected too."""
 Answer = TypeVar("Answer")
 
 
@@ -42,6 +46,7 @@ class Desk:
         self._found_late: set[str] = set()
         """The files whose last check found something only in its second half."""
         self._waiting = 0
+        self._resting: asyncio.TimerHandle | None = None
         self.worker = ThreadPoolExecutor(1)
 
     @property
@@ -52,7 +57,7 @@ class Desk:
     def changed(self, uri: str) -> None:
         """The file has been opened, edited, closed or written."""
         if uri in self._open:
-            self._renew(uri, 0)
+            self._renew(uri, _HEAD_START)
         elif self._documents.pop(uri, None):
             self._checks.pop(uri).cancel()
             self._publish(uri, [])
@@ -78,6 +83,7 @@ class Desk:
             # What the second half found last time would otherwise blink at every key.
             if is_told := not (is_sound and uri in self._found_late):
                 self._publish(uri, early)
+                await asyncio.sleep(_PAUSE)
             found = await self.ask(uri, lambda answers: answers.diagnostics(early=False))
             if found != early or not is_told:
                 self._publish(uri, found)
@@ -107,18 +113,16 @@ class Desk:
         def is_stale() -> bool:
             return not is_wanted or self._documents.get(uri) is not asked_of
 
-        def work() -> Answer:
-            with until(is_stale):
-                if is_stale():
-                    raise Stale
-                return question(answers)
+        def work() -> list[Answer]:
+            with suppress(Stale), until(is_stale):
+                return [] if is_stale() else [question(answers)]
+            return []
 
         self._waiting += 1
         try:
-            with suppress(Stale):
-                answer = await asyncio.wrap_future(self.worker.submit(work))
-                if not is_stale():
-                    return answer
+            found = await asyncio.wrap_future(self.worker.submit(work))
+            if found and not is_stale():
+                return found[0]
         finally:
             is_wanted = False
             self._waiting -= 1
@@ -128,4 +132,7 @@ class Desk:
     def _tidy(self) -> None:
         """Collecting stops every thread, so it is done little and often, while nobody waits."""
         if gc.get_count()[0] > (_MUCH_GARBAGE if self._waiting else _SOME_GARBAGE):
-            gc.collect()
+            gc.collect(0)
+        if self._resting:
+            self._resting.cancel()
+        self._resting = asyncio.get_running_loop().call_later(_REST, gc.collect)

@@ -28,10 +28,10 @@ def test_the_mistakes_are_those_of_rulelang_check(path):
     assert [p.code for p in found if not p.warning] == [p.code for p in expected if not p.warning]
 
 
-def test_a_fault_in_words_is_found_but_not_early():
+def test_a_fault_in_words_is_found_early():
     document = Document("market.rules", GAME + 'help deck: "{1 mod (goal - 5)}"\n')
-    assert document.problems(early=True) == []
-    assert [problem.code for problem in document.problems()] == ["division-by-zero"]
+    assert [problem.code for problem in document.problems(early=True)] == ["division-by-zero"]
+    assert document.problems() == document.problems(early=True)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

@@ -20,6 +20,7 @@ SERVER = pytest_lsp.ClientServerConfig([sys.executable, "-m", "rulelang", "lsp"]
 LINE = '\tsay "🐉🐉 {count(deck)} {player.coins}"'
 TEXT = f"{GAME.replace('    ', chr(9))}# \f\u2028\nafter turn:\n{LINE}\n".replace("\n", "\r\n")
 ROW = TEXT.count("\n") - 1
+LATE = "board grid: 3 spaces\ndefine far = [grid[1 mod (goal - 5)]]\nlook far: red\n"
 versions = itertools.count()
 
 
@@ -98,7 +99,7 @@ async def test_a_problem_and_its_quick_fix(client, file):
 
 @in_one_loop
 async def test_a_problem_that_is_found_last_comes_and_goes(client, file):
-    change(client, file, TEXT + 'help deck: "{1 mod (goal - 5)}"')
+    change(client, file, TEXT + LATE)
     assert len(await problems(client, file, ["division-by-zero"])) == 1
     change(client, file, TEXT)
     assert not await problems(client, file, [])
@@ -203,6 +204,6 @@ async def test_a_text_that_was_never_saved_ends_with_its_newest_problems(client)
     file = opened(client, "untitled:Untitled-1", "")
     for count in range(0, len(GAME), 40):
         change(client, file, GAME[:count])
-    change(client, file, GAME + "zone spare\n")
+    change(client, file, GAME + "track spare: 0\n")
     [problem] = await problems(client, file, ["unused"])
     assert problem.severity == types.DiagnosticSeverity.Warning

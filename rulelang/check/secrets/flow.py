@@ -210,6 +210,7 @@ class _Tracer:
     def _walk(
         self, procedure: s.Procedure, arguments: list[Fact], start: Course, mood: _Mood
     ) -> _Summary:
+        self.rules.limits.heed()
         outer = self.here, self.mood, self.loop, self.results
         self.here, self.mood, self.loop, self.results = start.fork(), mood, None, []
         for parameter, fact in zip(procedure.parameters, arguments, strict=True):
