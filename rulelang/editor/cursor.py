@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from rulelang.editor.words import MOST_IN_A_LINE, has_slots, nested, start_under
+from rulelang.editor.words import LONGEST_LINE, MOST_IN_A_LINE, has_slots, nested, start_under
 from rulelang.problems import Source, Span
 from rulelang.syntax.scanner import Line, Word, scan
 
@@ -40,7 +40,7 @@ def cursor_at(at: Span) -> Cursor | None:
     text, column = at.line_text, at.column - 1
     words = scan(at.source, at.line, most=MOST_IN_A_LINE)
     word = next((w for w in reversed(words) if w.span.column < at.column), None)
-    if len(words) == MOST_IN_A_LINE or (word and word.kind == "comment"):
+    if len(text) > LONGEST_LINE or (word and word.kind == "comment"):
         return None
     if word and word.kind == "row":
         first = max(text.rfind(sign, 0, column) for sign in "|,") + 1

@@ -107,7 +107,8 @@ def edits(analysis: Analysis, around: list[Analysis], mark: Mark | None, new: st
             raise Refusal(f"`{thing.name}` also stands in {_short(span)}, which is a spreadsheet.")
     spans = {spot(m.span): (m.span, _written(m.span, thing, new)) for m in marks}
     for each in analyses:
-        spans |= {spot(span): (span, text) for span, text in _in_scenarios(each, thing, new)}
+        quoted = (*_in_made_names(each, thing, new), *_in_scenarios(each, thing, new))
+        spans |= {spot(span): (span, text) for span, text in quoted}
     texts = {
         name: text for each in analyses for name in each.linked.parsed if (text := each.text(name))
     }
@@ -153,12 +154,25 @@ def _written(span: Span, thing: Thing, new: str) -> str:
     return f'"{new}"' if is_quoted else new
 
 
+def _as_words(thing: Thing) -> re.Pattern[str]:
+    words = "[ _]".join(map(re.escape, re.split("[ _]", thing.name)))
+    return re.compile(rf"(?<!\w){words}(?!\w)")
+
+
+def _in_made_names(analysis: Analysis, thing: Thing, new: str) -> Iterator[tuple[Span, str]]:
+    """A piece that is made for each value is called after it, as "red 7" is."""
+    for span, (kind, *_), _ in analysis.index.marks.values() if thing.kind == "value" else ():
+        if span.text[:1] in _QUOTES and kind.line and kind.line.trait("family"):
+            for each in _as_words(thing).finditer(span.text):
+                part = span._replace(column=span.column + each.start(), length=len(each[0]))
+                yield part, new.replace("_", " ")
+
+
 def _in_scenarios(analysis: Analysis, thing: Thing, new: str) -> Iterator[tuple[Span, str]]:
     """Moves are typed in quotes, where only playing them tells what their words mean."""
     if thing.kind not in ("action", "piece", "value", "zone"):
         return
-    words = "[ _]".join(map(re.escape, re.split("[ _]", thing.name)))
-    pattern = re.compile(rf"(?<!\w){words}(?!\w)")
+    pattern = _as_words(thing)
     scripts = tuple(line for line in analysis.declarations if line.word == "scenario")
     for node, _ in tree.walk(scripts):
         match node:

@@ -133,6 +133,7 @@ def _given(scope: Scope, name: str) -> Iterator[Local]:
 
 def _binders(scope: Scope, words: list[Word]) -> None:
     """Each `name in source`."""
+    words = words[-2 * _LONGEST_VALUE :]
     for position, word in enumerate(words[:-2]):
         symbol = scope.home.find(word.text)
         is_new = word.kind == "name" and not (symbol and symbol.word in ("piece", "die"))

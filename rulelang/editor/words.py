@@ -18,6 +18,8 @@ SLOT = re.compile(r"\{([^{}]*)\}?")
 _LIMITS = Limits()
 MOST_IN_A_LINE = _LIMITS.list_length // 4
 """Following the grammar through more words than this would keep the author waiting."""
+LONGEST_LINE = 2000
+"""In letters. A longer one is checked, but has no colours or completions."""
 
 
 class Read(NamedTuple):
@@ -71,6 +73,7 @@ def read(source: Source) -> list[Read]:
         line, start = waiting.pop()
         found += _row(line.words[0]) if line.is_row else _line(line.words, start)
         waiting += [(child, start_under(line, start)) for child in line.children]
+    found = [each for each in found if len(each.span.line_text) <= LONGEST_LINE]
     return sorted(found, key=lambda each: each.span[1:3])
 
 

@@ -24,11 +24,10 @@ _HEAD_START = 0.015
 """Seconds. A key is often followed at once by a request for completions, which should go first."""
 _PAUSE = 0.3
 """Seconds without a key before a check is finished, and other open files are checked again."""
-_LULL = 0.02
 _SOME_GARBAGE, _MUCH_GARBAGE = 30_000, 500_000
 """In new objects. A whole check of a large game leaves about 50,000."""
-_REST = 30
-"""Seconds without work before old objects are collected too."""
+_LULL, _REST = 0.35, 30
+"""Seconds without work before new garbage is collected, and before all of it is."""
 Answer = TypeVar("Answer")
 
 
@@ -46,7 +45,7 @@ class Desk:
         self._found_late: set[str] = set()
         """The files whose last check found something only in its second half."""
         self._waiting = 0
-        self._resting: asyncio.TimerHandle | None = None
+        self._timers: list[asyncio.TimerHandle] = []
         self.worker = ThreadPoolExecutor(1)
 
     @property
@@ -126,13 +125,18 @@ class Desk:
         finally:
             is_wanted = False
             self._waiting -= 1
-            asyncio.get_running_loop().call_later(_LULL, self._tidy)
+            self._tidy_later()
         raise JsonRpcException("The text has changed.", types.LSPErrorCodes.ContentModified.value)
 
-    def _tidy(self) -> None:
-        """Collecting stops every thread, so it is done little and often, while nobody waits."""
-        if gc.get_count()[0] > (_MUCH_GARBAGE if self._waiting else _SOME_GARBAGE):
+    def _tidy_later(self) -> None:
+        """Collecting garbage stops every thread, so it waits until the author does."""
+        for timer in self._timers:
+            timer.cancel()
+        later = asyncio.get_running_loop().call_later
+        self._timers = [later(_LULL, self._tidy), later(_REST, gc.collect)]
+        if gc.get_count()[0] > _MUCH_GARBAGE:
             gc.collect(0)
-        if self._resting:
-            self._resting.cancel()
-        self._resting = asyncio.get_running_loop().call_later(_REST, gc.collect)
+
+    def _tidy(self) -> None:
+        if not self._waiting and gc.get_count()[0] > _SOME_GARBAGE:
+            gc.collect(0)

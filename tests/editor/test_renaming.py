@@ -151,3 +151,9 @@ def test_a_clash_in_a_variant_is_refused_and_its_uses_are_found(tmp_path):
     assert "dear.rules" in document.rename(*at, "purse")
     elsewhere = [p for p in document.references(*at) if p.file != document.name]
     assert [text_at(document, place) for place in elsewhere] == ["coins"]
+
+
+def test_a_value_is_renamed_in_the_pieces_that_are_called_after_it():
+    text = GAME + 'piece Seed: for each sort in Fruit, for each n in 1 to 2\nlook "pear 2": red\n'
+    document, at = pointing("apple, ‸pear", text)
+    assert 'look "sweet plum 2"' in renamed(document, document.rename(*at, "sweet_plum"))
