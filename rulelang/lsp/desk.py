@@ -26,7 +26,7 @@ _PAUSE = 0.3
 """Seconds without a key before a check is finished, and other open files are checked again."""
 _SOME_GARBAGE, _MUCH_GARBAGE = 30_000, 500_000
 """In new objects. A whole check of a large game leaves about 50,000."""
-_LULL, _REST = 0.35, 30
+_LULL, _REST = 0.02, 30
 """Seconds without work before new garbage is collected, and before all of it is."""
 Answer = TypeVar("Answer")
 
@@ -129,7 +129,7 @@ class Desk:
         raise JsonRpcException("The text has changed.", types.LSPErrorCodes.ContentModified.value)
 
     def _tidy_later(self) -> None:
-        """Collecting garbage stops every thread, so it waits until the author does."""
+        """Collecting garbage stops every thread, so it is done little and often, between jobs."""
         for timer in self._timers:
             timer.cancel()
         later = asyncio.get_running_loop().call_later
