@@ -14,7 +14,7 @@ from hardware import hardware
 
 import rulelang
 from rulelang.studies import Arm, Study, findings, strength
-from rulelang.studies.executors import Processes, cores
+from rulelang.workers import Processes, cores
 
 _EXAMPLES = Path(__file__).parent.parent / "examples" / "games"
 _FIRST_FINDINGS = 3

@@ -24,8 +24,8 @@ import rulelang
 from rulelang.bots import choose
 from rulelang.bots.chooser import bot_machine
 from rulelang.studies import Arm, Study
-from rulelang.studies.executors import Processes
 from rulelang.studies.intervals import share_interval
+from rulelang.workers import Processes
 
 _EXAMPLES = Path(__file__).parent.parent / "examples" / "games"
 _WILD = 0.05

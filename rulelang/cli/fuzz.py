@@ -6,6 +6,8 @@ import itertools
 import json
 import os
 import sys
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 import click
@@ -16,8 +18,9 @@ from rulelang.link.files import path_of
 from rulelang.play.records import Record, RecordError
 from rulelang.problems import counted, printable
 from rulelang.shell import command_line
-from rulelang.tools.fuzzer import Finding, Hunt
+from rulelang.tools.fuzzer import Finding, Hunt, hunt_apart
 from rulelang.tools.settings import Setting, extreme_settings
+from rulelang.workers import Processes, WorkError, cores
 
 
 @click.command("fuzz")
@@ -56,16 +59,25 @@ def command(
     usual = Setting(hunt.game.players, {})
     settings = [usual] if no_extremes else extreme_settings(hunt.game, players, options)
     first = (1 if seed is None else seed) % 2**64
-    with click.progressbar(
-        settings,
-        label="Hunting",
-        show_pos=True,
-        file=sys.stderr,
-        hidden=not sys.stderr.isatty(),
-        item_show_func=lambda setting: setting and printable(str(setting)),
-    ) as progress:
-        for setting in progress:
-            hunt.search(setting, range(first, first + games))
+    work = partial(hunt_apart, hunt.game.recipe, hunt.game.chosen, engine)
+    jobs = [partial(work, setting, range(first, first + games)) for setting in settings]
+    with (
+        closing(Processes(cores())) as crew,
+        click.progressbar(
+            settings,
+            label="Hunting",
+            show_pos=True,
+            file=sys.stderr,
+            hidden=not sys.stderr.isatty(),
+            item_show_func=lambda setting: setting and printable(str(setting)),
+        ) as progress,
+    ):
+        hauls = crew.in_order(jobs)
+        try:
+            for _ in progress:
+                hunt.take_in(next(hauls))
+        except WorkError as error:
+            raise click.ClickException(str(error)) from None
     findings = hunt.findings()
     for finding in () if as_json else findings:
         click.echo(f"{finding.problem}\n   {_circumstances(finding)}\n", err=True)

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from rulelang.play.records import Record
     from rulelang.studies import Arm
     from rulelang.studies.blocks import Outline
-    from rulelang.studies.executors import Crew
     from rulelang.studies.scheduler import Errand
+    from rulelang.workers import Crew
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _INTERRUPTED = 130
@@ -220,7 +220,7 @@ def _check_wishes(wishes: Wishes) -> None:
 
 def _crew(wishes: Wishes) -> Crew:
     from rulelang.studies.cluster import Cluster
-    from rulelang.studies.executors import Processes, cores
+    from rulelang.workers import Processes, cores
 
     # Even one job has a process of its own: Ctrl-C can end that in the middle of anything.
     return Processes(wishes.jobs or cores()) if wishes.cluster is None else Cluster(wishes.cluster)

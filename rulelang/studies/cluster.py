@@ -11,8 +11,8 @@ from typing import Any
 
 from rulelang.edition import code_hash
 from rulelang.problems import printable
-from rulelang.studies.executors import Crew, Job
 from rulelang.studies.plan import StudyError
+from rulelang.workers import Crew, Job
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_WITHOUT_WORKERS = 60

@@ -14,6 +14,7 @@ from rulelang.bots.names import BY_CHANCE, HUMAN, parse_seats
 from rulelang.play.game import Game, Recipe
 from rulelang.problems import printable
 from rulelang.shell import setting
+from rulelang.workers import WorkError
 
 SEEDS_APART = 1_000_000_000
 MOST_ARMS = 50
@@ -21,8 +22,8 @@ DEFAULT_SEATS = "greedy"
 """Plays with a purpose, unlike `random`, and answers in seconds, unlike `search`."""
 
 
-class StudyError(Exception):
-    """A study cannot be run as it was asked for."""
+StudyError = WorkError
+"""A study cannot be run as it was asked for."""
 
 
 def game_seeds(study_seed: int, games: int) -> range:

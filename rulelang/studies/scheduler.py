@@ -8,9 +8,9 @@ from collections.abc import Callable
 from functools import partial
 
 from rulelang.studies import jobs
-from rulelang.studies.executors import Crew, Job, Processes
 from rulelang.studies.plan import Plan, StudyError
 from rulelang.studies.tally import Tally
+from rulelang.workers import Crew, Job, Processes
 
 # A job is short, so that little is lost to Ctrl-C, and long beside the cost of sending it.
 _JOB_SECONDS = 0.2

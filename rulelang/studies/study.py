@@ -13,7 +13,6 @@ from attrs import Factory, define
 from rulelang.play.engines import QUICK
 from rulelang.play.records import Record
 from rulelang.studies import drama, forks, naming, rows, skill, strength
-from rulelang.studies.executors import Crew
 from rulelang.studies.faults import record_of
 from rulelang.studies.forks import GAMES_A_SECOND_TRY
 from rulelang.studies.plan import Arm, Plan, StudyError, game_seeds
@@ -21,6 +20,7 @@ from rulelang.studies.scheduler import Errand, Run
 from rulelang.studies.summary import Data, differences, summary
 from rulelang.studies.tally import Tally
 from rulelang.studies.usage import usage
+from rulelang.workers import Crew
 
 WATCHED_RANDOM_GAMES = 1000
 """Watching costs many times what a random game does, so only the first so many are watched."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulelang.limits import collector_paused
+from rulelang.model.rules import OptionValue
 from rulelang.play.engines import QUICK, machine_for
 from rulelang.play.faults import fault
-from rulelang.play.game import Game
+from rulelang.play.game import Game, Recipe
 from rulelang.play.playouts import FAULTED, PLAYOUTS, begin_game, play_on, random_games
 from rulelang.play.records import Record
 from rulelang.play.state import State
@@ -62,6 +63,30 @@ class _Lead(NamedTuple):
         return Finding(problem, self.setting, record)
 
 
+class Haul(NamedTuple):
+    """What a hunt in another process brings back."""
+
+    games: int
+    bad_games: int
+    leads: list[_Lead]
+
+
+def hunt_apart(
+    recipe: Recipe,
+    chosen: dict[str, OptionValue],
+    engine: str | None,
+    setting: Setting,
+    seeds: range,
+) -> Haul:
+    """`recipe` and `chosen` are those of the game under test."""
+    options = chosen | setting.options
+    try:
+        game = recipe._replace(players=setting.players, options=options).load(chosen=options)
+    except RulesError as error:
+        return Haul(0, 0, [_Lead(problem, setting) for problem in error.problems])
+    return Hunt(game, engine).haul(setting, seeds)
+
+
 class Hunt:
     def __init__(self, game: Game, engine: str | None = None) -> None:
         self.game = game
@@ -71,23 +96,26 @@ class Hunt:
         self.bad_games = 0
         self._leads: dict[tuple[str, str], _Lead] = {}
 
-    @collector_paused()
     def search(self, setting: Setting, seeds: range) -> None:
         """Play the games of these seeds, half by `random` and then half by `uniform`."""
-        game = self.game
-        try:
-            if setting != (game.players, {}):
-                game = game.with_settings(setting.players, setting.options)
-        except RulesError as error:
-            for problem in error.problems:
-                self._keep(_Lead(problem, setting))
-            return
-        half = (len(seeds) + 1) // 2
+        self.take_in(hunt_apart(self.game.recipe, self.game.chosen, self.engine, setting, seeds))
+
+    @collector_paused()
+    def haul(self, setting: Setting, seeds: range) -> Haul:
+        """The same, of a game that has this setting already."""
+        game, half = self.game, (len(seeds) + 1) // 2
         halves = (seeds[:half], False), (seeds[half:], True)
         if all(self._play(game, setting, part, evenly) for part, evenly in halves):
             self._inspect(game, setting, seeds[0])
             for leak in leaks_in(game, seeds, _WATCHED_MOVES):
                 self._keep(_Lead(leak.problem, setting, record=leak.record))
+        return Haul(self.games, self.bad_games, list(self._leads.values()))
+
+    def take_in(self, haul: Haul) -> None:
+        self.games += haul.games
+        self.bad_games += haul.bad_games
+        for lead in haul.leads:
+            self._keep(lead)
 
     def _play(self, game: Game, setting: Setting, seeds: range, evenly: bool) -> bool:
         """Gives whether it is worth going on: not if games are slow, or many go wrong."""

@@ -13,22 +13,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rulelang.play.game import Game, Recipe, load, new_seed
+from rulelang.play.game import Game, load, new_seed
 from rulelang.problems import Problem, RulesError
 from rulelang.studies import Arm, Study, StudyError
 from rulelang.studies.blocks import Outline
-from rulelang.studies.executors import Crew, Processes, cores
 from rulelang.studies.outline import outline
 from rulelang.studies.sections import WATCH
 from rulelang.tools import shrinker
 from rulelang.tools.fuzzer import Hunt
 from rulelang.tools.scenario_runner import run_files
 from rulelang.tools.settings import Setting, extreme_settings
+from rulelang.workers import Crew, Processes, cores
 
 Data = dict[str, Any]
 _GAMES_A_SETTING = 200
 _MOST_GAMES = 4000
-_BEAT_SECONDS = 0.05
 _FOR_TERMINALS = re.compile(r"[^.]*--\w[^.]*\.")
 _CAVEAT = "Bots are not people. Try a change at the table too."
 
@@ -82,8 +81,8 @@ def _scenarios(name: str) -> Data:
     return {"scenarios": outcomes, "problems": [_problem(p) for r in reports for p in r.problems]}
 
 
-def _hunt(recipe: Recipe, setting: Setting) -> tuple[int, dict[tuple[str, str], Data]]:
-    hunt = Hunt(recipe._replace(players=None, options={}).load())
+def _hunt(game: Game, setting: Setting) -> tuple[int, dict[tuple[str, str], Data]]:
+    hunt = Hunt(game)
     hunt.search(setting, range(1, 1 + _GAMES_A_SETTING))
     where = {"players": setting.players, "options": setting.options}
     return hunt.games, {
@@ -97,20 +96,20 @@ def test(name: str, job: Job, crew: Crew) -> Data:
     game = load(name)
     settings = extreme_settings(game)
     waiting: list[Callable[[], Any]] = [partial(_scenarios, name)]
-    waiting += [partial(_hunt, game.recipe, setting) for setting in settings]
-    done: dict[int, Any] = {}
-    begun = 0
-    while len(done) < len(waiting) and not job.stopped:
-        while begun < len(waiting) and begun - len(done) < crew.size:
-            crew.start(begun, waiting[begun])
-            begun += 1
+    waiting += [partial(_hunt, game, setting) for setting in settings]
+    done: list[Any] = []
+
+    def going_on() -> bool:
         job.progress = ("Playing at random, to find what breaks", len(done), len(waiting))
-        done.update(crew.finished(_BEAT_SECONDS))
-    hunts = [done[ticket] for ticket in sorted(done) if ticket]
+        return not job.stopped
+
+    for result in crew.in_order(waiting, going_on):
+        done.append(result)
+    tested, *hunts = done or [{"scenarios": None, "problems": []}]
     faults = {kind: fault for _, found in reversed(hunts) for kind, fault in found.items()}
     totals = {"games": sum(games for games, _ in hunts), "settings": len(hunts)}
     return {
-        **done.get(0, {"scenarios": None, "problems": []}),
+        **tested,
         **totals,
         "faults": [*faults.values()],
     }

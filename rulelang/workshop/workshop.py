@@ -16,9 +16,9 @@ from rulelang.link.files import SUFFIX, bundled_games, locate, path_of
 from rulelang.play.engines import QUICK
 from rulelang.play.game import Game, load
 from rulelang.problems import RulesError
-from rulelang.studies.executors import Crew
 from rulelang.tools import starters
 from rulelang.tools.description import entry
+from rulelang.workers import Crew
 from rulelang.workshop.draft import Draft
 from rulelang.workshop.jobs import Job
 from rulelang.workshop.playing import DraftTable

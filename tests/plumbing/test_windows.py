@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from rulelang import shell
-from rulelang.studies import executors
+from rulelang import workers
 from tests.profile import ROOT
 from tests.studies.samples import command
 
@@ -46,10 +46,10 @@ def test_the_pool_waits_on_no_more_handles_than_are_allowed(platform, most, monk
             self.job = job
 
     waits = []
-    monkeypatch.setattr(executors, "sys", SimpleNamespace(platform=platform))
-    monkeypatch.setattr(executors, "wait", lambda lines, _: waits.append(len(lines)) or [])
-    monkeypatch.setattr(executors.Processes, "_hire", lambda _: Line())
-    crew = executors.Processes(128)
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(workers, "wait", lambda lines, _: waits.append(len(lines)) or [])
+    monkeypatch.setattr(workers.Processes, "_hire", lambda _: Line())
+    crew = workers.Processes(128)
     for ticket in range(crew.size):
         crew.start(ticket, list)
     assert (crew.finished(0), waits) == ([], [most])

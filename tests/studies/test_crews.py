@@ -10,7 +10,7 @@ from functools import partial
 import pytest
 
 from rulelang.studies import StudyError, cluster
-from rulelang.studies.executors import Processes
+from rulelang.workers import Processes
 from tests.studies.samples import arm, command, results, study
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="kills its workers with a signal")

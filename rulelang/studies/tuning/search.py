@@ -14,7 +14,6 @@ from rulelang.play.engines import QUICK
 from rulelang.play.game import Game
 from rulelang.problems import RulesError
 from rulelang.shell import setting as written
-from rulelang.studies.executors import Crew
 from rulelang.studies.plan import DEFAULT_SEATS, Arm, Plan, StudyError, game_seeds
 from rulelang.studies.scheduler import Errand, Run
 from rulelang.studies.summary import Data, summary
@@ -22,6 +21,7 @@ from rulelang.studies.tally import Tally
 from rulelang.studies.tuning import forecast
 from rulelang.studies.tuning.dials import Dial, Setting, game_with, values_of
 from rulelang.studies.tuning.targets import Reading, Target
+from rulelang.workers import Crew
 
 _FEWEST_A_DIAL, _SETTINGS_A_DIAL = 7, 12
 _AT_A_TIME = 2

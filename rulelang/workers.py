@@ -1,4 +1,4 @@
-"""Who does the work: this process, several on this machine, or a Dask cluster."""
+"""Who does long work: this process, or several on this machine."""
 
 from __future__ import annotations
 
@@ -9,17 +9,20 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeAlias
 
-from rulelang.studies.plan import StudyError
-
 Job: TypeAlias = Callable[[], Any]
 _TRIES = 3
+_BEAT_SECONDS = 0.05
 _MOST_ON_WINDOWS = 60
 """It cannot wait on more than 63 handles, and Python adds some of its own."""
+
+
+class WorkError(Exception):
+    """Work cannot be done as it was asked for. It says why, in words for the user."""
 
 
 def cores() -> int:
@@ -42,6 +45,22 @@ class Crew:
         """The tickets and results of the jobs done since last time, waiting a while for one."""
         done, self._done = self._done, []
         return done
+
+    def in_order(
+        self, jobs: Sequence[Job], going_on: Callable[[], bool] = lambda: True
+    ) -> Iterator[Any]:
+        """The result of each job. `going_on` is asked often, and may cut them short."""
+        done: dict[int, Any] = {}
+        begun = 0
+        for ticket in range(len(jobs)):
+            while ticket not in done:
+                if not going_on():
+                    return
+                while begun < len(jobs) and begun - ticket - len(done) < self.size:
+                    self.start(begun, jobs[begun])
+                    begun += 1
+                done.update(self.finished(_BEAT_SECONDS))
+            yield done.pop(ticket)
 
     def close(self) -> None:
         """Drop any work that is under way."""
@@ -82,9 +101,7 @@ class Processes(Crew):
         try:
             process.start()
         except OSError as error:
-            raise StudyError(
-                f"A worker cannot start: {error.strerror}. Try fewer --jobs."
-            ) from None
+            raise WorkError(f"A worker cannot start: {error.strerror}. Try fewer --jobs.") from None
         self._workers[ours] = process
         theirs.close()
         return ours
@@ -106,7 +123,7 @@ class Processes(Crew):
             except (EOFError, OSError):
                 self._dismiss(line)
                 if tries == _TRIES:
-                    raise StudyError("The workers keep dying. Is memory short?") from None
+                    raise WorkError("The workers keep dying. Is memory short?") from None
                 self.start(ticket, job, tries + 1)
                 continue
             if failure:
