@@ -5,8 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from rulelang import shell
-from rulelang import workers
+from rulelang import shell, workers
 from tests.profile import ROOT
 from tests.studies.samples import command
 
