@@ -18,7 +18,7 @@ from rulelang.cli import common
 def command(
     game: str, players: int | None, options: dict[str, str], as_json: bool, ascii_only: bool
 ) -> None:
-    """Print GAME's rules in plain English. A variant's begin with what it changes."""
+    """Show GAME's rules in plain English. A variant's begin with what it changes."""
     from rulelang.rulebook import sections
     from rulelang.terminal.rulebook import draw_sections
     from rulelang.terminal.screen import Screen

@@ -50,7 +50,7 @@ def sections(index: Index, needless: frozenset[Tracker]) -> list[Section]:
 
 def between(one: Game, other: Game) -> list[tuple[str, list[Item]]]:
     """What each variant changes, on the way from the game that both build on to either of them."""
-    lines = [list(_lineage(game)) for game in (one, other)]
+    lines = [list(lineage(game)) for game in (one, other)]
     shared = {game.recipe.name for game in lines[0]} & {game.recipe.name for game in lines[1]}
     found = []
     for line in lines if shared else ():
@@ -62,7 +62,8 @@ def between(one: Game, other: Game) -> list[tuple[str, list[Item]]]:
     return found
 
 
-def _lineage(game: Game | None) -> Iterator[Game]:
+def lineage(game: Game | None) -> Iterator[Game]:
+    """The game, and then each that it builds on, with the same settings as far as they go."""
     while game:
         yield game
         game = _base(game) if game.recipe.link().heading in ("variant", "scenarios") else None

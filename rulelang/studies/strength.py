@@ -22,7 +22,7 @@ from rulelang.studies.watcher import ONE_PICK
 FEWEST_GAMES = 20
 """In which a thing must count, for anything to be said of it."""
 _MOST_SUSPECTS = 4
-_FEWEST_PEERS = 3
+_FEWEST_PEERS = 4
 _SMALLEST_GAP = 0.5
 """In deviations of one game's result. In wins it is nearly 25 points."""
 _SELDOM, _NEARLY_ALWAYS = 0.4, 0.95
@@ -42,7 +42,7 @@ def strengths(game: Game, tally: Tally) -> list[Data]:
     for number, design in things.numbered_designs(game).items():
         # Nobody can have more than another of pieces that come as a set for each player.
         if not design.kind.per_player:
-            kinds.setdefault(design.kind.name, {})[number] = design.name
+            kinds.setdefault(design.kind.lineage()[1].name, {})[number] = design.name
     kinds[None] = dict(enumerate(things.actions_of(game), len(game.rules.components.designs())))
     kinds = {kind: names for kind, names in kinds.items() if len(names) > 1}
     questions = 4 * sum(map(len, kinds.values()))
@@ -64,7 +64,7 @@ class _Kind:
         self._is_low_good = bool(game.rules.score and game.rules.score.lowest_wins)
         self._score_variance = tally.scores[0].variance if game.rules.score else 0.0
         designs = game.rules.components.designs()
-        self._backs = {n: designs[n].values.get("back") if kind else None for n in names}
+        self._sorts = {n: kind and (designs[n].kind, designs[n].values.get("back")) for n in names}
         # With dealt sides, a seat wins by its role, which would pass for the strongest of cards.
         self._is_rated = not game.rules.side
         self._measures = ["wins"] * (not stakes.is_for_score(game))
@@ -87,8 +87,8 @@ class _Kind:
     def as_data(self) -> Data:
         rows = {thing: self._row(thing) for thing in self._names}
         for thing, row in rows.items():
-            # A back often marks a level, and it is no news that late ones are worth more.
-            peers = [n for n in rows if self._backs[n] == self._backs[thing] and n != thing]
+            # A narrower kind or a back often marks a level, and it is no news that those differ.
+            peers = [n for n in rows if self._sorts[n] == self._sorts[thing] and n != thing]
             peers = peers if len(peers) >= _FEWEST_PEERS else [n for n in rows if n != thing]
             found = [self._stands_out(thing, peers, measure) for measure in self._tests]
             row["outlier"] = max(filter(None, found), key=lambda f: f["size"], default=None)

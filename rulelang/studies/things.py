@@ -26,10 +26,11 @@ def things_of_offers(game: Game) -> list[int]:
 
 
 def peers_of_things(game: Game) -> list[int]:
-    """For each thing, the first of its kind. The actions are one kind."""
+    """For each thing, the first of its widest kind. The actions are one kind."""
     designs = game.rules.components.designs()
-    first = {design.kind: number for number, design in reversed(list(enumerate(designs)))}
-    return [first[design.kind] for design in designs] + [len(designs)] * len(actions_of(game))
+    kinds = [design.kind.lineage()[1] for design in designs]
+    first = {kind: number for number, kind in reversed(list(enumerate(kinds)))}
+    return [first[kind] for kind in kinds] + [len(designs)] * len(actions_of(game))
 
 
 def numbered_designs(game: Game) -> dict[int, Design]:

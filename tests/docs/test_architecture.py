@@ -24,7 +24,7 @@ STAGES = [
     {"session", "rulebook"},
     {"studies", "tools"},
     {"editor"},
-    {"terminal", "browser", "lsp"},
+    {"terminal", "browser", "printing", "lsp"},
     {"workshop"},
     {"cli"},
 ]

@@ -25,7 +25,7 @@ function blockOf(block) {
   return html("div", { class: "wide" }, html("table", {}, rowOf("th", block.headings), rows));
 }
 
-const sectionOf = ({ title, blocks }) =>
+export const sectionOf = ({ title, blocks }) =>
   html("section", {}, title && html("h3", {}, title), blocks.map(blockOf));
 
 export function showRulebook({ title, sections }) {
