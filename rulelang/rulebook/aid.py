@@ -8,6 +8,7 @@ from rulelang.play.game import Game
 from rulelang.play.words import capital
 from rulelang.problems import Span
 from rulelang.rulebook import endings
+from rulelang.rulebook.book import in_order
 from rulelang.rulebook.document import Item, Section, listed, paragraphs, prose, titled
 from rulelang.rulebook.entries import Entries
 from rulelang.rulebook.index import Index
@@ -26,7 +27,7 @@ def aid(game: Game) -> list[Section]:
         return [Item(text)] if text else []
 
     turn = words.rules.phases["turn"]
-    actions = [p for p in index.parts if isinstance(p, Procedure) and p.action]
+    actions = [p for p in in_order(index) if isinstance(p, Procedure) and p.action]
     choices = [
         item
         for action in actions
@@ -36,7 +37,7 @@ def aid(game: Game) -> list[Section]:
             helped(action.span) or entries.procedure(action),
         )
     ]
-    rules = [rule for rule in index.rules.values() if not words.is_printed(rule.span)]
+    rules = index.rules.values()
     found = [
         Section("The aim", paragraphs(words.glossary.about) or endings.aim(entries)),
         Section("A turn", prose(helped(turn.span) or entries.procedure(turn))),

@@ -63,7 +63,7 @@ def _play(entries: Entries) -> list[Section]:
     choices: list[Block] = []
     steps: list[Block] = []
     meanings: list[Item] = []
-    for part in (part for part in _in_order(index) if key(part) in told):
+    for part in (part for part in in_order(index) if key(part) in told):
         if isinstance(part, Procedure):
             blocks = choices if part.action else steps
             blocks += [Heading(entries.heading(part)), *prose(told[key(part)])]
@@ -115,7 +115,7 @@ def referred_to(
             waiting += entries.mentions.taken(entries.index.effect)
 
 
-def _in_order(index: Index) -> list[Part]:
+def in_order(index: Index) -> list[Part]:
     """As the author wrote them, with those of libraries last."""
     order = {id(symbol): n for n, symbol in enumerate(index.words.linked.symbols)}
 

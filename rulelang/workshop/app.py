@@ -25,6 +25,7 @@ from rulelang.browser.origin_guard import POLICY, Guard, is_loopback
 from rulelang.browser.table import Refused
 from rulelang.editor import Document
 from rulelang.link.files import path_of
+from rulelang.printing.contents import Wishes
 from rulelang.tools.scenario_writer import NoScenario, with_scenario
 from rulelang.workshop import answers, jobs
 from rulelang.workshop.edits import Edited
@@ -40,11 +41,9 @@ _LONGEST_STUDY = 3600
 _FRESH_SECONDS = 2
 """Several questions come about one text, but its base may change meanwhile."""
 _IN_OUR_FRAME = {"Content-Security-Policy": POLICY.replace("ancestors 'none'", "ancestors 'self'")}
-_REPORT = {
-    "Content-Security-Policy": (
-        "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
-    )
-}
+_REPORT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+_PRINTOUT = "frame-ancestors 'none'"
+"""The page itself forbids the rest."""
 
 
 class _Api:
@@ -194,6 +193,12 @@ class _Api:
         except NoScenario as refusal:
             raise Refused(409, str(refusal)) from None
 
+    def print(self, call: Call) -> Data:
+        paper, flags = call.field("paper", str), call.field("flags", dict, bool)
+        if paper not in ("a4", "letter") or flags.keys() - set(Wishes._fields[1:-1]):
+            raise Refused(400, "That is no way to print.")
+        return {"page": self._workshop.lay_out(Wishes(paper, **flags))}
+
     def test(self, _: Call) -> None:
         self._workshop.begin("test", functools.partial(jobs.test, self._workshop.draft.name))
 
@@ -244,17 +249,19 @@ def create_app(workshop: Workshop, listening_on: str) -> Starlette:
             scope, receive, send
         )
 
-    def report(request: Request) -> Response:
-        job, wanted = workshop.jobs.get("compare"), request.path_params["name"]
-        if not (job and job.page and secrets.compare_digest(job.page[0].encode(), wanted.encode())):
-            return Response(status_code=404)
-        return HTMLResponse(job.page[1], headers=_REPORT)
+    def made_page(request: Request) -> Response:
+        """Only its secret name guards it, as neither a frame nor a new tab can send a key."""
+        job, wanted = workshop.jobs.get("compare"), request.path_params["name"].encode()
+        for made, policy in ((job and job.page, _REPORT), (workshop.printout, _PRINTOUT)):
+            if made and secrets.compare_digest(made[0].encode(), wanted):
+                return HTMLResponse(made[1], headers={"Content-Security-Policy": policy})
+        return Response(status_code=404)
 
     calls = {name: getattr(api, name) for name in vars(_Api) if not name.startswith("_")}
     routes = [
         Route("/workshop", lambda _: FileResponse(_STATIC / "index.html")),
         Mount("/workshop/static", StaticFiles(directory=_STATIC)),
-        Route("/workshop/report/{name}", report),
+        Route("/workshop/page/{name}", made_page),
         *(
             Route(f"/api/workshop/{name}", endpoint(guarded, _LARGEST_REQUEST), methods=["POST"])
             for name, work in calls.items()

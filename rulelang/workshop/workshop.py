@@ -15,6 +15,8 @@ from rulelang.limits import Limits
 from rulelang.link.files import SUFFIX, bundled_games, locate, path_of
 from rulelang.play.engines import QUICK
 from rulelang.play.game import Game, load
+from rulelang.printing.contents import TooMuch, Wishes, contents
+from rulelang.printing.page import page
 from rulelang.problems import RulesError
 from rulelang.tools import starters
 from rulelang.tools.description import entry
@@ -52,6 +54,8 @@ class Workshop:
         self._open: tuple[Draft, Keeper] | None = None
         self.table: DraftTable | None = None
         self.jobs: dict[str, Job] = {}
+        self.printout: tuple[str, str] | None = None
+        """The last that was laid out, after its secret name."""
         name = locate(file) if file else None
         if name and name in bundled_games().values():
             self._wished["base"] = path_of(name).stem
@@ -148,6 +152,13 @@ class Workshop:
     def play(self, from_here: bool) -> str | None:
         game = load(self.draft.name)
         return self._table_for(game).play_draft(game, from_here)
+
+    def lay_out(self, wishes: Wishes) -> str:
+        try:
+            self.printout = made = new_key(), page(contents(load(self.draft.name), wishes))
+        except TooMuch as refusal:
+            raise Refused(422, str(refusal)) from None
+        return made[0]
 
     def begin(self, name: str, work: Callable[[Job, Crew], Data]) -> None:
         with self._lock:

@@ -65,7 +65,7 @@ export const diceOf = (dice) =>
   );
 
 export function scoreSheetOf({ label, rows, is_each: isEach, is_running: isRunning }, { seats }) {
-  const series = { label };
+  const series = { label, look: {} };
   const trackers = rows.map((row) => ({
     label: row.label,
     text: "",

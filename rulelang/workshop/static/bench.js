@@ -9,6 +9,7 @@ import { Comparing, Testing } from "./jobs.js";
 import { Names } from "./names.js";
 import { Tabs, prose, redraw, shortName } from "./parts.js";
 import { Playing } from "./playing.js";
+import { showPrinting } from "./printing.js";
 import { problemOf } from "./problems.js";
 import { Saving } from "./saving.js";
 import { call, oneAtATime, pause, reasonOf } from "./server.js";
@@ -78,6 +79,7 @@ export class Bench {
         this.undo,
         button("Tidy up", () => this.attempt(tidy), { title: "Line up the tables and the spaces" }),
         button("Earlier versions", () => this.attempt(() => showVersions(this))),
+        button("Print", () => showPrinting(this)),
       ),
       this.notices,
       html(

@@ -155,5 +155,5 @@ export class Comparing extends Panel {
 
   told = ({ report }) =>
     report &&
-    html("iframe", { title: "The report", sandbox: true, src: `/workshop/report/${report}` });
+    html("iframe", { title: "The report", sandbox: true, src: `/workshop/page/${report}` });
 }
