@@ -15,14 +15,21 @@ from rulelang.play.words import Words, capital, spoken
 _DRAWN_OTHERWISE = ("back", "exits", "text")
 
 
-def cells(glossary: Glossary, words: Words, design: Design) -> list[list[dict[str, Any]]]:
-    """By the kind's `look`; without one, each column has a row. Blanks are left out."""
+def cells(
+    glossary: Glossary, words: Words, design: Design, is_whole: bool = False
+) -> list[list[dict[str, Any]]]:
+    """By the kind's `look`; without one, each column has a row. Blanks are left out.
+
+    If it `is_whole`, a last row has the columns that the look leaves for the table to show.
+    """
     kind, marks = design.kind, _marks(design)
     rows = words.components.faces.get(kind)
+    drawn = (*_DRAWN_OTHERWISE, *["sides"] * bool(design.sides), *marks.values())
+    shown = [] if design.generated else [c for c in kind.columns if c not in drawn]
     if rows is None:
-        drawn = (*_DRAWN_OTHERWISE, *["sides"] * bool(design.sides))
-        shown = (c for c in kind.columns if c not in (*drawn, *marks.values()))
-        rows = () if design.generated else tuple((column,) for column in shown)
+        rows = tuple((column,) for column in shown)
+    elif is_whole:
+        rows = (*rows, tuple(c for c in shown if not any(c in row for row in rows)))
 
     def cell(column: str) -> dict[str, Any]:
         type, mark = kind.columns[column], marks.get(column)
@@ -35,7 +42,8 @@ def cells(glossary: Glossary, words: Words, design: Design) -> list[list[dict[st
             "mark": _heading(glossary, words, kind, mark) if mark else None,
         }
 
-    filled = ([column for column in row if not _is_blank(design, column)] for row in rows)
+    # A card's text has a place of its own.
+    filled = ([c for c in row if c != "text" and not _is_blank(design, c)] for row in rows)
     return [[cell(column) for column in row] for row in filled if row]
 
 

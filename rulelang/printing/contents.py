@@ -44,6 +44,8 @@ def contents(game: Game, wishes: Wishes, is_for_any_number: bool = True) -> Data
     is_part = root is not box and not wishes.everything
     data: Data = {
         "title": game.title,
+        # A variant's cards are shuffled in with its base's.
+        "on_backs": root.title,
         "wishes": wishes._asdict(),
         "is_part": is_part,
         "view": stock.view,
@@ -88,11 +90,17 @@ def _changes(game: Game) -> list[Section]:
     ]
 
 
+def _drawn(entry: Data) -> list[object]:
+    """A new column changes no card that leaves it blank."""
+    unseen = ("attributes", "key")
+    return [{k: v for k, v in entry[side].items() if k not in unseen} for side in ("face", "back")]
+
+
 def _new_in(new: Stock, old: Stock, boards: list[str]) -> Data:
     """Of a piece that the base has too, only the copies beyond its own."""
     pieces = []
     for entry in new.pieces:
-        same = (e for e in old.pieces if (e["face"], e["back"]) == (entry["face"], entry["back"]))
+        same = (e for e in old.pieces if _drawn(e) == _drawn(entry))
         if (copies := entry["copies"] - sum(each["copies"] for each in same)) > 0:
             pieces.append(entry | {"copies": copies})
     known = [board["name"] for board in new.view["boards"] if board in old.view["boards"]]

@@ -10,6 +10,7 @@ from rulelang.model import types
 from rulelang.model.components import NOTHING, Tracker
 from rulelang.model.types import Design, PieceKind
 from rulelang.model.values import ALL_KNOWING, Piece, Viewer
+from rulelang.play import faces
 from rulelang.play.game import Game
 from rulelang.play.view import Scene
 from rulelang.play.words import capital, plural, seat_name, spoken
@@ -46,6 +47,7 @@ class Stock:
         zone = self._components.supply
         piece = Piece(design.pieces[0], design, -1, kind, zone, owner, 0, NOTHING, None)
         face = self._scene.piece(piece, key="")
+        face["cells"] = faces.cells(self._game.glossary, self._scene.words, design, is_whole=True)
         # Backs tell no more than the engine lets them: cards of two kinds may share one deck.
         pool = kind.lineage()[1] if kind.told_apart else self._components.any_piece
         back = self._stranger.piece(piece._replace(known=0, pool=pool), key="")
@@ -67,24 +69,24 @@ class Stock:
         signs = [
             looks.get((type, n)) if isinstance(type, types.ValueKind) else None for n in kind.faces
         ]
-        faces = [
+        shown = [
             " ".join(filter(None, [look and look.symbol, self._scene.words.simple(type, face)]))
             for face, look in zip(kind.faces, signs, strict=True)
         ]
         return {
             "label": capital(self._noun(kind)),
             "copies": len(kind.pieces),
-            "faces": faces,
+            "faces": shown,
             "is_ordinary": type is types.NUMBER and tuple(sorted(kind.faces)) == _ORDINARY,
         }
 
     def _sheets(self) -> list[Data]:
         """Each has rows to write in, with a column for each seat or one for all."""
         view, sheets = self.view, []
-        parts = [
-            {"name": part.name, "label": capital(spoken(part.name)), "help": None, "look": {}}
-            for part in self._game.rules.score_parts
-        ]
+        rules = self._game.rules
+        names = [part.name for part in rules.score_parts]
+        names += ["score"] * bool(rules.score and not isinstance(rules.score.subject, Tracker))
+        parts = [{"label": capital(spoken(name)), "help": None, "look": {}} for name in names]
         kept = {t.name for t in self._components.trackers if _is_written_down(t)}
         for is_each, trackers in ((True, view["seats"][0]["trackers"]), (False, view["trackers"])):
             rows: dict[str | None, list[Data]] = {None: []}

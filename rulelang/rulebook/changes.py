@@ -150,7 +150,7 @@ class _Comparison:
                 facts = (
                     f"{c} {cell}"
                     for c, cell in cells.items()
-                    if cell not in ("", "0") and (c, cell) != ("copies", "1")
+                    if cell not in ("", "0") and (c, cell) != ("copies", "1") and c != "text"
                 )
                 text = self.words.glossary.card_text(design) or ""
                 yield Item(f"New {noun}: {', '.join([name, *facts])}. {text}".strip())
@@ -301,7 +301,8 @@ def _cells(words: Vocabulary, design: Design) -> dict[str, str]:
     columns = (item for item in kind.columns.items() if item[0] != "text")
     cells = {words.column(kind, c): words.printed(design, c) for c, _ in columns}
     if "text" in kind.columns:
-        cells["text"] = quoted(words.cell(kind.columns["text"], design.values["text"]))
+        text = words.cell(kind.columns["text"], design.values["text"])
+        cells["text"] = text and quoted(text)
     return {"copies": str(design.copies), **cells}
 
 

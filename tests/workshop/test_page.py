@@ -51,6 +51,12 @@ def test_a_variant_is_begun_and_changed_by_form_grid_and_recipe(edit, folder, pa
     base = page.get_by_role("textbox", name="dash.rules")
     assert not base.is_editable()
     assert page.locator(".code:visible .lit").inner_text().startswith("action fend_off")
+    press(page, "Print")
+    with page.expect_popup() as opened:
+        press(page, "Show the pages")
+    opened.value.get_by_text("What Easy Dragons changes from Dragon Dash").wait_for()
+    assert opened.value.locator(".is-tile").count() == 3
+    opened.value.close()
     assert not list(folder.parent.glob("outside*"))
 
 

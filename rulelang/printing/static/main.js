@@ -18,7 +18,12 @@ const { title, wishes, unofficial } = data;
 const paper = PAPERS[wishes.paper];
 const pictures = picturesOf(data);
 const smallPrint = (what) => [`${title}: ${what}.`, unofficial].filter(Boolean).join(" ");
-const setting = { paper, title, smallPrint, square: wishes.square ?? squareFor(pictures, paper) };
+const setting = {
+  paper,
+  title: data.on_backs,
+  smallPrint,
+  square: wishes.square ?? squareFor(pictures, paper),
+};
 
 const notes = [unofficial, ...Object.values(data.stand_ins)].filter(Boolean);
 const notesOf = () =>
