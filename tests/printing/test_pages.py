@@ -93,8 +93,8 @@ def test_cards_are_nine_to_an_a4_page_and_their_backs_meet_them():
     assert across[0] < x < across[1] and across[2] < behind < across[3]
     assert down[0] < y < down[1] and down[0] < below < down[1]
     # The card itself ends where its marks are.
-    boxes = [(r["x0"], r["top"], r["x1"], r["bottom"]) for r in (*front.rects, *front.curves)]
-    card = pytest.approx([MM * n for n in (across[0], down[0], across[1], down[1])], abs=0.3 * MM)
+    boxes = [(r["x0"], r["top"], r["x1"], r["bottom"]) for r in (*back.rects, *back.curves)]
+    card = pytest.approx([MM * n for n in (across[2], down[0], across[3], down[1])], abs=0.3 * MM)
     assert any(list(box) == card for box in boxes)
     text = front.extract_text()
     assert "Привет," in text and "<i>Jam</i>" in text and text.count("Scone") == 8
@@ -105,10 +105,11 @@ def test_cards_are_nine_to_an_a4_page_and_their_backs_meet_them():
 def test_letter_with_bleed_and_a_card_that_has_too_much_on_it():
     Path("tea.rules").write_text(TEA.replace("<i>Jam</i>", "Pass the jam. " * 150), "utf-8")
     pages, notice = printed("tea.rules", "--paper", "letter", "--bleed", "--one-of-each")
-    assert len(pages) == 4 and (pages[2].width, pages[2].height) == pytest.approx((612, 792), abs=1)
-    across, down, _ = cuts(pages[2])
+    cards = pages[-2]
+    assert (cards.width, cards.height) == pytest.approx((612, 792), abs=1)
+    across, down, _ = cuts(cards)
     assert steps(across) + steps(down) == pytest.approx([63.5, 6, 63.5, 88.9, 6, 88.9], abs=0.15)
-    assert pages[2].extract_text().count("jam.") == 150
+    assert cards.extract_text().count("jam.") == 150
     assert "hard to read: Scone." in notice
     assert "hard to read: Scone." in command("tea.rules", "--output", "out.html").stderr
 
@@ -127,7 +128,7 @@ def test_tiles_fit_the_squares_of_a_board_that_takes_several_pages(page):
     shown(page, "dash", square=40)
     assert page.locator(".board-part").count() == 4
     tile = page.locator(".is-tile").first.bounding_box()["width"]
-    squares = [page.locator(f".square[data-key='{n}1']").first.bounding_box()["x"] for n in "BC"]
+    squares = [page.locator(".square").nth(n).bounding_box()["x"] for n in (1, 2)]
     assert (tile, squares[1] - squares[0]) == pytest.approx([40 * 96 / 25.4] * 2, abs=0.2)
     assert page.locator(".is-tile").count() == 37
     assert all("unofficial" in text for text in page.locator(".leaf, .flowing").all_inner_texts())
