@@ -41,6 +41,8 @@ FRESH: dict[str, tuple[str, str, dict[str, object]]] = {
     "War Drum": ("realm", "Enhancement", {"storm": 12}),
     "Palace": ("guild_town", "House", {"points": 0}),
     "Crown": ("guild_town", "Coin", {"pays": 9}),
+    "brass key": ("curio_auction", "Curio", {"worth": 40}),
+    "old atlas": ("curio_auction", "Curio", {"worth": -15}),
     "Apple": ("picnic", "Dish", {"points": 15}),
     "Lemonade": ("picnic", "Dish", {"points": 12}),
     "Sandwich": ("picnic", "Dish", {"points": -3}),
@@ -120,7 +122,9 @@ def main(parts: tuple[str, ...], seed: int, studies: int) -> None:
         if not parts or {"planted" if name in PLANTED else "fresh", name, game} & set(parts):
             data = study(variant(game, kind, {name: cells}), seed)
             first = [each.headline for each in findings.of_study(data)][:_FIRST_FINDINGS]
-            said = next((headline for headline in first if name in headline), "NOT NAMED")
+            said = next(
+                (headline for headline in first if name.lower() in headline.lower()), "NOT NAMED"
+            )
             others = [other for _, other in named(data) if other != name]
             print(f"{game}, {name}, {cells}: {said} Others named: {others}", flush=True)
     for label, (text, kind) in alike().items() if not parts or "alike" in parts else ():
