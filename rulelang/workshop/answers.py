@@ -16,8 +16,8 @@ def colours(document: Document) -> list[tuple[int, int, int, str]]:
     return [(each.line, each.column, each.length, each.kind) for each in document.colours()]
 
 
-def problems(document: Document) -> list[Data]:
-    return [_problem(document, problem) for problem in document.problems()]
+def problems(document: Document, early: bool) -> list[Data]:
+    return [_problem(document, problem) for problem in document.problems(early)]
 
 
 def _problem(document: Document, problem: Problem) -> Data:
@@ -25,7 +25,9 @@ def _problem(document: Document, problem: Problem) -> Data:
         {"title": fix.title, "edits": [{**e.place._asdict(), "text": e.text} for e in fix.edits]}
         for fix in document.fixes(problem)
     ]
-    return problem.as_data() | {"warning": problem.warning, "fixes": fixes}
+    _, line, column, _, end = document.place(problem)
+    where = {"line": line, "column": column, "length": end - column}
+    return problem.as_data() | where | {"warning": problem.warning, "fixes": fixes}
 
 
 def completions(document: Document, line: int, column: int) -> Data:

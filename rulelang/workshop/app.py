@@ -114,7 +114,8 @@ class _Api:
 
     def check(self, call: Call) -> Data:
         document = self._asked_about(call)
-        return {"problems": answers.problems(document), "colours": answers.colours(document)}
+        problems = answers.problems(document, call.field("early", bool, default=False))
+        return {"problems": problems, "colours": answers.colours(document)}
 
     def source(self, call: Call) -> Data:
         document, file = self._asked_about(call), call.field("file", str)

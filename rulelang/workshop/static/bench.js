@@ -16,12 +16,13 @@ import { call, oneAtATime, pause, reasonOf } from "./server.js";
 import { showVersions } from "./versions.js";
 
 const CHECK_MILLISECONDS = 60;
+const FULL_CHECK_MILLISECONDS = 900;
 const FORMS_MILLISECONDS = 350;
 const LOOK_MILLISECONDS = 500;
 const TOLD_MILLISECONDS = 9000;
 
 export class Bench {
-  #problems = [];
+  #drawnProblems = "";
   #forms = null;
   #linked = [];
   #recipes = [];
@@ -163,17 +164,24 @@ export class Bench {
     this.#askForms();
   }
 
-  #check = oneAtATime(async () => {
+  // A few problems show only in a slower check, which waits for a pause in the typing.
+  #check = oneAtATime(() => this.#findProblems(true), CHECK_MILLISECONDS);
+  #checkFully = oneAtATime(() => this.#findProblems(false), FULL_CHECK_MILLISECONDS);
+
+  async #findProblems(early) {
     const { text } = this;
-    const { problems, colours } = await call("check", { text });
+    const { problems, colours } = await call("check", { text, early });
     if (text !== this.text) return;
-    this.#problems = problems.map((problem) => ({ ...problem, about: text }));
+    if (early) this.#checkFully();
     this.code.colour(colours);
     this.code.mark(problems.filter(({ file }) => file === this.file));
+    const drawn = JSON.stringify([problems, problems.length && text]);
+    if (drawn === this.#drawnProblems) return;
+    this.#drawnProblems = drawn;
     const none = html("li", { class: "sound" }, "✓ No problems in these rules.");
-    const rows = this.#problems.map((problem) => problemOf(problem, this));
+    const rows = problems.map((problem) => problemOf({ ...problem, about: text }, this));
     redraw(this.list, rows.length ? rows : none);
-  }, CHECK_MILLISECONDS);
+  }
 
   #askForms = oneAtATime(async () => {
     const { text } = this;
