@@ -17,7 +17,7 @@ from rulelang.model import types
 from rulelang.model.components import NOTHING
 from rulelang.model.terms import Constant
 from rulelang.model.types import Board, PieceKind, Type, ValueKind
-from rulelang.problems import did_you_mean, listing
+from rulelang.problems import did_you_mean, listing, mending
 from rulelang.syntax.parser import column_name
 from rulelang.syntax.tree import Name, Row
 
@@ -173,6 +173,8 @@ def _value(scope: Scope, word: str, cell: Name, of: ValueKind) -> int:
             scope.checking.uses.add(place, of.spans[value])
         return value
     advice = did_you_mean(word, values) or f"This column takes {listing(values, 'or')}."
+    if len(within := [value for value in values if value in word.lower().split()]) == 1:
+        advice = mending(f"Write just `{within[0]}`.", (word, within[0]))
     message = f"`{word}` is not a value of {kind}." if kind else f"`{word}` is neither yes nor no."
     scope.report("bad-cell", cell.span, message, advice)
     return 0

@@ -150,6 +150,10 @@ def _idle_cards(checking: Checking, kind: PieceKind) -> Iterator[Problem]:
             is_blank and (promises or len(bonuses) > 1)
         ):
             message = f'No rule names "{design.name}", and it has no number of its own to add.'
+            if not is_blank and read:
+                message = (
+                    f'No rule names "{design.name}", so it plays like another with its numbers.'
+                )
             advice = "What is written on a card does nothing by itself. Give it a rule, such as:\n"
             advice += f'after turn when player has "{design.name}":'
             yield _warning("idle-card", design.span, message, advice)

@@ -7,7 +7,7 @@ import re
 from attrs import evolve
 
 from rulelang.link.namespaces import Namespace, Symbol
-from rulelang.problems import Problem, listing
+from rulelang.problems import Problem, Span, listing, rewriting
 from rulelang.syntax.tree import Attribute, Declaration, Literal
 
 _MOST_NAMED = 5
@@ -19,7 +19,13 @@ def with_names(
     game: Namespace,
     labels: list[tuple[Declaration, Namespace]],
 ) -> Problem:
-    if problem.code not in ("syntax", "unknown-keyword") or problem.mends:
+    if problem.code not in ("syntax", "unknown-keyword"):
+        return problem
+    if spaced := _spaced_name(problem.span, symbols, labels):
+        place, name = spaced
+        advice = rewriting(place, name, "The rules call that `{}`.")
+        return Problem(problem.code, place, "A name is one word, with no spaces.", advice)
+    if problem.mends:
         return problem
     line = problem.span.line_text
     words = re.findall(r"\w+", re.sub(r'".*?"|#.*', "", line))
@@ -47,6 +53,25 @@ def with_names(
         if isinstance(about, Attribute) and " " in text and text in line:
             helps.append(f"A {about.base.span.text}'s {text} is its column `.{about.name.text}`.")
     return evolve(problem, suggestion="\n".join(filter(None, [problem.suggestion, *helps])) or None)
+
+
+def _spaced_name(
+    span: Span, symbols: list[Symbol], labels: list[tuple[Declaration, Namespace]]
+) -> tuple[Span, str] | None:
+    """A name that is written with spaces, or as the table shows it."""
+    own = [s.name.text for s in symbols if not s.span.source.in_library]
+    spoken = {name.replace("_", " "): name for name in own if "_" in name}
+    for label, _ in labels:
+        about, text = label.operand("of"), label.value.span.text.strip('"') if label.value else ""
+        if about and about.span.text in own and " " in text:
+            spoken[text] = about.span.text
+    line = re.sub(r'".*?"|#.*', lambda found: "#" * len(found[0]), span.line_text).replace("’", "'")
+    for words in sorted(spoken, key=len, reverse=True):
+        found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", line, re.IGNORECASE)
+        if found and found.start() < span.column <= found.end() + 2:
+            place = span._replace(column=found.start() + 1, length=len(words))
+            return place, spoken[words]
+    return None
 
 
 def _form(symbol: Symbol) -> str:

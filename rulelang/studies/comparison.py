@@ -104,7 +104,7 @@ def _differences(found: list[Data], base: Data, study: Data) -> list[Block]:
             figure(measure := words.unit_of(each, study), each["baseline"]),
             figure(measure, each["value"]),
             gap(measure, each["difference"]),
-            " to ".join(gap(measure, end) for end in each["interval"]),
+            " to ".join(gap(measure, end) for end in each["interval"]) * is_judged,
         ]
         for each in found
     ]

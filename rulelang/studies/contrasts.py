@@ -17,6 +17,8 @@ from rulelang.studies.words import figure, gap, measure_name, percent, unit_of
 
 NO_CHANGES = "Nothing that matters with these options."
 _MOST_CHANGES = 3
+_ANOTHER_GAME = 2
+"""A game that lasts this many times as long as before is worth a warning."""
 
 
 def of_comparison(data: Data) -> Iterator[Finding]:
@@ -71,9 +73,11 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
             yield Finding("plain", f"No real difference between {label} and {other}.", detail)
         return
     wins = [each for each in found if each["measure"] in ("wins", "side")]
-    shown = []
+    shown = [each for each in real if each["measure"] == "turns"]
+    lengths = [_length_change(label, each) for each in shown]
+    yield from (told for told in lengths if told.tone == "warning")
     if wins:
-        shown = [most := max(wins, key=lambda e: (e["real"], round(abs(e["difference"]), 9)))]
+        shown.append(most := max(wins, key=lambda e: (e["real"], round(abs(e["difference"]), 9))))
         rates = f"{percent(most['value'])} against {percent(most['baseline'])}"
         up = most["difference"] > 0
         if not most["real"]:
@@ -84,17 +88,12 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
             yield Finding("change", headline, _sureness(most))
         else:
             headline = f"{label} is {'easier' if up else 'harder'} than {other}: it is won {rates}."
-            yield Finding("change", headline, _sureness(most))
+            yield Finding("change", headline, _sureness(most) + _still(most))
     for each in found:
         if each["measure"] == "shared_score":
             shown.append(each)
             yield _score_change(study, base, each)
-    for each in real:
-        if each["measure"] == "turns":
-            shown.append(each)
-            way = "longer" if each["difference"] > 0 else "shorter"
-            lengths = f"{each['value']:,.1f} turns against {each['baseline']:,.1f}"
-            yield Finding("change", f"Games of {label} are {way}: {lengths}.", _sureness(each))
+    yield from (told for told in lengths if told.tone != "warning")
     for each in real:
         if each["measure"] in drama.FIGURES:
             shown.append(each)
@@ -114,6 +113,26 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
         yield Finding("plain", headline, f"{capital(listing(changes, most=5))}.")
 
 
+def _length_change(label: str, found: Data) -> Finding:
+    new, old = found["value"], found["baseline"]
+    way = "longer" if new > old else "shorter"
+    headline = f"Games of {label} are {way}: {new:,.1f} turns against {old:,.1f}."
+    if not old or new < _ANOTHER_GAME * old:
+        return Finding("change", headline, _sureness(found))
+    detail = f"That is {new / old:.1f} times as long. A rule may reward putting off the end."
+    return Finding("warning", headline, f"{detail} {_sureness(found)}")
+
+
+def _still(wins: Data) -> str:
+    """An easier game may yet be a hard one."""
+    lost = round(10 * (1 - wins["value"]))
+    if wins["difference"] < 0 or wins["value"] > 0.25:
+        return ""
+    return (
+        f" These bots still lose {f'about {lost} games in 10' if lost < 10 else 'nearly always'}."
+    )
+
+
 def _drama_change(study: Data, base: Data, found: Data) -> Finding:
     measure, unit = found["measure"], unit_of(found, study)
     new, old = figure(unit, found["value"]), figure(unit, found["baseline"])
@@ -121,8 +140,10 @@ def _drama_change(study: Data, base: Data, found: Data) -> Finding:
         "close": f"{new} of games end within a tenth of the winner's score, against {old}.",
         "lead_changes": f"The lead changes {new} times in the average game, against {old}.",
         "decided": f"The winner leads for good once {new} of the game is played, against {old}.",
-        "open_at_halfway": f"Played again from halfway, {new} end otherwise, against {old}.",
-        "open_near_the_end": f"Replayed with a tenth to go, {new} end otherwise, against {old}.",
+        "open_at_halfway": f"At halfway, new luck would still change the result of {new} of games,"
+        f" against {old}.",
+        "open_near_the_end": f"With a tenth to go, new luck would still change the result of {new}"
+        f" of games, against {old}.",
     }.get(measure)
     if not detail:
         (careless, careful), was = (
@@ -154,7 +175,8 @@ def _score_change(study: Data, base: Data, found: Data) -> Finding:
 
 def _sureness(found: Data) -> str:
     low, high = (gap(found["measure"], end)[1:] for end in sorted(map(abs, found["interval"])))
-    unit = "points" if found["measure"] in SHARES else "turns"
+    way = "more" if found["difference"] > 0 else "fewer"
+    unit = f"{way} games in 100" if found["measure"] in SHARES else f"{way} turns"
     if found["measure"] == "shared_score":
         unit = "higher" if found["difference"] > 0 else "lower"
     size = low if low == high else f"{low} to {high}"

@@ -18,8 +18,8 @@ _CHANGES = {
     "close": ("has more close finishes", "has fewer close finishes"),
     "lead_changes": ("has more changes of lead", "has fewer changes of lead"),
     "decided": ("is decided later", "is decided sooner"),
-    "open_at_halfway": ("is more often open at halfway", "is more often settled by halfway"),
-    "open_near_the_end": ("more often stays open to the end", "less often stays open to the end"),
+    "open_at_halfway": ("has more suspense at halfway", "has less suspense at halfway"),
+    "open_near_the_end": ("has more suspense near the end", "has less suspense near the end"),
     "choices": ("rewards good choices more", "rewards good choices less"),
 }
 
@@ -84,8 +84,8 @@ def _suspense(drama: Data, at_first: float) -> Iterator[Finding]:
     facts = []
     if half := drama.get("open_at_halfway"):
         facts.append(
-            f"Played again from halfway with new luck, {roughly(half['value'])} end otherwise;"
-            f" from the start, {roughly(at_first)} do."
+            f"At halfway, new luck would still change the result of {roughly(half['value'])} of"
+            f" games; at the start, of {roughly(at_first)}."
         )
     if changes := drama.get("lead_changes"):
         facts.append(f"The lead changes {amount(changes['value'])} times in the average game.")

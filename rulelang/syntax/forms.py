@@ -68,7 +68,7 @@ STATEMENTS = {
 }
 QUESTIONS = {
     "takes": "player takes play or draw",
-    "may": "player may take buy repeatedly",
+    "may": "player may take buy   (where `action buy:` says what happens)",
     "chooses": 'player chooses card in player.hand "Which card?"',
 }
 _SCENARIO_LINES = {

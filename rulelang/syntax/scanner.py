@@ -13,7 +13,7 @@ from typing import NamedTuple
 from attrs import Factory, define
 
 from rulelang.limits import Limits
-from rulelang.problems import Problem, Source, Span, give_up_if_many
+from rulelang.problems import Problem, Source, Span, give_up_if_many, mending
 from rulelang.syntax.forms import DECLARATIONS, STATEMENTS, WORDS
 
 # `\w` leaves out the combining marks that many scripts need inside a word.
@@ -245,9 +245,10 @@ def not_indented(span: Span) -> Problem:
 
 
 def _ragged(line: Line, model: Line) -> Problem:
-    return Problem(
-        "bad-indentation",
-        line.words[0].span,
-        "This line does not line up with any line above it.",
-        f"Start it exactly under the line that it goes with, such as line {model.span.line}.",
-    )
+    first, other = line.words[0].span, model.words[0].span
+    advice = f"Start it exactly under the line that it goes with, such as line {other.line}."
+    if line.words[-1].text != ":":
+        margin = first._replace(column=1, length=first.column - 1)
+        advice = mending(advice, (margin, other.line_text[: other.column - 1]))
+    message = "This line does not line up with any line above it."
+    return Problem("bad-indentation", first, message, advice)

@@ -122,6 +122,11 @@ class Position:
             return f"{name} owned by seat({owner + 1})"
         return name
 
+    def arrivals(self, zone: int, before: Position) -> dict[str, int]:
+        """Of each sort of piece that has come into the zone, how many it now holds."""
+        old, new = (Counter(map(self._sort, each.piles[zone])) for each in (before, self))
+        return {sort: new[sort] for sort in new - old}
+
     def _turned(self, piece: Piece) -> str:
         is_turned = piece.facing and not piece.design.kind.faces
         return f" turned {DIRECTION.values[piece.facing]}" if is_turned else ""

@@ -17,8 +17,9 @@ from rulelang.shell import setting
 from rulelang.tools.position import Position
 
 _MOST_CHANGES = 8
+_MOST_ARRIVALS = 4
 _MOST_HEARD = 2
-_MOST_DROPPED = 6
+_MOST_DROPPED = 10
 _INDENT = "    "
 
 
@@ -146,6 +147,13 @@ class _Turn:
                     f"expect count({name}) is {len(new)}" if new else f"expect {name} is empty"
                 )
         yield from changes[:_MOST_CHANGES]
+        arrivals = [
+            f"expect count({sort} in {after.zone(zone)}) is {count}"
+            for zone in range(len(after.piles))
+            for sort, count in after.arrivals(zone, before).items()
+            if zone != stock
+        ]
+        yield from arrivals[:_MOST_ARRIVALS]
         told = [p for p in passages(self._game, self._events[-1], Viewer(1 << seat - 1)) if p.line]
         said = [p for p in told if isinstance(p.events[0], Said)] or ([] if changes else told)
         for line in [p.line for p in said if p.line and not set(p.line.text) & set('"{}')][

@@ -29,6 +29,7 @@ Data = dict[str, Any]
 _GAMES_A_SETTING = 200
 _MOST_GAMES = 4000
 _FOR_TERMINALS = re.compile(r"[^.]*--\w[^.]*\.")
+_MORE_GAMES, _LONGER = re.compile(r"Try --games \d+\."), "Let the bots play for longer."
 _CAVEAT = "Bots are not people. Try a change at the table too."
 
 
@@ -152,7 +153,9 @@ def _for_the_page(told: Outline) -> Outline:
     """Without what only a terminal can do, and without saying the changes twice."""
     changes = [f"{section.title}:" for section in told.opening]
     findings = [
-        finding._replace(detail=_FOR_TERMINALS.sub("", finding.detail).strip())
+        finding._replace(
+            detail=_FOR_TERMINALS.sub("", _MORE_GAMES.sub(_LONGER, finding.detail)).strip()
+        )
         for finding in told.findings
         if finding.headline not in changes
     ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from rulelang import bots
@@ -36,12 +36,12 @@ class DraftTable(Table):
     def play_draft(self, game: Game, from_here: bool) -> str | None:
         """The old game goes on until the new one is ready. Gives news, if there is any."""
         last, news = self.present_match(), None
+        seats: Sequence[str] | None = None
+        names: Sequence[str] | None = None
         if last and last.game.players in game.rules.player_counts:
-            seats, names = last.seats, last.names
             game = _as_before(game, last.game, from_here)
-            seats, names = (seats, names) if len(seats) == game.players else (None, None)
-        else:
-            seats = names = None
+            if len(last.seats) == game.players:
+                seats, names = last.seats, last.names
         rival = bots.HUMAN if game.cooperative else self.presets.bot
         seats = seats or [bots.HUMAN, *[rival] * (game.players - 1)]
         match = Match(game, last.seed if last and from_here else self.presets.seed, seats, names)

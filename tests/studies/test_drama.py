@@ -44,7 +44,14 @@ def test_a_game_that_is_decided_at_once_is_told_from_one_that_stays_open():
     assert "At halfway, games are far from decided." in str(findings_of(open_))
     assert "Games are mostly decided by halfway." in str(findings_of(settled))
     changes = [each.headline for each in findings_of(open_, settled)]
-    assert {"b is decided sooner.", "b is more often settled by halfway."} <= set(changes)
+    assert {"b is decided sooner.", "b has less suspense at halfway."} <= set(changes)
+
+
+def test_a_game_that_drags_is_warned_of_first():
+    long = arm(SEESAW.replace("is 10:", "is 30:"), label="b")
+    told = [each for each in findings_of(arm(SEESAW, label="a"), long) if each.tone != "plain"]
+    assert told[0][:2] == ("warning", "Games of b are longer: 30.0 turns against 10.0.")
+    assert "3.0 times as long" in told[0].detail and "likely 20.0 more turns" in told[0].detail
 
 
 def test_choices_matter_only_where_they_do():

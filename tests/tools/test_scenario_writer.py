@@ -44,6 +44,16 @@ def test_it_fails_once_the_rule_is_gone():
     assert len(failures("mine.rules", written.text.replace(rule, ""))) == 1
 
 
+def test_it_fails_when_another_piece_is_moved():
+    text = 'variant "Mine" of "dash"\nafter lay:\n    move 1 Dragon from pile to box\n'
+    match = played(rulelang.load("mine.rules", text=text), 1)
+    written = with_scenario("mine.rules", text, match, 0, "A dragon leaves")
+    assert (
+        len(failures("mine.rules", written.text.replace("1 Dragon from pile", "1 Path from pile")))
+        == 1
+    )
+
+
 def test_a_move_of_the_setup_is_refused():
     text = 'variant "Mine" of "realm"\n'
     with pytest.raises(NoScenario, match="setting up"):

@@ -20,6 +20,7 @@ const FULL_CHECK_MILLISECONDS = 900;
 const FORMS_MILLISECONDS = 350;
 const LOOK_MILLISECONDS = 500;
 const TOLD_MILLISECONDS = 9000;
+const WAY_BACK = "Lost? “Undo” and “Earlier versions” take you back.";
 
 export class Bench {
   #drawnProblems = "";
@@ -77,6 +78,7 @@ export class Bench {
         "header",
         { class: "bar" },
         html("h1", { title: this.file }, shortName(this.file), this.status),
+        button("Play ↓", () => this.stage.element.scrollIntoView(), { class: "to-table" }),
         this.undo,
         button("Tidy up", () => this.attempt(tidy), { title: "Line up the tables and the spaces" }),
         button("Earlier versions", () => this.attempt(() => showVersions(this))),
@@ -180,7 +182,9 @@ export class Bench {
     this.#drawnProblems = drawn;
     const none = html("li", { class: "sound" }, "✓ No problems in these rules.");
     const rows = problems.map((problem) => problemOf({ ...problem, about: text }, this));
-    redraw(this.list, rows.length ? rows : none);
+    const back = html("li", { class: "way-back" }, WAY_BACK);
+    const isBroken = problems.some(({ warning }) => !warning);
+    redraw(this.list, rows.length ? rows : none, isBroken && back);
   }
 
   #askForms = oneAtATime(async () => {
@@ -272,11 +276,12 @@ export class Bench {
     return this.#changes.then((isMade) => (isMade || this.drawForms(), isMade));
   }
 
-  async insert(lines) {
+  async insert(lines, sample = "") {
     if (!(await this.change({ change: "lines", lines }))) return;
     const end = this.text.lastIndexOf(lines.trim()) + lines.trim().length;
     this.code.area.focus({ preventScroll: true });
-    this.code.area.setSelectionRange(end, end);
+    // What is typed next takes the place of the sample line.
+    this.code.area.setSelectionRange(end - sample.length, end);
   }
 }
 

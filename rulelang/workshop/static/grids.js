@@ -35,13 +35,15 @@ function cellOf(table, row, column, bench) {
 
 function gridOf(table, bench) {
   const { kind, columns, rows } = table;
-  function copy(row) {
+  async function copy(row) {
     const taken = new Set(rows.map(([{ text }]) => text));
     let number = 2;
     while (taken.has(`${row[0].text} ${number}`)) number += 1;
     const filled = columns.map(({ name }, n) => [name, row[n].text]).filter(([, text]) => text);
     const cells = { ...Object.fromEntries(filled), name: `${row[0].text} ${number}` };
-    bench.change({ change: "new row", kind, cells });
+    if (!(await bench.change({ change: "new row", kind, cells }))) return;
+    const added = CSS.escape(`${cells.name}, name`);
+    document.querySelector(`.grid [data-focus="${added}"]`)?.focus();
   }
   const lineOf = (row) => {
     const name = row[0].text;
@@ -50,17 +52,19 @@ function gridOf(table, bench) {
     return html(
       "tr",
       {},
-      row.map((_, column) => cellOf(table, row, column, bench)),
+      cellOf(table, row, 0, bench),
       html(
         "td",
         {},
         act("Copy", () => copy(row)),
         act("Remove", () => bench.change({ change: "no row", kind, row: name })),
       ),
+      row.slice(1).map((_, column) => cellOf(table, row, column + 1, bench)),
     );
   };
   const headings = columns.map(({ label, help }) => html("th", { title: help || null }, label));
-  return html("table", { class: "grid" }, html("tr", {}, headings, html("th")), rows.map(lineOf));
+  const top = html("tr", {}, headings.toSpliced(1, 0, html("th")));
+  return html("table", { class: "grid" }, top, rows.map(lineOf));
 }
 
 export function gridsOf({ tables }, bench) {

@@ -4,6 +4,7 @@ import { button, html } from "/static/dom.js";
 import { prose, select, shortName } from "./parts.js";
 
 const TIMINGS = ["after", "before", "instead of"];
+const SAMPLE = 'say "House rule!"';
 const wanted = { timing: TIMINGS[0], moment: "turn" };
 
 function starterOf({ moments }, bench) {
@@ -11,7 +12,7 @@ function starterOf({ moments }, bench) {
   if (!moment) return null;
   const want = (what) => (value) => ((wanted[what] = value), bench.drawForms());
   const borrowed = moment.borrowed.length ? `(${moment.borrowed.join(", ")})` : "";
-  const lines = `${wanted.timing} ${moment.name}${borrowed}:\n    say "House rule!"\n`;
+  const lines = `${wanted.timing} ${moment.name}${borrowed}:\n    ${SAMPLE}\n`;
   const kinds = { phase: "", action: " (a player's choice)", to: " (a step)" };
   const choices = moments.map(({ name, label, kind }) => [name, label + kinds[kind]]);
   return html(
@@ -28,15 +29,16 @@ function starterOf({ moments }, bench) {
         want("timing"),
       ),
       select("What", choices, moment.name, want("moment")),
-      button("Start the rule", () => bench.insert(lines), { class: "main" }),
+      button("Start the rule", () => bench.insert(lines, SAMPLE), { class: "main" }),
     ),
     moment.help && html("p", {}, moment.help),
     html(
       "p",
       {},
       prose(
-        "Under it, write what happens, a line for each thing: `move 1 from HERE to THERE`, " +
-          '`add 2 to NUMBER`, `shuffle PILE` or `say "words"`. “Names” lists what this game has.',
+        "Under it, write what happens, a line for each thing: `move 1 KIND from HERE to THERE`, " +
+          '`add 2 to NUMBER`, `shuffle PILE` or `say "words"`. With no kind, `move` takes whatever ' +
+          "is on top. “Names” lists what this game has.",
       ),
     ),
   );

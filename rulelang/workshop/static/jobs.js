@@ -6,10 +6,10 @@ import { problemOf } from "./problems.js";
 import { call } from "./server.js";
 
 const BOTS = [
-  ["learner:3", "beginners, who often slip"],
-  ["learner:7", "players who sometimes slip"],
-  ["greedy", "careful players"],
-  ["search", "players who think ahead (slow)"],
+  ["learner:3", "beginners (the learner:3 bot)"],
+  ["learner:7", "players who sometimes slip (learner:7)"],
+  ["greedy", "careful players (the greedy bot)"],
+  ["search", "players who think ahead (search; slow)"],
 ];
 const TIMES = [
   ["20", "up to 20 seconds"],
@@ -39,7 +39,7 @@ class Panel {
     if (isRunning) {
       if (job.total) this.meter.value = job.done / job.total;
       else this.meter.removeAttribute("value");
-      this.stage.textContent = `${job.stage}…`;
+      this.stage.textContent = job.done ? `${job.stage}: ${job.done} so far…` : `${job.stage}…`;
     }
     const result = JSON.stringify([job?.result, job?.report]);
     if (result !== this.result) {
@@ -132,7 +132,7 @@ export class Testing extends Panel {
 }
 
 export class Comparing extends Panel {
-  #wanted = { bot: "greedy", seconds: TIMES[0][0] };
+  #wanted = { bot: "greedy", seconds: TIMES[1][0] };
 
   constructor(bench) {
     super("compare", bench);

@@ -63,7 +63,7 @@ export class Playing {
         this.#isBusy
           ? "Setting the table…"
           : isOld
-            ? "This game still has your earlier rules."
+            ? "This is with your earlier rules."
             : table && "Click a line of the story to see its rule.",
       ),
     );

@@ -14,6 +14,7 @@ export async function showVersions(bench) {
       bench.replace(text);
       dialog.close();
     }
+    list.forEach((each, n) => each.setAttribute("aria-pressed", versions[n].name === name));
     preview.replaceChildren(
       button("Go back to this", () => bench.attempt(goBack), { class: "main" }),
       html("pre", { class: "wide" }, text),
