@@ -28,7 +28,7 @@ class Stock:
         names, state = [*map(seat_name, range(game.players))], game.runner.first_state
         self._stranger = Scene(game, state, Viewer(1), None, names)
         self._scene = Scene(game, state, ALL_KNOWING, None, names)
-        self.view = self._stranger.table() | {"result": None, "question": None, "deciding": None}
+        self.view: Data = self._stranger.table() | dict.fromkeys(("result", "question", "deciding"))
         self.pieces = [
             self._entry(design, owner, copies)
             for design in self._components.designs()
@@ -86,7 +86,9 @@ class Stock:
         rules = self._game.rules
         names = [part.name for part in rules.score_parts]
         names += ["score"] * bool(rules.score and not isinstance(rules.score.subject, Tracker))
-        parts = [{"label": capital(spoken(name)), "help": None, "look": {}} for name in names]
+        parts: list[Data] = [
+            {"label": capital(spoken(name)), "help": None, "look": {}} for name in names
+        ]
         kept = {t.name for t in self._components.trackers if _is_written_down(t)}
         for is_each, trackers in ((True, view["seats"][0]["trackers"]), (False, view["trackers"])):
             rows: dict[str | None, list[Data]] = {None: []}

@@ -133,3 +133,16 @@ def test_a_seats_link_has_the_table_and_no_workshop(edit, page):
     page.goto(f"{served.address}#{key}")
     page.locator(".room").wait_for()
     assert page.locator("textarea, [data-line]").count() == 0
+
+
+def test_the_table_keeps_its_empty_places_while_the_rules_change(edit, folder, page):
+    (folder / "ours.rules").write_text('variant "Ours" of "dash"\n')
+    page.goto(edit().link)
+    table = page.frame_locator("iframe[title='The table']")
+    table.locator(".asking").wait_for()
+    places = table.locator(".zone.empty").count()
+    page.get_by_role("spinbutton", name="Dragons").fill("12")
+    page.keyboard.press("Enter")
+    page.get_by_text("earlier rules").wait_for()
+    page.wait_for_timeout(3000)
+    assert table.locator(".zone.empty").count() == places == 2

@@ -66,7 +66,7 @@ function diceOf({ dice }, scene) {
 
 export function tableOf(game, setting) {
   const { view } = game;
-  const scene = { ...setting, winning: new Set(game.verdict?.squares) };
+  const scene = { ...setting, view, winning: new Set(game.verdict?.squares) };
   tipsFor(view.seat, scene.pointing.table);
   const near = view.seats.find(
     (seat) =>
