@@ -68,7 +68,7 @@ STATEMENTS = {
 }
 QUESTIONS = {
     "takes": "player takes play or draw",
-    "may": "player may take buy   (where `action buy:` says what happens)",
+    "may": "player may take an_action",
     "chooses": 'player chooses card in player.hand "Which card?"',
 }
 _SCENARIO_LINES = {
