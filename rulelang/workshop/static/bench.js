@@ -161,6 +161,11 @@ export class Bench {
 
   #changed(text) {
     this.saving.typed(text);
+    // These were worked out for the text as it was, and the next check brings new ones.
+    for (const mend of this.list.querySelectorAll("button.main")) {
+      mend.disabled = true;
+      this.#drawnProblems = "";
+    }
     this.#drawTop();
     this.#check();
     this.#askForms();
