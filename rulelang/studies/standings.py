@@ -85,9 +85,10 @@ def _key(study: Data) -> str:
     who = "the seat that played or held it most in each game"
     if study["for_score"] or not study["sides"][1:]:
         who = "the games in which it came up more than the others did"
+    what = "average score" if study["for_score"] else "win rate"
     return (
-        f"Each line is about {who}. Where ranges overlap, the order may be luck. Picked is how"
-        " often it was chosen when others of its kind could have been."
+        f"Each line gives the {what} of {who}. Where ranges overlap, the order may be luck."
+        " Picked is how often it was chosen when others of its kind could have been."
     )
 
 
