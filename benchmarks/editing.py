@@ -27,6 +27,7 @@ from rulelang.link.files import path_of
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 20
 STEP = "    stack_locations\n"
 LOOK = "\nboard road: 3 spaces\nlook far: red\ndefine far = [road[1 mod (hand_limit@)]]\n"
+SCENARIO = '\nscenario "many" with players = @:\n    expect 1 is 1\n'
 # What is typed, at the `@` in which new line, and the problem that it ends with.
 PROBLEMS = {
     "a misspelt zone": ("pyle", "    shuffle @\n", "unknown-name"),
@@ -34,7 +35,8 @@ PROBLEMS = {
     "no problem, after one": ("deck", "    shuffle @\n", None),
     "no problem, in a comment": ("note", "    # @\n", None),
     "a fault in a `help` line": (" - 9", '\nhelp dice: "{1 mod (hand_limit@)}"\n', "zero"),
-    "a fault in a `look`, found last": (" - 9", LOOK, "zero"),
+    "a fault in a `look`": (" - 9", LOOK, "zero"),
+    "a scenario's setting, found last": ("99", SCENARIO, "bad-scenario"),
 }
 COMPLETIONS = {
     "after `player.`": ("yer.", "    add 1 to pla@\n", "coins"),

@@ -18,6 +18,14 @@ _COPIES = ("qty", "quantity", "count", "number", "amount", "num", "no", "how_man
 
 def give_all(checking: Checking) -> None:
     _unused(checking)
+    checking.rules.mere_words = {
+        (kind, column)
+        for kind, column in checking.headings
+        if isinstance(kind, PieceKind)
+        and kind.columns.get(column) == types.TEXT
+        and column != "back"
+        and not _is_read(checking, kind, column)
+    }
     is_own = not checking.problems and checking.linked.heading != "scenarios"
     for kind in checking.components.any_piece.family() if is_own else ():
         found = [*_unread_columns(checking, kind), *_impossible_exits(checking, kind)]

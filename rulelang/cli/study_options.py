@@ -295,7 +295,7 @@ def present(wishes: Wishes, outlined: Outline, data: dict[str, Any]) -> None:
     from rulelang.terminal.study import draw
 
     if wishes.as_json:
-        findings = [finding._asdict() for finding in outlined.findings]
+        findings = [{"tone": t, "headline": h, "detail": d} for t, h, d, _ in outlined.findings]
         click.echo(json.dumps(data | {"findings": findings}))
     else:
         draw(Screen.open(wishes.ascii_only), outlined)

@@ -32,11 +32,10 @@ def _take_apart(linked: Linked) -> None:
 
 
 def _words_alone(rules: Rules) -> Rules:
-    """Enough to work out the values in `help` lines and the like, in a tenth of the time."""
+    """Enough to work out the values in `help` and `look` lines, in a tenth of the time."""
     turn = Procedure("turn", rules.span)
     bare = evolve(rules, phases={"turn": turn}, procedures=[turn], endings=[], scenarios=[])
-    bare = evolve(bare, score=None, score_parts=[], hint=None, side=None)
-    return evolve(bare, markings=[], gauges=[], memories=[], card_texts=[])
+    return evolve(bare, score=None, score_parts=[], hint=None, side=None)
 
 
 class Analysis:

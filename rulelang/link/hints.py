@@ -8,7 +8,7 @@ from attrs import evolve
 
 from rulelang.link.namespaces import Namespace, Symbol
 from rulelang.problems import Problem, Span, listing, rewriting
-from rulelang.syntax.tree import Attribute, Declaration, Literal
+from rulelang.syntax.tree import Attribute, Declaration, Expression, Literal
 
 _MOST_NAMED = 5
 
@@ -21,7 +21,13 @@ def with_names(
 ) -> Problem:
     if problem.code not in ("syntax", "unknown-keyword"):
         return problem
-    if spaced := _spaced_name(problem.span, symbols, labels):
+    spaced_labels = [
+        (about, text)
+        for label, _ in labels
+        if (about := label.operand("of")) and label.value
+        if " " in (text := label.value.span.text.strip('"'))
+    ]
+    if spaced := _spaced_name(problem.span, symbols, spaced_labels):
         place, name = spaced
         advice = rewriting(place, name, "The rules call that `{}`.")
         return Problem(problem.code, place, "A name is one word, with no spaces.", advice)
@@ -48,23 +54,19 @@ def with_names(
     ]
     names = [f"`{form}`" for shared, form in sorted(found, reverse=True)[:_MOST_NAMED] if shared]
     helps = [f"This game has {listing(names)}, which may help."] if names else []
-    for label, _ in labels:
-        about, text = label.operand("of"), label.value.span.text.strip('"') if label.value else ""
-        if isinstance(about, Attribute) and " " in text and text in line:
+    for about, text in spaced_labels:
+        if isinstance(about, Attribute) and text in line:
             helps.append(f"A {about.base.span.text}'s {text} is its column `.{about.name.text}`.")
     return evolve(problem, suggestion="\n".join(filter(None, [problem.suggestion, *helps])) or None)
 
 
 def _spaced_name(
-    span: Span, symbols: list[Symbol], labels: list[tuple[Declaration, Namespace]]
+    span: Span, symbols: list[Symbol], labels: list[tuple[Expression, str]]
 ) -> tuple[Span, str] | None:
     """A name that is written with spaces, or as the table shows it."""
     own = [s.name.text for s in symbols if not s.span.source.in_library]
     spoken = {name.replace("_", " "): name for name in own if "_" in name}
-    for label, _ in labels:
-        about, text = label.operand("of"), label.value.span.text.strip('"') if label.value else ""
-        if about and about.span.text in own and " " in text:
-            spoken[text] = about.span.text
+    spoken |= {text: about.span.text for about, text in labels if about.span.text in own}
     line = re.sub(r'".*?"|#.*', lambda found: "#" * len(found[0]), span.line_text).replace("’", "'")
     for words in sorted(spoken, key=len, reverse=True):
         found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", line, re.IGNORECASE)

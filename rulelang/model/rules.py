@@ -12,7 +12,7 @@ from rulelang.model.scenarios import Given, Scenario
 from rulelang.model.secrecy import Secrecy
 from rulelang.model.statements import Ending, Measure, Procedure
 from rulelang.model.terms import ListOf, Point, Printed
-from rulelang.model.types import Sort
+from rulelang.model.types import PieceKind, Sort
 from rulelang.model.words import CardText, Gauge, Marking, Purpose, Subject, Text
 from rulelang.problems import Problem, Span
 
@@ -71,6 +71,8 @@ class Rules:
     """The pieces that rules look for on squares by name."""
     clue_columns: dict[str, Printed] = Factory(dict)
     """Those that are shown, or asked about, by themselves."""
+    mere_words: set[tuple[PieceKind, str]] = Factory(set)
+    """The columns of text that no rule reads."""
     secrecy: Secrecy = Factory(Secrecy)
     warnings: list[Problem] = Factory(list)
 

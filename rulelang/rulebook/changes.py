@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from rulelang.link.namespaces import Symbol
 from rulelang.model import terms as t
@@ -12,7 +13,7 @@ from rulelang.model.statements import Procedure
 from rulelang.model.types import Design, PieceKind
 from rulelang.play.game import Game
 from rulelang.play.words import capital
-from rulelang.problems import RulesError
+from rulelang.problems import RulesError, listing
 from rulelang.rulebook import boards, box, endings, layers, requirements
 from rulelang.rulebook.document import Item, Section, listed, paragraphs, saying, titled
 from rulelang.rulebook.entries import Entries
@@ -29,6 +30,12 @@ _WHAT = {"to": "step", "define": "meaning", "rule": "special rule", "action": "c
 
 
 _LAST_ENDING = "This is tested after a turn, and only if none of the usual endings has come first"
+
+
+class Changes(NamedTuple):
+    title: str
+    items: list[Item]
+    mere_words: list[str]
 
 
 def sections(index: Index, needless: frozenset[Tracker]) -> list[Section]:
@@ -48,7 +55,7 @@ def sections(index: Index, needless: frozenset[Tracker]) -> list[Section]:
     return found
 
 
-def between(one: Game, other: Game) -> list[tuple[str, list[Item]]]:
+def between(one: Game, other: Game) -> list[Changes]:
     """What each variant changes, on the way from the game that both build on to either of them."""
     lines = [list(lineage(game)) for game in (one, other)]
     shared = {game.recipe.name for game in lines[0]} & {game.recipe.name for game in lines[1]}
@@ -58,7 +65,8 @@ def between(one: Game, other: Game) -> list[tuple[str, list[Item]]]:
             if variant.recipe.name not in shared:
                 old, new = (Entries(Index(Vocabulary(game))) for game in (base, variant))
                 title = f"What {variant.title} changes from {base.title}"
-                found.append((title, _Comparison(old, new).items()))
+                comparison = _Comparison(old, new)
+                found.append(Changes(title, comparison.items(), [*comparison.mere_words()]))
     return found
 
 
@@ -100,6 +108,20 @@ class _Comparison:
             *self._waivers(),
             *self._waived_aims(),
         ]
+
+    def mere_words(self) -> Iterator[str]:
+        """New words on pieces, which people at a table can obey but the bots cannot."""
+        older = {(d.kind.name, d.name): d for d in self.old.words.components.designs()}
+        columns: dict[str, list[str]] = {}
+        for design in self.words.components.designs():
+            kind, old = design.kind, older.get((design.kind.name, design.name))
+            for column in (c for c in kind.columns if (kind, c) in self.words.rules.mere_words):
+                was = old and column in old.values and self.old.words.printed(old, column)
+                if self.words.printed(design, column) not in ("", was):
+                    named = columns.setdefault(self.words.column(kind, column), [])
+                    named.append(self.words.design(design))
+        for column, names in columns.items():
+            yield f"No rule reads the new {quoted(column)} of {listing(names, most=4)}."
 
     def _players(self) -> list[Item]:
         old, new = box.player_counts(self.old.words), box.player_counts(self.words)

@@ -10,10 +10,23 @@ from rulelang.studies.words import between, percent
 RANGES = "The ranges allow for luck: 95% of such ranges hold the true rate."
 
 
+class NextStep(NamedTuple):
+    with_flags: str
+    without_flags: str = ""
+
+
+def more_games(purpose: str, games: int) -> NextStep:
+    """`purpose` is such as "To make sure"."""
+    longer = f"{purpose}, let the bots play for longer."
+    return NextStep(f"{purpose}, try --games {games}.", longer)
+
+
 class Finding(NamedTuple):
     tone: Literal["bad", "warning", "good", "change", "plain"]
     headline: str
     detail: str = ""
+    next_step: NextStep = NextStep("")
+    """An outline has this in the detail, in the words that suit its reader."""
 
 
 class Bar(NamedTuple):

@@ -74,7 +74,7 @@ def sections(arms: Sequence[Arm], data: Data) -> Iterator[Section]:
             yield skill(f"How much skill matters in {study['label']}", study)
         if details := study["details"]:
             choice = percent(details["real_choice_share"] or 0)
-            lines = [f"{choice} of turns offer a real choice.", *standings.never_used(study)]
+            lines = [f"{choice} of turns offer a real choice.", *standings.never_used(study, base)]
             part = f" (first {details['games']:,} games)" * (details["games"] < study["games"])
             yield Section(f"What gets used in {study['label']}{part}", [*lines])
             if study is not base:

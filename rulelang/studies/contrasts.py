@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from rulelang.play.words import capital
 from rulelang.problems import counted, listing
-from rulelang.studies import drama, excitement, standings
-from rulelang.studies.blocks import Finding
+from rulelang.studies import drama, excitement, house_rules, standings
+from rulelang.studies.blocks import Finding, more_games
 from rulelang.studies.doubts import is_too_broken
 from rulelang.studies.findings import BROKE_OFF, doubted, troubles
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
@@ -16,6 +16,7 @@ from rulelang.studies.tally import SHARES
 from rulelang.studies.words import figure, gap, measure_name, percent, unit_of
 
 NO_CHANGES = "Nothing that matters with these options."
+_MERE_WORDS = "The bots do what a card's words say only if a rule says so too."
 _MOST_CHANGES = 3
 _ANOTHER_GAME = 2
 """A game that lasts this many times as long as before is worth a warning."""
@@ -23,9 +24,10 @@ _ANOTHER_GAME = 2
 
 def of_comparison(data: Data) -> Iterator[Finding]:
     studies, base = data["studies"], data["studies"][data["baseline"]]
-    yield from _changes(studies)
     for study in studies:
         yield from troubles(study, f" of {study['label']}")
+    for told in dict.fromkeys(t for s in studies for c in s["changes"] for t in c["mere_words"]):
+        yield Finding("warning", told, _MERE_WORDS)
     if any(map(is_too_broken, studies)):
         yield BROKE_OFF
     if doubtful := [study for study in studies if study["doubts"]]:
@@ -35,7 +37,8 @@ def of_comparison(data: Data) -> Iterator[Finding]:
     if base in broken:
         return
     if data["games"] < FEWEST_FOR_A_VERDICT:
-        yield Finding("plain", "Too few games to tell a difference from luck.", "Try --games 1000.")
+        headline = "Too few games to tell a difference from luck."
+        yield Finding("plain", headline, "", more_games("To find out", 1000))
         return
     if "sweep" in data and studies[2:]:
         yield from () if broken else _trends(data)
@@ -43,6 +46,7 @@ def of_comparison(data: Data) -> Iterator[Finding]:
     for index, study in enumerate(studies):
         if study is not base and study not in broken:
             yield from _against(study, base, differences_of(data, index))
+            yield from house_rules.findings(study)
             yield from standings.standing_out(study, f" in {study['label']}", base)
 
 
@@ -50,7 +54,7 @@ def differences_of(data: Data, index: int) -> list[Data]:
     return [d for d in (*data["differences"], *data["drama_differences"]) if d["study"] == index]
 
 
-def _changes(studies: list[Data]) -> Iterator[Finding]:
+def changes(studies: list[Data]) -> Iterator[Finding]:
     for title, items in {c["title"]: c["items"] for s in studies for c in s["changes"]}.items():
         told = [item["text"].rstrip(":.") + "." for item in items[:_MOST_CHANGES]]
         more = len(items) - len(told)
@@ -63,7 +67,7 @@ def _against(study: Data, base: Data, found: list[Data]) -> Iterator[Finding]:
     real = [each for each in found if each["real"]]
     if not real:
         if found and all(each["identical"] for each in found):
-            detail = "Every seed gave the same result in both. If they differ, it never mattered."
+            detail = "With the same luck, both always came out alike. No change ever mattered."
             yield Finding("plain", f"{label} plays just like {other}.", detail)
         else:
             detail = "Luck could have made every gap. More games could still show a small one."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulelang.problems import counted
-from rulelang.studies.blocks import Block, Finding, Grid, Section
+from rulelang.studies.blocks import Block, Finding, Grid, NextStep, Section
 from rulelang.studies.summary import Data
 from rulelang.studies.words import amount, roughly
 
@@ -76,8 +76,9 @@ def findings(study: Data) -> Iterator[Finding]:
     if low > 0:
         yield Finding("good", "Choices matter.", _careless(study))
     elif not study["for_score"] and high < _SMALL_GAIN < choices["careful"]:
-        detail = f"{_careless(study)} To see whether deeper thought pays, try --skill."
-        yield Finding("warning", "Choices make little difference for these bots.", detail)
+        headline = "Choices make little difference for these bots."
+        step = NextStep("To see whether deeper thought pays, try --skill.")
+        yield Finding("warning", headline, _careless(study), step)
 
 
 def _suspense(drama: Data, at_first: float) -> Iterator[Finding]:

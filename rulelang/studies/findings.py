@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from rulelang.bots.names import BY_CHANCE
 from rulelang.play.words import capital
 from rulelang.problems import counted, listing
-from rulelang.studies import excitement, standings
-from rulelang.studies.blocks import Finding
+from rulelang.studies import excitement, house_rules, standings
+from rulelang.studies.blocks import Finding, NextStep, more_games
 from rulelang.studies.doubts import is_too_broken
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT
 from rulelang.studies.summary import Data, finished
@@ -49,6 +49,7 @@ def of_study(study: Data) -> Iterator[Finding]:
     if (ties := study["ties"] / study["games"]) >= _MANY_TIES:
         yield Finding("warning", f"{percent(ties)} of games are ties.")
     yield _length(study["turns"])
+    yield from (told for told in house_rules.findings(study) if told.tone != "warning")
     yield from excitement.findings(study)
     if study["skill"]:
         yield _skill(study["skill"], study["for_score"])
@@ -157,13 +158,12 @@ def _seat_among_sides(study: Data) -> Iterator[Finding]:
     seat = max(uneven, key=lambda seat: abs(seat["edge"]["size"]))
     who = capital(seat["name"]) + f" ({study['seats'][seat['seats'][0] - 1]})" * differ
     usual = percent(seat["share"] - seat["edge"]["size"])
-    cause = f"Where a player sits may matter: make sure with --games {4 * study['games']}."
-    if differ:
-        cause = "The bots differ, which may be why."
+    cause = "The bots differ, which may be why." if differ else "Where a player sits may matter."
     yield Finding(
         "plain" if differ else "warning",
         f"{who} is on the winning side in {percent(seat['share'])} of games.",
         f"For the average seat it is {usual}, and luck seldom makes such a gap. {cause}",
+        NextStep("") if differ else more_games("To make sure", 4 * study["games"]),
     )
 
 
@@ -202,15 +202,17 @@ def _fairness(sides: list[Data], study: Data, kind: str) -> Finding:
         advice = "The gap is too large to put down to luck. " + (
             "Few players would notice it." if slight else _remedy(size, kind, study["seats"][0])
         )
+        step = NextStep("")
         # A gap that only just clears the noise is the kind that luck makes one time in twenty.
         if not slight and min(map(abs, side["edge"]["interval"])) < abs(size) / 4:
             what = ("", f"probably {what[1]}")
-            advice = f"Luck seldom makes such a gap, but make sure with --games {4 * games}."
+            advice, step = "Luck seldom makes such a gap.", more_games("To make sure", 4 * games)
         return Finding(
             "plain" if slight else "warning",
             f"{capital(side['name'])} {what[not slight]}:"
             f" it wins {percent(side['share'])} of games.",
             f"An even share would be {even}. {advice}",
+            step,
         )
     hidden = max(abs(end) for side in sides for end in side["edge"]["interval"])
     leader = f"{capital(best['name'])} wins {wins} against an even {even}, which luck can explain."
@@ -219,11 +221,12 @@ def _fairness(sides: list[Data], study: Data, kind: str) -> Finding:
         detail = f"{leader} Any edge is under {math.ceil(1000 * hidden) / 10} points."
         if hidden <= _CLOSE_ENOUGH:
             return Finding("good", headline, detail)
-        return Finding("plain", headline, f"{detail} To look closer, try --games {4 * games}.")
+        return Finding("plain", headline, detail, more_games("To look closer", 4 * games))
     return Finding(
         "plain",
         f"Too few games to tell whether a {kind} has an edge.",
-        f"{leader} Try --games {max(1000, 4 * games)}.",
+        leader,
+        more_games("To find out", max(1000, 4 * games)),
     )
 
 

@@ -63,6 +63,6 @@ def switched_off(game: Game) -> dict[str, list[str]]:
 def what_changed(base: Game, game: Game) -> list[dict[str, Any]]:
     """The rulebook's own lists, each with its title; none for games that are not related."""
     return [
-        {"title": title, "items": [item.as_data() for item in items]}
-        for title, items in changes.between(base, game)
+        {"title": title, "items": [item.as_data() for item in items], "mere_words": words}
+        for title, items, words in changes.between(base, game)
     ]

@@ -26,8 +26,11 @@ from rulelang.studies.sections import WATCH, skill, untrusted
 from rulelang.studies.summary import Data, contenders, finished
 from rulelang.studies.words import amount, percent
 
+_NOT_PEOPLE = "Bots are not people. Try a change at the table too."
 
-def outline(arms: Sequence[Arm], data: Data) -> Outline:
+
+def outline(arms: Sequence[Arm], data: Data, has_terminal: bool = True) -> Outline:
+    """A reader without a terminal is told of no flag, seed or command."""
     studies = data.get("studies", [data])
     first, several = studies[0], "studies" in data
     title = first["title"]
@@ -45,7 +48,7 @@ def outline(arms: Sequence[Arm], data: Data) -> Outline:
     facts += [
         *shared,
         words.bots(max((s["seats"] for s in studies), key=len)),
-        f"seed {data['seed']}",
+        *[f"seed {data['seed']}"] * has_terminal,
     ]
     found, sections = list[Finding](), list[Section]()
     if data["interrupted"]:
@@ -54,18 +57,26 @@ def outline(arms: Sequence[Arm], data: Data) -> Outline:
             Finding("warning", headline, "The figures are for those games." * bool(data["games"]))
         )
     if data["games"]:
+        # A terminal has scrolled past the opening by the time that it shows the findings.
+        found += contrasts.changes(studies) if several and has_terminal else ()
         found += contrasts.of_comparison(data) if several else findings.of_study(data)
         sections += comparison.sections(arms, data) if several else _study(arms[0], data)
         if any(study["doubts"] for study in studies):
             sections = [s if s.title == WATCH else untrusted(s) for s in sections]
-        sections += _faults(arms, studies)
-    if data["timed"] and data["games"]:
+        sections = [s for s in sections if has_terminal or s.title != WATCH]
+        sections += _faults(arms, studies, has_terminal)
+    if data["timed"] and data["games"] and has_terminal:
         again = f"--games {data['games']} --seed {data['seed']}"
         detail = f"For the same figures again, give `{again}` in place of `--time`."
         headline = f"There was time for {counted(data['games'], 'game')}{' each' * several}."
         found.append(Finding("plain", headline, detail))
     caveat = findings.about_the_bots(first["seats"], first["for_score"])
     opening = comparison.what_changed(data) if several else []
+    found = [
+        Finding(tone, headline, f"{detail} {flags if has_terminal else plain}".strip())
+        for tone, headline, detail, (flags, plain) in found
+    ]
+    caveat = caveat if has_terminal else _NOT_PEOPLE
     return Outline(title, ", ".join(facts), found, caveat, sections, opening)
 
 
@@ -198,15 +209,14 @@ def _scores(study: Data) -> Section:
     return Section("Scores" + f", in {name}" * (name != "points"), blocks)
 
 
-def _faults(arms: Sequence[Arm], studies: list[Data]) -> Iterator[Section]:
+def _faults(arms: Sequence[Arm], studies: list[Data], has_terminal: bool) -> Iterator[Section]:
     blocks: list[Block] = []
     for arm, study in zip(arms, studies, strict=True):
         for fault in study["fault_reports"]:
-            blocks += [
-                Verbatim(fault["text"]),
-                f"That happened in {counted(fault['games'], 'game')}. To see the first:",
-                Verbatim(words.replay_command(arm, fault["seed"])),
-                *([f"Its record is {fault['record']}."] if fault["record"] else []),
-            ]
+            often = f"That happened in {counted(fault['games'], 'game')}."
+            blocks += [Verbatim(fault["text"]), often + " To see the first:" * has_terminal]
+            if has_terminal:
+                blocks.append(Verbatim(words.replay_command(arm, fault["seed"])))
+                blocks += [f"Its record is {fault['record']}."] if fault["record"] else []
     if blocks:
         yield Section("Faults in the rules", blocks)

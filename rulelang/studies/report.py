@@ -25,7 +25,7 @@ def page(outline: Outline) -> str:
     style = resources.files("rulelang.studies").joinpath("report.css").read_text("utf-8")
     findings = "\n".join(
         f'<li class="{tone}"><strong>{_prose(headline)}</strong> <span>{_prose(detail)}</span></li>'
-        for tone, headline, detail in outline.findings
+        for tone, headline, detail, _ in outline.findings
     )
     sections = [_section(section, number) for number, section in enumerate(outline.sections)]
     opening = "".join(_section(section, -1) for section in outline.opening)

@@ -26,8 +26,10 @@ def _idle(study: Data, what: str) -> list[str]:
     return [_called(study, what, name) for name in details["never_used"][what] if name not in off]
 
 
-def never_used(study: Data) -> list[str]:
+def never_used(study: Data, base: Data | None = None) -> list[str]:
+    """A comparison is not about the branches that its `base` never takes either."""
     details = study["details"]
+    known = base["details"]["branch_texts"] if base and base["details"] else ()
     off = [_called(study, w, n) for w, names in details["switched_off"].items() for n in names]
     lines = [f"Not in play with these settings: {listing(off, most=20)}."] if off else []
     lines += [
@@ -35,9 +37,13 @@ def never_used(study: Data) -> list[str]:
         for what, how in (("actions", "used"), ("rules", "used"), ("pieces", "moved or picked"))
         if (idle := _idle(study, what))
     ] or [f"Every {'other ' * bool(off)}action, rule and piece was used."]
-    if branches := details["never_used"]["branches"]:
-        places = [place.rpartition("/")[2].removeprefix("games:") for place in branches]
-        lines.append(f"Branches of an `if` never taken: {listing(places, most=8)}.")
+    if branches := {at: text for at, text in details["branch_texts"].items() if at not in known}:
+        places = [
+            f"`{text}` (line {line} of {file.rpartition('/')[2].removeprefix('games:')})"
+            for place, text in branches.items()
+            for file, _, line in [place.rpartition(":")]
+        ]
+        lines.append(f"What never came up: {listing(places, most=5)}.")
     return lines
 
 

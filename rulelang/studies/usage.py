@@ -10,13 +10,12 @@ from rulelang.model.terms import Point
 from rulelang.model.types import Design
 from rulelang.play.game import Game
 from rulelang.runtime.tabletop import NOTHING
-from rulelang.studies import things
+from rulelang.studies import house_rules, things
+from rulelang.studies.house_rules import BRANCHES
 from rulelang.studies.intervals import FEWEST_FOR_A_VERDICT, share_interval, threshold
 from rulelang.studies.naming import switched_off
 from rulelang.studies.strength import strengths
 from rulelang.studies.tally import Tally
-
-_BRANCHES = ("if", "else", "else if")
 
 
 def usage(traced: Game, tally: Tally) -> dict[str, Any]:
@@ -25,6 +24,8 @@ def usage(traced: Game, tally: Tally) -> dict[str, Any]:
         if thing != NOTHING:
             actions[offer.name] += tally.details["taken", offer.number]
     idle = _idle_points(traced, tally)
+    branches = {f"{p.span.source.name}:{p.span.line}": p for p in idle if p.label in BRANCHES}
+    visits = {point: tally.details["visits", n] for point, n in traced.program.points.items()}
     return {
         "games": tally.games,
         "real_choice_share": (
@@ -34,11 +35,11 @@ def usage(traced: Game, tally: Tally) -> dict[str, Any]:
         "never_used": {
             "actions": [name for name, count in actions.items() if not count],
             "rules": list(dict.fromkeys(p.label[5:] for p in idle if p.label.startswith("rule "))),
-            "branches": [
-                f"{p.span.source.name}:{p.span.line}" for p in idle if p.label in _BRANCHES
-            ],
+            "branches": [*branches],
             "pieces": [design.name for design in _unused_designs(traced, tally)],
         },
+        "branch_texts": {place: house_rules.first_line(p.span) for place, p in branches.items()},
+        "house_rules": house_rules.counts(traced, visits, actions),
         "switched_off": switched_off(traced),
         "pieces": _going_with_winning(traced, tally),
         "strengths": strengths(traced, tally),
@@ -53,7 +54,7 @@ def _idle_points(traced: Game, tally: Tally) -> list[Point]:
         if not point.span.source.in_library
         and not tally.details["visits", numbers.get(point)]
         # A branch that the options rule out was never meant to be reached.
-        and (point in numbers or point.label not in _BRANCHES)
+        and (point in numbers or point.label not in BRANCHES)
         and not _in_scenario(point)
     ]
     return sorted(idle, key=lambda point: (point.span.source.name, point.span.line))

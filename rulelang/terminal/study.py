@@ -95,7 +95,7 @@ def draw(screen: Screen, outline: Outline) -> None:
             lines += _block(screen, block)
     # A terminal scrolls, so what is printed last is what the reader sees first.
     lines += [Text(), screen.text("What the games show", "bold")]
-    for tone, headline, detail in outline.findings:
+    for tone, headline, detail, _ in outline.findings:
         unicode, plain, colour = _TONES[tone]
         first, *more = screen.prose(screen.text(headline, f"bold {colour}"), 2)
         lines += [Text.assemble((screen.either(unicode, plain), colour), first[1:]), *more]

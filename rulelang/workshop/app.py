@@ -96,7 +96,10 @@ class _Api:
         return [{"name": n, "time": at} for n, at in self._workshop.draft.versions().items()]
 
     def version(self, call: Call) -> Data:
-        return {"text": self._workshop.draft.earlier(call.field("name", str))}
+        draft = self._workshop.draft
+        text = draft.earlier(call.field("name", str))
+        problems = Document(draft.name, text).problems(early=True)
+        return {"text": text, "works": all(problem.warning for problem in problems)}
 
     def _asked_about(self, call: Call) -> Document:
         """The draft's `text`, or a `file` that it builds on."""

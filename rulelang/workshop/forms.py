@@ -115,6 +115,7 @@ def _table(rules: Rules, symbol: Symbol, name: str) -> Data:
         ),
         "columns": [
             {"name": c, "label": words("label", c) or spoken(c), "help": words("help", c)}
+            | {"is_mere_words": (kind, c) in rules.mere_words}
             for c in columns
         ],
         "rows": [

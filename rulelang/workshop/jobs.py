@@ -6,7 +6,6 @@ Other processes do it, so that it holds up nothing and can be stopped in the mid
 from __future__ import annotations
 
 import contextlib
-import re
 import secrets
 import threading
 from collections.abc import Callable
@@ -16,9 +15,7 @@ from typing import Any
 from rulelang.play.game import Game, load, new_seed
 from rulelang.problems import Problem, RulesError
 from rulelang.studies import Arm, Study, StudyError
-from rulelang.studies.blocks import Outline
 from rulelang.studies.outline import outline
-from rulelang.studies.sections import WATCH
 from rulelang.tools import shrinker
 from rulelang.tools.fuzzer import Hunt
 from rulelang.tools.scenario_runner import run_files
@@ -28,9 +25,6 @@ from rulelang.workers import Crew, Processes, cores
 Data = dict[str, Any]
 _GAMES_A_SETTING = 200
 _MOST_GAMES = 4000
-_FOR_TERMINALS = re.compile(r"[^.]*--\w[^.]*\.")
-_MORE_GAMES, _LONGER = re.compile(r"Try --games \d+\."), "Let the bots play for longer."
-_CAVEAT = "Bots are not people. Try a change at the table too."
 
 
 class Job:
@@ -134,8 +128,7 @@ def compare(name: str, bot: str, seconds: int, job: Job, crew: Crew) -> Data:
     if study.failure:
         raise study.failure
     job.progress = ("Drawing the charts", 0, 0)
-    told = _for_the_page(outline(arms, data | {"timed": False}))
-    job.page = secrets.token_urlsafe(18), page(told)
+    job.page = secrets.token_urlsafe(18), page(outline(arms, data, has_terminal=False))
     return {"games": data["games"]}
 
 
@@ -147,17 +140,3 @@ def _with_base(game: Game) -> list[Game]:
     base = game.recipe._replace(name=list(linked.texts)[1], players=None, options={}).load()
     is_shared = game.players in base.rules.player_counts and game.players != base.players
     return [base.with_settings(game.players) if is_shared else base, game]
-
-
-def _for_the_page(told: Outline) -> Outline:
-    """Without what only a terminal can do, and without saying the changes twice."""
-    changes = [f"{section.title}:" for section in told.opening]
-    findings = [
-        finding._replace(
-            detail=_FOR_TERMINALS.sub("", _MORE_GAMES.sub(_LONGER, finding.detail)).strip()
-        )
-        for finding in told.findings
-        if finding.headline not in changes
-    ]
-    sections = [section for section in told.sections if section.title != WATCH]
-    return told._replace(findings=findings, sections=sections, caveat=_CAVEAT)

@@ -28,8 +28,15 @@ def test_the_mistakes_are_those_of_rulelang_check(path):
     assert [p.code for p in found if not p.warning] == [p.code for p in expected if not p.warning]
 
 
-def test_a_fault_in_words_is_found_early():
-    document = Document("market.rules", GAME + 'help deck: "{1 mod (goal - 5)}"\n')
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'help deck: "{1 mod (goal - 5)}"',
+        "board road: 3 spaces\nlook far: red\ndefine far = [road[1 mod (goal - 5)]]",
+    ],
+)
+def test_a_fault_in_words_is_found_early(lines):
+    document = Document("market.rules", f"{GAME}{lines}\n")
     assert [problem.code for problem in document.problems(early=True)] == ["division-by-zero"]
     assert document.problems() == document.problems(early=True)
 

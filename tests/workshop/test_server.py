@@ -79,6 +79,17 @@ def test_an_edit_made_elsewhere_is_never_overwritten(edit, folder):
     assert versions(served) == [OURS + "# Mine.\n"]
 
 
+def test_an_earlier_version_says_whether_it_works(edit, folder):
+    served = edit()
+    for text in (OURS, OURS + "set bach = 7\n"):
+        served.ask("keep", text=text)
+    kept = [served.ask("version", name=each["name"]) for each in served.ask("versions")]
+    assert {("bach" in each["text"], each["works"]) for each in kept} == {
+        (False, True),
+        (True, False),
+    }
+
+
 def test_earlier_versions_are_kept_but_not_for_every_key(edit, folder):
     served = edit()
     for text in (OURS + "#", OURS + "# A", OURS + "# A long note" * 9, OURS):

@@ -67,7 +67,7 @@ export class Code {
       if (left > node.length) continue;
       const range = new Range();
       range.setStart(node, left);
-      return { top, bottom, left: range.getClientRects()[0]?.left ?? start };
+      return range.getClientRects()[0] ?? { top, bottom, left: start };
     }
     return { top, bottom, left: start };
   }

@@ -62,7 +62,14 @@ function gridOf(table, bench) {
       row.slice(1).map((_, column) => cellOf(table, row, column + 1, bench)),
     );
   };
-  const headings = columns.map(({ label, help }) => html("th", { title: help || null }, label));
+  const headings = columns.map(({ label, help, is_mere_words: isMereWords }) =>
+    html(
+      "th",
+      { title: help || null },
+      label,
+      isMereWords && html("small", {}, " (words only: no rule reads them)"),
+    ),
+  );
   const top = html("tr", {}, headings.toSpliced(1, 0, html("th")));
   return html("table", { class: "grid" }, top, rows.map(lineOf));
 }

@@ -32,4 +32,11 @@ export async function showVersions(bench) {
     preview,
   );
   if (versions.length) await look(versions[0].name);
+  for (const [n, { name }] of versions.entries()) {
+    if (!dialog.open) return;
+    const { works } = await call("version", { name });
+    list[n].append(
+      html("small", { class: works ? "good" : "bad" }, works ? "✓ no problems" : "✗ has problems"),
+    );
+  }
 }
