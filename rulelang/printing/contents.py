@@ -86,7 +86,7 @@ def _changes(game: Game) -> list[Section]:
     *_, root = changes.lineage(game)
     return [
         Section(title, listed(items) or paragraphs("Nothing that matters with these options."))
-        for title, items in changes.between(root, game)
+        for title, items, _ in changes.between(root, game)
     ]
 
 
