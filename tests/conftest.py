@@ -22,6 +22,8 @@ settings.load_profile("long" if LONG else "quick")
 # Few tests earn the optimiser back. Those that ask for "native" by name still get its code.
 if not LONG:
     engines.DEFAULT = engines.QUICK
+# Loading a game makes many objects and little garbage, and each test ends with a collection.
+gc.set_threshold(1_000_000)
 
 
 def pytest_configure(config):
@@ -30,6 +32,9 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="rulelang-cache-", ignore_cleanup_errors=True)
         os.environ["RULELANG_CACHE"] = folder.name
         config.add_cleanup(folder.cleanup)
+        # Or else each of those commands would compile the whole package's source again.
+        if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+            os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(folder.name, "bytecode")
 
 
 def pytest_runtest_logfinish():

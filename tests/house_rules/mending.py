@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 
+from rulelang.editor import Document
 from rulelang.tools.diagnosis import problems_in
+from tests.profile import LONG
 
 NAME = "mine.rules"
 
@@ -10,6 +12,13 @@ NAME = "mine.rules"
 @lru_cache(1)
 def problems_of(text, name=NAME):
     return problems_in(name, texts={name: text})
+
+
+@lru_cache(1)
+def mistakes_of(text, name=NAME):
+    """An editor finds those that `check` does, without the trial games, which can only warn."""
+    found = problems_of(text, name) if LONG else Document(name, text).problems()
+    return [problem for problem in found if not problem.warning]
 
 
 def mended(text, problem):
@@ -22,7 +31,7 @@ def mended(text, problem):
 def followed(text):
     """The text once every mistake that has a mended line is mended."""
     for _ in range(20):
-        problem = next((p for p in problems_of(text) if p.mends and not p.warning), None)
+        problem = next((p for p in mistakes_of(text) if p.mends), None)
         if problem is None:
             return text
         text = mended(text, problem)

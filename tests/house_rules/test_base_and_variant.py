@@ -6,6 +6,7 @@ from rulelang import RulesError, load
 from rulelang.bots import choose
 from rulelang.rulebook import sections
 from rulelang.tools.diagnosis import problems_in
+from tests.house_rules.mending import mistakes_of
 from tests.profile import ROOT, some
 
 
@@ -16,12 +17,12 @@ def removable(name):
 
 
 @pytest.mark.parametrize("name", ["dash", "realm"])
-def test_any_kind_and_any_card_that_a_rule_names_can_be_removed(problems, name):
+def test_any_kind_and_any_card_that_a_rule_names_can_be_removed(name):
     text = load(name).recipe.texts[f"games:{name}.rules"].partition("# ---- Words")[0]
     found = [what for _, what in removable(name) if what[0] != '"' or what in text]
     assert len(found) > 3
     for what in some(found, 5):
-        assert [str(p) for p in problems(f"remove {what}", of=name) if not p.warning] == [], what
+        assert mistakes_of(f'variant "Mine" of "{name}"\nremove {what}\n') == [], what
 
 
 @pytest.mark.parametrize(

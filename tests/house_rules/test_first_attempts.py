@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from rulelang import load
-from tests.house_rules.mending import NAME, followed, problems_of
+from tests.house_rules.mending import NAME, followed, mistakes_of
 
 ATTEMPTS = Path(__file__).with_name("first_attempts")
 BY_HAND = {
@@ -32,9 +32,9 @@ BY_HAND = {
 def test_a_first_attempt_gets_there(path):
     text = followed(path.read_text("utf-8"))
     for said, old, new in BY_HAND.get(path.stem, ()):
-        assert said in str(problems_of(text)[0].suggestion)
+        assert said in str(mistakes_of(text)[0].suggestion)
         text = followed(text.replace(old, new))
-    assert [str(problem) for problem in problems_of(text) if not problem.warning] == []
+    assert [str(problem) for problem in mistakes_of(text)] == []
     state = load(NAME, text=text).start(1)
     for _ in range(30):
         if not state.over:
@@ -110,4 +110,4 @@ def test_a_first_attempt_gets_there(path):
 def test_what_was_meant_is_recognised(base, written, meant):
     heading = f'variant "Mine" of "{base}"\n'
     assert followed(heading + written) == heading + meant
-    assert [problem for problem in problems_of(heading + meant) if not problem.warning] == []
+    assert mistakes_of(heading + meant) == []

@@ -1,18 +1,8 @@
-import gc
 import shutil
 
 import pytest
 
 from tests.released.using import SAMPLES
-
-
-@pytest.fixture(autouse=True)
-def garbage_collected_afterwards():
-    """These tests load hundreds of games. Collecting meanwhile would take a third of their time."""
-    gc.disable()
-    yield
-    gc.collect(0)
-    gc.enable()
 
 
 @pytest.fixture
