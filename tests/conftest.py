@@ -33,8 +33,7 @@ def pytest_configure(config):
         os.environ["RULELANG_CACHE"] = folder.name
         config.add_cleanup(folder.cleanup)
         # Or else each of those commands would compile the whole package's source again.
-        if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
-            os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(folder.name, "bytecode")
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_runtest_logfinish():

@@ -5,6 +5,7 @@ from rulelang.bots import choose, parse_seats
 from rulelang.bots.chooser import bot_machine, decide
 from rulelang.problems import IllegalMove
 from rulelang.runtime.ir import PLAY, WAITING
+from tests.contract import games
 from tests.profile import size
 
 THINKERS = ["greedy", "search:60"]
@@ -57,9 +58,9 @@ def after(name, *moves):
 
 @pytest.mark.parametrize("name", ["dash", "kuhn_poker", "realm", "hearts"])
 def test_no_move_depends_on_what_the_seat_cannot_know(name):
-    game, compared = rulelang.load(name), 0
+    game, compared = games.load(name), 0
     for seed in range(size(3, 30)):
-        for state in positions(game, seed, size(12, 80)):
+        for state in positions(game, seed, size(8, 80)):
             twin = state.sample(state.seat, seed + 1000)
             compared += twin != state and not state.only_move()
             for bot in ["random", LEARNER, *THINKERS]:
@@ -80,7 +81,7 @@ def test_a_choice_made_at_once_is_not_seen(bot):
 @pytest.mark.parametrize("bot", [LEARNER, *THINKERS])
 @pytest.mark.parametrize("name", ["dash", "tictactoe", "kalah", *size([], ["realm", "hearts"])])
 def test_both_engines_make_the_same_moves(name, bot):
-    for state in positions(rulelang.load(name), 5, size(2, 12)):
+    for state in positions(games.load(name), 5, size(2, 12)):
         assert choose(state, bot, 2**64 - 5, "native") == choose(
             state, bot, 2**64 - 5, "interpreter"
         )

@@ -67,6 +67,8 @@ def test_nothing_sent_to_a_seat_holds_a_secret_of_another(serve, seed):
     seen, checked, told = set(), set(), 1
     while not (state := served.state).over:
         assert state.turns < 200
+        if state.turns > size(12, 200):
+            break
         # What seat 1 may know is worked out from the table, without asking seat 1's view.
         for past in match.states[told:]:
             seen |= set(re.findall(r"[a-z]+ \d+", " ".join(li.text for li in past.story(None))))

@@ -1,4 +1,4 @@
-"""Every game that the project holds, by a short name."""
+"""Every game and variant that the project holds, by a short name, and loaded only once."""
 
 from functools import cache
 
@@ -9,10 +9,11 @@ from tests.profile import ROOT
 SHIPPED = bundled_games()
 EXAMPLES = {path.stem: str(path) for path in sorted(ROOT.glob("examples/games/*.rules"))}
 GAMES = SHIPPED | EXAMPLES
+VARIANTS = {path.stem: str(path) for path in sorted(ROOT.glob("examples/variants/*.rules"))}
 
 
 @cache
 def load(name, players=None):
     if players is not None and players == load(name).players:
         return load(name)
-    return rulelang.load(name if name in SHIPPED else EXAMPLES[name], players)
+    return rulelang.load(name if name in SHIPPED else (EXAMPLES | VARIANTS)[name], players)

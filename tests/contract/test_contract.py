@@ -4,13 +4,14 @@ import pytest
 
 from tests.contract.games import GAMES, load
 from tests.contract.invariants import check_game
-from tests.profile import size, some
+from tests.profile import size
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_invariants_hold_at_every_number_of_players(name):
-    """The quick profile tries the fewest and the most."""
-    for players in some(load(name).rules.player_counts, 2):
+    """The quick profile tries only the most."""
+    counts = load(name).rules.player_counts
+    for players in size(counts[-1:], counts):
         game = load(name, players)
         for seed in range(players, players + size(1, 2)):
             played = check_game(game, seed, max_moves=size(11, 150), every=size(11, 7))

@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 import rulelang
 from rulelang.link.files import bundled_games
 from rulelang.play.playouts import perft, play_out, random_games
+from tests.contract import games
 from tests.engines.lockstep import assert_same
 from tests.profile import LONG, ROOT, size, some
 
@@ -21,7 +24,7 @@ OPTIMISED = ("dash", "pig", "go", "othello")
 
 @pytest.mark.parametrize("name", [*bundled_games(), *SAMPLED])
 def test_both_engines_give_the_same_moves_and_bytes(name):
-    game = rulelang.load(ROOT / name if name.endswith(".rules") else name)
+    game = games.load(Path(name).stem)
     assert_same(game, range(size(2, 20)), size(150, 3000), size(13, 7), LONG or name in OPTIMISED)
 
 

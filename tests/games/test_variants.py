@@ -8,6 +8,7 @@ import pytest
 import rulelang
 from rulelang.play.playouts import play_out
 from rulelang.play.scenarios import trials
+from tests.contract import games
 from tests.games.onlooker import loaded
 from tests.profile import ROOT, size
 
@@ -27,7 +28,7 @@ def test_a_variant_is_short_and_does_what_it_says(path):
     found = trials(str(path))
     assert found
     assert [str(problem) for trial in found if (problem := trial.run())] == []
-    game = rulelang.load(path)
+    game = games.load(path.stem)
     assert game.warnings == []
     for seed in range(size(2 if game.cooperative else 0, 100)):
         end = play_out(game.start(seed), seed, size("interpreter", "native"))

@@ -5,7 +5,8 @@ from click.testing import CliRunner
 
 from rulelang import load
 from rulelang.cli import main
-from tests.house_rules.mending import mended, problems_of
+from rulelang.editor import Document
+from tests.house_rules.mending import NAME, mended, problems_of
 
 SHOP = """game "Shop"
 players 2 to 6
@@ -38,7 +39,7 @@ def test_a_misnamed_column_is_mended_to_the_likely_one():
     )
     text += "    | Snake Pit | 9 | 7 |\n"
     for _ in range(2):
-        warning = problems_of(text)[0]
+        warning = Document(NAME, text).problems()[0]
         assert (warning.code, warning.warning) == ("unread-column", True)
         text = mended(text, warning)
     assert "| name | first | stones |" in text and problems_of(text) == []

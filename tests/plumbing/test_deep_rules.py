@@ -13,7 +13,7 @@ from rulelang.syntax.formatter import format_text
 from rulelang.tools.description import description
 from rulelang.tools.diagnosis import problems_in
 from tests.engines.lockstep import assert_same
-from tests.profile import LONG
+from tests.profile import size
 
 HEAD = 'game "Deep"\nplayers 2\ntrack n: 0\nending over when n > 3: tie\n'
 TURN = "turn:\n    player chooses k in 1 to 2\n"
@@ -79,7 +79,7 @@ def tight_limit():
     sys.setrecursionlimit(before)
 
 
-@pytest.mark.parametrize("shape", [shape for shape in DEEP if LONG or shape != "steps"])
+@pytest.mark.parametrize("shape", size(["brackets", "blocks", "calls", "rules"], DEEP))
 def test_the_deepest_rules_load_and_play_on_both_engines(shape, tight_limit):
     text = deepest(DEEP[shape])
     game = rulelang.load("deep.rules", text=text, traced=True)

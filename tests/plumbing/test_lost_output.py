@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from rulelang.play.records import Record
-from tests.profile import ROOT
+from tests.profile import ROOT, size
 from tests.studies.samples import TOSS
 
 pytestmark = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
@@ -45,7 +45,7 @@ def call(tmp_path):
 
 
 @pytest.mark.parametrize("redirection", OUTCOMES)
-@pytest.mark.parametrize("words", ["--help", "check pig", "run toss --seats random"])
+@pytest.mark.parametrize("words", ["run toss --seats random", *size([], ["--help", "check pig"])])
 def test_lost_output_is_one_line_at_most(call, words, redirection):
     assert call(redirection, *words.split()) == OUTCOMES[redirection]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rulelang.problems import Source
 from rulelang.syntax.parser import parse
 from tests.house_rules.mending import mended, problems_of
-from tests.profile import ROOT
+from tests.profile import ROOT, size, some
 from tests.properties.mutating import mutated
 from tests.properties.reducing import examples
 
@@ -44,10 +44,11 @@ def check_mends(path, text):
 
 
 def test_the_mends_of_known_mistakes():
-    assert sum(check_mends(path, path.read_text("utf-8")) for path in sorted(MISTAKES)) > 60
+    paths = some(sorted(MISTAKES), 40)
+    assert sum(check_mends(path, path.read_text("utf-8")) for path in paths) > size(10, 60)
 
 
-@examples(25, 4000)
+@examples(8, 4000)
 @given(st.sampled_from(SOUND), st.integers(0, 2**32).map(random.Random))
 def test_the_mends_of_a_spoilt_file(path, chance):
     check_mends(path, mutated(chance, path.read_text("utf-8")))

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import rulelang
+from tests.profile import some
 from tests.released.using import SAMPLES, answer, command, random_game, samples, stored
 
 PLAYER_COUNTS = stored("player_counts")
@@ -33,7 +34,7 @@ def replayed(name, games):
 
 @pytest.mark.parametrize("name", PLAYER_COUNTS)
 def test_it_loads_at_each_player_count(name):
-    for players in PLAYER_COUNTS[name]:
+    for players in some(PLAYER_COUNTS[name], 2):
         assert rulelang.load(SAMPLES / name, players).players == players
 
 

@@ -8,11 +8,8 @@ from click.testing import CliRunner
 import rulelang
 from rulelang.cli import main
 from rulelang.rulebook import explain, sections
-from tests.contract.games import GAMES, load
-from tests.profile import ROOT
+from tests.contract.games import GAMES, VARIANTS, load
 
-VARIANTS = sorted(ROOT.glob("examples/variants/*.rules"))
-FORMS = sorted(ROOT.glob("tests/language/*.rules"))
 WORDLESS = """game "Egg Hunt"
 players 2 to 3
 option goal = 4 in 1 to 9
@@ -145,9 +142,9 @@ def test_words_that_a_variant_has_outdated_say_so(write):
     assert "keep it" in whole(explain(game, "let it land")).lower()
 
 
-@pytest.mark.parametrize("path", [*GAMES.values(), *VARIANTS, *FORMS], ids=lambda p: str(p)[-30:])
-def test_every_game_has_a_rulebook_with_no_code_names(path):
-    book = sections(rulelang.load(str(path)))
+@pytest.mark.parametrize("name", GAMES | VARIANTS)
+def test_every_game_has_a_rulebook_with_no_code_names(name):
+    book = sections(load(name))
     assert "A turn" in told(book)
     assert not re.findall(r"\w+_\w+|[{}\ue000\ue001]|\bNone\b|[a-z]\(", whole(book))
 

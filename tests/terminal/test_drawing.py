@@ -11,6 +11,7 @@ from rulelang.link.files import bundled_games
 from rulelang.terminal.looks import Looks
 from rulelang.terminal.screen import Screen
 from rulelang.terminal.table import draw_table
+from tests.contract import games
 from tests.profile import size
 
 EXAMPLES = sorted(map(str, (Path(__file__).parents[2] / "examples" / "games").glob("*.rules")))
@@ -27,7 +28,7 @@ def drawn(state, unicode=True, colour=False):
 
 @pytest.mark.parametrize("name", [*bundled_games(), *EXAMPLES])
 def test_every_game_fits_80_columns_and_can_do_without_unicode(name):
-    state = load(name).start(2)
+    state = games.load(name).start(2)
     for move in range(size(25, 400)):
         if move % 8 == 0 or state.over:
             assert max(map(cell_len, drawn(state, colour=True))) <= 80
@@ -79,7 +80,7 @@ def test_without_colour_the_seats_pieces_still_differ():
     ],
 )
 def test_a_move_is_told_once(name, moves, told):
-    match = Match(load(name), 1)
+    match = Match(games.load(name), 1)
     for move in moves:
         match.play(move)
     assert [line.text for line in match.state.story(None) if line.kind != "turn"] == told

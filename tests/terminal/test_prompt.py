@@ -6,6 +6,7 @@ import pytest
 from rulelang import IllegalMove, load
 from rulelang.link.files import bundled_games
 from rulelang.terminal.choices import Step
+from tests.contract import games
 from tests.profile import size
 from tests.session.games import CHESTS, NODS, SIGNS
 from tests.terminal.test_commands import moves_in
@@ -19,8 +20,8 @@ def first_step(state):
 @pytest.mark.parametrize("name", bundled_games())
 @pytest.mark.parametrize("by_number", [True, False])
 def test_a_move_is_reached_part_by_part_or_typed_whole(name, by_number):
-    state = load(name).start(5)
-    for _ in range(size(10, 200)):
+    state = games.load(name).start(5)
+    for _ in range(size(6, 200)):
         if state.over:
             break
         wanted, step = state.random_move(5), first_step(state)

@@ -4,13 +4,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from rulelang import load
 from rulelang.cli import main
-from rulelang.link.files import bundled_games
 from rulelang.tools.diagnosis import problems_in
 from rulelang.tools.leaks import leaks_in
 from tests.contract import games
-from tests.profile import ROOT
 
 DEALT = """game "Badges"
 players 3
@@ -73,13 +70,9 @@ def test_an_honest_consequence_is_no_leak(kind, tmp_path):
     assert fuzzed(DEALT + HONEST[kind], tmp_path) == (0, [])
 
 
-@pytest.mark.parametrize(
-    "file",
-    [*bundled_games(), *games.EXAMPLES.values(), *sorted(ROOT.glob("examples/variants/*.rules"))],
-    ids=str,
-)
-def test_nothing_that_is_shipped_leaks(file):
-    assert leaks_in(load(str(file)), range(1, 4), 150) == []
+@pytest.mark.parametrize("name", games.GAMES | games.VARIANTS)
+def test_nothing_that_is_shipped_leaks(name):
+    assert leaks_in(games.load(name), range(1, 4), 150) == []
 
 
 def test_check_warns_of_a_secret_that_bots_cannot_work_out():

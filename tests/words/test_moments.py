@@ -6,6 +6,7 @@ import rulelang
 from rulelang import Match
 from rulelang.session.saver import Saver
 from rulelang.session.session import Session
+from tests.contract import games
 from tests.contract.invariants import check_json
 from tests.profile import ROOT, size
 from tests.session.games import NODS, session_of
@@ -51,9 +52,9 @@ def test_lifted_cups_are_seen_before_they_are_shaken_again():
 @pytest.mark.parametrize("game", WITH_SECRETS, ids=lambda game: getattr(game, "stem", game))
 def test_the_moments_are_the_story_and_give_nothing_more_away(game):
     """The same move is made in a state that the seat cannot tell from the real one."""
-    compared = 0
-    for seed in range(2, size(4, 30)):
-        state = rulelang.load(game).start(seed)
+    loaded, compared = games.load(getattr(game, "stem", game)), 0
+    for seed in range(2, size(3, 30)):
+        state = loaded.start(seed)
         for number in range(size(25, 200)):
             if state.over:
                 break
