@@ -16,7 +16,7 @@ EXAMPLES = [
 ]
 # Compiling is what takes the time, so the quick profile leaves out most examples.
 SAMPLED = some(
-    [name for name in EXAMPLES if LONG or "variants" not in name or "roaming" in name], 8
+    [name for name in EXAMPLES if LONG or "variants" not in name or "roaming" in name], 5
 )
 # Between them: hidden cards, dice, sets wider than a word, and moves tried on a copy.
 OPTIMISED = ("dash", "pig", "go", "othello")

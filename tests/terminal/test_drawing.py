@@ -1,20 +1,16 @@
 import io
 import re
-from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
 from rulelang import Match, load
-from rulelang.link.files import bundled_games
 from rulelang.terminal.looks import Looks
 from rulelang.terminal.screen import Screen
 from rulelang.terminal.table import draw_table
 from tests.contract import games
 from tests.profile import size
-
-EXAMPLES = sorted(map(str, (Path(__file__).parents[2] / "examples" / "games").glob("*.rules")))
 
 
 def drawn(state, unicode=True, colour=False):
@@ -26,7 +22,7 @@ def drawn(state, unicode=True, colour=False):
     return [line.plain.rstrip() for line in draw_table(looks, state.view(state.seat), names)]
 
 
-@pytest.mark.parametrize("name", [*bundled_games(), *EXAMPLES])
+@pytest.mark.parametrize("name", games.GAMES)
 def test_every_game_fits_80_columns_and_can_do_without_unicode(name):
     state = games.load(name).start(2)
     for move in range(size(25, 400)):
