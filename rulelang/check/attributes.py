@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelang.check import borders, coercion, names
+from rulelang.check import coercion, names
 from rulelang.check.scopes import Scope, unknown
 from rulelang.model import terms, types
 from rulelang.model.components import NOTHING, Series, Tracker, ZoneFamily
@@ -68,8 +68,6 @@ def _held(scope: Scope, base: Term, name: Name, span: Span) -> Term | None:
         return terms.SquaresOf(types.SQUARES, span, component, base)
     if not isinstance(component, ZoneFamily | Tracker | Series):
         return None
-    if component.per == "square" and scope.checking.has_borders:
-        base = borders.as_place(scope, base)
     if component.per == "team" and base.type == types.PLAYER:
         base = _of_other(scope, base, "team", base.span) or base
     if not coercion.belongs_to(component, base.type):
@@ -264,7 +262,7 @@ def _no_such(scope: Scope, base: Term, name: Name) -> Term:
     if symbol and isinstance(
         shared := scope.checking.meanings.get(symbol), ZoneFamily | Tracker | Series
     ):
-        advice = f"`{name.text}` is declared for each {names.holder_word(scope, shared)}."
+        advice = f"`{name.text}` is declared for each {names.holder_word(shared)}."
         if isinstance(shared, Series) and shared.key == type and shared.per == "game":
             advice = rewriting(base.span.through(name.span), f"{name.text}[{base.span.text}]")
         elif shared.per == "game":

@@ -37,11 +37,6 @@ def need(scope: Scope, span: Span, of: Board | None = None) -> bool:
     return True
 
 
-def squares(components: Components, part: Part) -> range:
-    boards = [board for board in components.boards if board.shape == part]
-    return range(boards[0].squares.start, boards[-1].squares.stop)
-
-
 def proper_squares(components: Components) -> range:
     """All but edges and corners, which come last."""
     return range(sum(len(board.squares) for board in components.boards if not board.host))
@@ -81,10 +76,11 @@ def lay_out(checking: Checking) -> None:
     if len(components.squares) > checking.rules.limits.squares:
         checking.rules.limits.refuse("squares", components.squares[-1].span)
     all_of = components.squares
-    for number in squares(components, "edges"):
+    edges = [n for board in components.boards if board.shape == "edges" for n in board.squares]
+    for number in edges:
         for end in all_of[number].corners:
             all_of[end].edges.append(number)
-    for number in squares(components, "edges"):
+    for number in edges:
         ends = all_of[number].corners
         near = {edge for end in ends for edge in all_of[end].edges}
         all_of[number].neighbours = sorted(near - {number})

@@ -34,8 +34,7 @@ def is_die(term: Term) -> bool:
 
 
 def _key(series: Series, number: int = 0) -> str:
-    key = series.key
-    return key.values[number] if isinstance(key, types.ValueKind) else f"seat({number + 1})"
+    return series.key.values[number]
 
 
 def which_of(whole: terms.WholeSeries) -> str:
@@ -287,6 +286,8 @@ def matching(scope: Scope, piece: Term, pattern: Term, span: Span) -> Term:
     """`piece is pattern`"""
     if pattern.type == types.TEXT and isinstance(piece.type, PieceKind):
         return _goes_by(scope, piece, pattern, span)
+    if pattern.type == types.TEXT and piece.type == UNKNOWN:
+        return unknown(span)
     sort = sort_of(scope, pattern)
     if sort is None or piece.type == UNKNOWN:
         return unknown(span)

@@ -71,8 +71,8 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
     if isinstance(meaning, ZoneFamily | Tracker | Series):
         if meaning.per == "game":
             return held(meaning, None, span)
-        example = f"{holder_word(scope, meaning)}.{name}"
-        message = f"Each {holder_word(scope, meaning)} has its own `{name}`. Whose is meant?"
+        example = f"{holder_word(meaning)}.{name}"
+        message = f"Each {holder_word(meaning)} has its own `{name}`. Whose is meant?"
         words = f"Write it like this: `{example}`."
         return scope.report(
             "whose",
@@ -95,11 +95,8 @@ def declared(scope: Scope, symbol: Symbol, span: Span) -> Term:
     )
 
 
-def holder_word(scope: Scope, held: ZoneFamily | Tracker | Series) -> str:
-    one = held.members[0] if isinstance(held, Series) else held
-    if one.per == "square" and one.holders.start:
-        return scope.components.squares[one.holders.start].board.shape.removesuffix("s")
-    return one.per if isinstance(one.per, str) else one.per.name
+def holder_word(held: ZoneFamily | Tracker | Series) -> str:
+    return held.per if isinstance(held.per, str) else held.per.name
 
 
 def held(meaning: ZoneFamily | Tracker | Series, holder: Term | None, span: Span) -> Term:

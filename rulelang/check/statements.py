@@ -333,7 +333,8 @@ def _set(scope: Scope, line: tree.Set) -> Checked:
     before = scope.inner()
     target = _target(scope, line.target)
     tracker = series.tracker_in(target)
-    if tracker and tracker.tracker.may_be_empty and line.value == tree.Name("empty"):
+    may_be_empty = tracker.tracker.may_be_empty if tracker else target.type == UNKNOWN
+    if may_be_empty and line.value == tree.Name("empty"):
         value: Term = terms.Constant(NUMBER, line.value.span, BLANK)
     elif isinstance(target, Variable) and target.type.is_many:
         return _set_list(

@@ -40,13 +40,12 @@ def declare_all(checking: Checking) -> None:
 
 def _declared(scope: Scope, symbol: Symbol) -> ZoneFamily | Tracker | Series | None:
     first, second = (symbol.declaration.operand(word) for word in ("for each", "and each"))
-    is_player_first = second and first == tree.Name("player")
-    if (is_player_first or _value_kind(scope, first)) and not _value_kind(scope, second):
+    if _value_kind(scope, first) and not _value_kind(scope, second):
         first, second = second, first
-    key = types.PLAYER if second == tree.Name("player") else _value_kind(scope, second)
+    key = _value_kind(scope, second)
     if second and (not key or _value_kind(scope, first)):
         if key or _holder(scope, second):
-            message = "Of two things, just one is a kind's values; or else one is a player."
+            message = "Of two things, just one must be a kind's values."
             advice = "For example: track stock for each player, for each Fruit: 0"
             scope.report("bad-holder", second.span, message, advice)
         return None
@@ -55,9 +54,8 @@ def _declared(scope: Scope, symbol: Symbol) -> ZoneFamily | Tracker | Series | N
         return None
     if not key:
         return declare(scope, symbol, *holder)
-    seats = [f"seat_{seat + 1}" for seat in range(scope.components.seats)]
     series = Series(symbol.name.text, holder[0], key, symbol.span)
-    for number, value in enumerate(key.values if isinstance(key, ValueKind) else seats):
+    for number, value in enumerate(key.values):
         scope.checking.spend(symbol.span, 4)
         if not (member := declare(scope, symbol, *holder)):
             return None
@@ -83,12 +81,9 @@ def _holder(scope: Scope, name: tree.Expression | None) -> tuple[Holder, range] 
     if name.text == "square":
         return "square", borders.proper_squares(components)
     if name.text in ("edge", "corner") and not scope.home.find(name.text):
-        part: borders.Part = "edges" if name.text == "edge" else "corners"
-        return (
-            ("square", borders.squares(components, part))
-            if borders.need(scope, name.span)
-            else None
-        )
+        message = "Edges and corners have no zones or trackers."
+        scope.report("bad-holder", name.span, message, "They hold pieces: mark them with those.")
+        return None
     if name.text == "team" and components.teams:
         return "team", range(components.teams)
     if name.text == "team":

@@ -266,12 +266,7 @@ def holder_index(w: Writer, term: t.TrackerOf | t.ZoneOf, env: Env) -> Expr:
         w.insist(fits, "no-attribute", term.span, message, None, (holder, type))
     if held.per == "square" and len(held.holders) < w.flag("square_count"):
         name = held.one_of.series.name if held.one_of else held.name
-        shape = (
-            w.components.squares[held.holders.start].board.shape
-            if held.holders.start
-            else "squares"
-        )
-        message, advice = f"{{0}} has no `{name}`.", f"Only {shape} have one."
+        message, advice = f"{{0}} has no `{name}`.", "Only squares have one."
         fits = between(holder, held.holders.start, held.holders.stop - 1)
         w.insist(fits, "no-attribute", term.span, message, advice, (holder, type))
     return w.var(op("-", holder, held.holders.start), sure=True) if held.holders.start else holder

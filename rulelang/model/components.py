@@ -118,7 +118,7 @@ class Series:
 
     name: str
     per: Holder
-    key: Type
+    key: ValueKind
     span: Span
     members: list[ZoneFamily | Tracker] = Factory(list)
 

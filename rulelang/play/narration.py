@@ -536,12 +536,10 @@ class _Narrator:
             return None
         things = listing((f"{n} {thing}" for thing, n in (+amounts).items()), most=_MOST_TOLD)
         name, is_gain = self.words.name(series), run[0].amount > 0
-        if series.key is not types.PLAYER and series.per != "game" and is_participle(name):
+        if series.per != "game" and is_participle(name):
             change = "more" if is_gain else "fewer"
             return f"{self.words.value(run[0].holder)} has {change} {name}: {things}."
         whose = "the" if series.per == "game" else f"{self.words.value(run[0].holder)}'s"
-        if series.key is types.PLAYER:
-            things = listing((f"{n} for {seat}" for seat, n in (+amounts).items()), most=_MOST_TOLD)
         verb = "gain" if is_gain else "lose"
         return f"{whose} {name} {verb if name.endswith('s') else with_s(verb)} {things}."
 

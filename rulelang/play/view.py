@@ -107,16 +107,12 @@ class Scene:
         if not member.one_of:
             return {"series": None, "value_for": None}
         series, key = member.one_of
-        is_seat = not isinstance(series.key, types.ValueKind)
-        value = (series.key, key) if isinstance(series.key, types.ValueKind) else None
-        look = self.components.looks.get(value, Look()) if value else Look()
+        value = series.key, key
         own = {
             "name": self.naming.words.simple(series.key, key),
             "label": capital(self.words.simple(series.key, key)),
-            "help": self.glossary.help(value) if value else None,
-            "look": appearance.as_data(
-                appearance.of_seat(self.components, key) if is_seat else look
-            ),
+            "help": self.glossary.help(value),
+            "look": appearance.as_data(self.components.looks.get(value, Look())),
         }
         return {"series": self.heading(series), "value_for": own}
 

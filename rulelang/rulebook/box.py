@@ -12,7 +12,7 @@ from rulelang.model.components import BLANK, Series, Tracker, ZoneFamily
 from rulelang.model.rules import Option, OptionValue
 from rulelang.model.types import Board, PieceKind, ValueKind
 from rulelang.play.words import capital, plural
-from rulelang.rulebook import boards, shapes
+from rulelang.rulebook import boards
 from rulelang.rulebook.document import Block, Heading, Item, Table, listed, paragraphs
 from rulelang.rulebook.grammar import joined, number_of, sentence
 from rulelang.rulebook.vocabulary import Vocabulary, said
@@ -228,15 +228,12 @@ def subject(thing: ZoneFamily | Tracker) -> ZoneFamily | Tracker | Series:
 def _holder(words: Vocabulary, thing: ZoneFamily | Tracker, name: str) -> str:
     if thing.one_of:
         key, members = thing.one_of.series.key, thing.one_of.series.members
-        name += f", one for each {words.noun(key)}"
-        if isinstance(key, ValueKind):
-            name += f" ({words.values(key, list(range(len(members))))})"
+        name += f", one for each {words.noun(key)} ({words.values(key, [*range(len(members))])})"
     if thing.per == "game":
         return f"The {name}"
     holder = words.thing(thing.per) if isinstance(thing.per, PieceKind) else thing.per
     if thing.per == "square":
-        first = words.components.squares[thing.holders[0]]
-        holder = shapes.border(first.board) or words.noun(types.SQUARE)
+        holder = words.noun(types.SQUARE)
     return f"Each {holder}'s {name}"
 
 

@@ -10,9 +10,9 @@ from rulelang.limits import Limits
 from rulelang.link.files import Files, bundled_games, path_of
 from rulelang.link.linker import Linked, link
 from rulelang.link.namespaces import Symbol
-from rulelang.model.components import Components, Holder, Tracker, ZoneFamily
+from rulelang.model.components import Holder, Tracker, ZoneFamily
 from rulelang.model.rules import Option, Rules
-from rulelang.model.types import PieceKind, ValueKind
+from rulelang.model.types import PieceKind
 from rulelang.play.game import Game
 from rulelang.syntax.tree import Require
 
@@ -43,17 +43,14 @@ def _basics(rules: Rules) -> Data:
     }
 
 
-def _kept(components: Components, thing: ZoneFamily | Tracker) -> Data:
+def _kept(thing: ZoneFamily | Tracker) -> Data:
     """One that is `for each` value stands for them all."""
     series = thing.one_of.series if thing.one_of else None
-    key = series and (series.key.name if isinstance(series.key, ValueKind) else "player")
-    is_placed = thing.per == "square" and thing.holders
-    board = components.squares[thing.holders[0]].board if is_placed else None
     return {
         "name": (series or thing).name,
-        "per": board.shape.removesuffix("s") if board and board.host else _per(thing.per),
+        "per": _per(thing.per),
         "sight": "screened" if thing.screened else thing.sight,
-    } | ({"and_per": key} if key else {})
+    } | ({"and_per": series.key.name} if series else {})
 
 
 def description(game: Game) -> Data:
@@ -81,13 +78,11 @@ def description(game: Game) -> Data:
             if kind.designs
         ],
         "zones": [
-            _kept(components, family) | {"mixed": family.mixed}
+            _kept(family) | {"mixed": family.mixed}
             for family in components.families[2:]
             if not (family.one_of and family.one_of.key)
         ],
-        "trackers": [
-            _kept(components, t) for t in components.trackers if not (t.one_of and t.one_of.key)
-        ],
+        "trackers": [_kept(t) for t in components.trackers if not (t.one_of and t.one_of.key)],
         **{
             key: [_named(s) for s in linked.declared(word) if _is_shown(s)]
             for key, word in _NAMED.items()

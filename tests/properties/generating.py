@@ -82,7 +82,6 @@ track fuse: 0, hidden""",
     "dice secrets": "die Secret: 1 to 3, 2 copies\nzone fist for each player: seen by owner",
     "series": """track stock for each Fruit: 1
 track sheet for each player, for each Fruit: empty
-track debt for each player, for each player: 0
 track bonus: empty""",
     "series pieces": """zone bin for each Fruit: face up, holds Card
 zone basket for each Fruit, for each player: {owner}, holds Card
@@ -91,8 +90,7 @@ track marks for each Card, for each Fruit: 0""",
     "series secrecy": "track stash for each player, for each Fruit: 0, seen by owner",
     "series board": "track crop for each square, for each Fruit: 0",
     "grid": "use moves(grid)",
-    "borders": "track toll for each edge: 1\ntrack height for each corner: empty",
-    "borders pieces": "zone ditch for each edge: face up, holds Card",
+    "borders": "define all_lines = edges(grid)",
     "board": """board grid: {board}
 track heat for each square: 0
 track spot: nothing, holds square

@@ -92,12 +92,6 @@ def tables(book, title):
             "add 1 to n",
             "Each player's larder, one for each fruit (apple and pear): 1 at first. Eat it.",
         ),
-        (
-            "track debt for each player, for each player: 0",
-            "",
-            "add 1 to player.debt[next(player)]",
-            "Add 1 to your debt for the next player.",
-        ),
         (CRATES, "f in Fruit", "shuffle crate[f]", "Shuffle the crate for the fruit."),
         (SHEET, "", "add 1 to n", "(apple and pear): empty (which counts as 0) at first."),
         (
@@ -128,12 +122,11 @@ def tables(book, title):
             "the number of edges around the square that are empty.",
         ),
         (
-            "track toll for each edge: 0",
+            "",
             "sq in grid",
-            "add 1 to edge(sq, north).toll",
-            "Add 1 to the toll on the north edge of the square.",
+            "move 1 Rock from supply to edge(sq, north)",
+            "the north edge of the square.",
         ),
-        ("track toll for each corner: 0", "", "add 1 to n", "Each corner's toll: 0 at first."),
         (
             TILES,
             "sq in grid",
