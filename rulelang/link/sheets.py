@@ -26,6 +26,9 @@ _FORMULA = re.compile(r"'*(?![-+]?[0-9]+$)[-+=@]")
 """What a spreadsheet would work out, unless an apostrophe comes first."""
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]00?")
 _TICKS = {"true": "yes", "false": "no"}
+_TOTAL = re.compile(r"((grand|sub)[ -]?)?(total[es]?|totaal|sum|summ[ae]|somme|gesamt)\b", re.I)
+_FENCE = "```"
+"""It stands around a table that was copied from a chat or a forum."""
 
 
 class Sheet(Source):
@@ -81,7 +84,7 @@ def table(reference: Literal, files: Files) -> tuple[Row, ...]:
     rows = [
         sheet.cells(n, width)
         for n in range(first, len(sheet.records) + 1)
-        if any(sheet.records[n - 1])
+        if "".join(sheet.records[n - 1]) not in ("", _FENCE)
     ]
     if len(rows) < 2:
         message = f"`{wanted}` has headings, but no rows under them."
@@ -89,7 +92,22 @@ def table(reference: Literal, files: Files) -> tuple[Row, ...]:
     columns = [list(cells) for cells in zip(*rows, strict=True) if any(c.text for c in cells)]
     columns.sort(key=lambda cells: column_name(cells[0]) != "name")
     columns[1:] = map(_as_rules_write_it, columns[1:])
+    _refuse_totals(columns)
     return tuple(Row(cells, span=cells[0].span) for cells in zip(*columns, strict=True))
+
+
+def _refuse_totals(columns: list[list[Name]]) -> None:
+    """A row that is called a total, and is one, would otherwise become so many more pieces."""
+    sums = [0] * len(columns)
+    for name, *cells in [*zip(*columns, strict=True)][1:]:
+        numbers = [int(c.text) if re.fullmatch("-?[0-9]{1,9}", c.text) else 0 for c in cells]
+        if _TOTAL.match(name.text) and any(
+            n == s != 0 for n, s in zip(numbers, sums, strict=False)
+        ):
+            message = "This row adds up those above it, but each row of a sheet is a piece."
+            advice = "Delete the row. If it is a piece, give it another name."
+            raise _refusal("bad-row", name.span, message, advice)
+        sums = [n + s for n, s in zip(numbers, sums, strict=False)]
 
 
 def _refusal(code: str, span: Span, message: str, advice: str) -> RulesError:

@@ -83,6 +83,8 @@ def test_a_sheet_reads_alike_however_it_was_saved(sheet, saved):
         ("name,cost,rare\na,1,no\n,2,no", "row 3, column A", "needs a name"),
         ("name,cost,rare,\na,1,no,note", "row 1, column D", "needs a heading"),
         ('name,cost,rare\na,1,no\n"b,2,no\nc,1,no', "row 3, column A", "never closed"),
+        ("name,cost,rare\na,1,no\nb,2,no\n\nTOTAL:,3.0,", "row 5, column A", "adds up"),
+        ("cost,name,rare\n4,a,no\n4,Subtotal,\n1,b,no", "row 3, column B", "adds up"),
         ("name,cost,rare\n", "game.rules:3", "no rows"),
         ("name,cost,rare\na\x1b[1m,1,no", "cards.csv:2:2", "control character"),
         ("card,cost\na,1", "game.rules:3", "heading `name`"),
@@ -92,6 +94,11 @@ def test_a_sheet_reads_alike_however_it_was_saved(sheet, saved):
 def test_a_problem_names_its_row_and_column(sheet, data, place, words):
     (problem,) = problems_in(sheet(data))
     assert place in str(problem).split("\n")[0] and words in str(problem)
+
+
+def test_a_card_may_be_called_total_and_a_fence_is_no_card(sheet):
+    game = load(sheet("```csv\nname,cost,rare\na,1,no\nb,2,no\nTotal War,5,yes\n```\n"))
+    assert [row[0] for row in pieces(game)["Card"][1:]] == ["a", "b", "Total War"]
 
 
 @pytest.mark.parametrize(
