@@ -341,7 +341,13 @@ def _set(scope: Scope, line: tree.Set) -> Checked:
             scope, target, many(scope, before.term(line.value, target.type)), line.span
         )
     else:
-        value = fit(scope, before.term(line.value, target.type), target.type)
+        value = before.term(line.value, target.type)
+        kind, other = target.type, value.type
+        match target, kind, other:
+            case Variable(), PieceKind(), PieceKind() if not coercion.overlap(kind, other):
+                _widen(scope, target.local, kind.shared_with(other))
+                return None
+        value = fit(scope, value, kind)
     if isinstance(target, terms.Item):
         return series.change(scope, target, "=", value, line.span)
     if isinstance(target, Variable) and isinstance(value, terms.Cast):
