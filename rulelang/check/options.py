@@ -194,8 +194,9 @@ def _settle(scope: Scope, symbol: Symbol) -> None:
         value = checked(_inward(type, given), given, BAD_SETTING, symbol.span)
     help_text = declaration.operand("help")
     about = str(help_text.value) if isinstance(help_text, tree.Literal) else ""
+    written = settings[-1].span.text
     checking.rules.options[name] = Option(
-        name, _outward(type, value), _outward(type, default), choices, about, symbol.span
+        name, _outward(type, value), _outward(type, default), choices, about, symbol.span, written
     )
     checking.meanings.setdefault(symbol, Constant(type, symbol.span, value))
 

@@ -71,4 +71,7 @@ def _set_line(option: Option) -> str:
     else:
         allowed = f"One of: {', '.join(map(setting, choices))}."
     note = f"{option.help} {allowed}".strip()
-    return f"\n# {note}\nset {option.name} = {setting(option.default)}\n"
+    line = f"set {option.name} = {setting(option.default)}"
+    if option.written != setting(option.default):
+        line = f"# The game works this out. To fix it instead, write: {line}"
+    return f"\n# {note}\n{line}\n"

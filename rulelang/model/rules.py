@@ -26,6 +26,8 @@ class Option(NamedTuple):
     choices: tuple[OptionValue, ...] | range
     help: str
     span: Span
+    written: str
+    """The default as the rules give it, which may depend on the players or on other options."""
 
 
 @define(eq=False, repr=False)

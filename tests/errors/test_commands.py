@@ -41,6 +41,16 @@ def test_a_new_variant_runs(base):
     assert call("fmt", "--check", "ours/house.rules").exit_code == 0
 
 
+def test_a_new_variant_leaves_a_default_that_is_worked_out_to_its_base():
+    Path("base.rules").write_text(
+        'game "Base"\nplayers 2 to 4\noption goal = 3 * count(players) in 1 to 20\n'
+        "option short = no\nturn:\n    stop\n"
+    )
+    call("new", "mine", "--from", "base.rules")
+    assert [rulelang.load("mine.rules", n).options["goal"] for n in (2, 4)] == [6, 12]
+    assert "\nset short = no\n" in Path("mine.rules").read_text()
+
+
 def test_new_never_overwrites():
     Path("mine.rules").write_text("precious")
     assert call("new", "mine").exit_code == 2
