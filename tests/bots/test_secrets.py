@@ -245,3 +245,31 @@ ending over when code > 0: tie
 """
     state = rulelang.load("counted.rules", text=text).start(1)
     assert all(state.sample(1, seed).view(1) == state.view(1) for seed in range(6))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["move all Card from supply to row", "shuffle row"],
+        ["move 9 random Card from supply to row"],
+        ["move 9 random Card from supply to player.hand"],
+        ["move 9 random Card from supply to player.hand", "move top(player.hand) to row"],
+        ["move all Card to player.hand", "shuffle player.hand", "move top(player.hand) to row"],
+    ],
+    ids=", ".join,
+)
+def test_a_sample_that_plays_the_past_again_keeps_what_chance_laid_in_sight(lines):
+    text = f"""game "Laid out"
+players 2
+piece Card: for each rank in 1 to 16
+zone row: face up, holds Card
+zone hand for each player: seen by owner, holds Card
+track code: 0, hidden
+turn:
+    set code to random(1 to 3)
+{textwrap.indent(chr(10).join(lines), "    ")}
+    player chooses n in 1 to 2
+ending over when code > 0: tie
+"""
+    state = rulelang.load("laid_out.rules", text=text).start(1)
+    assert all(state.sample(1, seed).view(1) == state.view(1) for seed in range(3))

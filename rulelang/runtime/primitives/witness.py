@@ -13,6 +13,7 @@ from rulelang.runtime.primitives.choices import NO_ARGUMENT, PIECE, PIECES, VALU
 from rulelang.runtime.primitives.knowledge import pool
 from rulelang.runtime.primitives.memories import design_of
 from rulelang.runtime.tabletop import (
+    AS_A_HEAP,
     COUNTED,
     HAND,
     IN_ORDER,
@@ -23,7 +24,8 @@ from rulelang.runtime.tabletop import (
 )
 
 MOST_SIGHTS = 1 << 18
-_A_PICK, _BACKS = -2, -3
+_A_PICK, _IN_A_ROW = -2, -3
+_NO_SIDE, _BACKS, _FACES = range(3)
 
 
 def joined(one: int, other: int) -> int:
@@ -63,6 +65,11 @@ def is_there(t: Tabletop, piece: int) -> int:
     return not t.conceals or among(t, t.located[piece])
 
 
+def shows_order(t: Tabletop, zone: int) -> int:
+    is_own_hand = t.hands_in_order and t.handling[zone] == HAND and among(t, t.seen_by[zone])
+    return t.drawing[zone] == IN_ORDER or is_own_hand
+
+
 def glance(t: Tabletop) -> int:
     """The table as a sum, so that the difference between two says what has changed."""
     t.glimpse[0] = 0
@@ -75,7 +82,7 @@ def glance(t: Tabletop) -> int:
             if is_there(t, piece):
                 position = t.place_of[piece] if t.has_places and t.places[zone] else position + 1
                 look = 0 if drawing == COUNTED else look_of(t, piece)
-                where = sign + (position << 20 if drawing == IN_ORDER else 0)
+                where = sign + (position << 20 if shows_order(t, zone) else 0)
                 total = (total + joined(where, look)) & WORD
                 if t.has_counts and t.counted[zone]:
                     total = (total + joined(sign, -pool(t, piece, t.pool_levels - 1) - 1)) & WORD
@@ -174,8 +181,7 @@ def picked_piece(t: Tabletop, piece: int, seat: int, is_own: int) -> int:
 def place_of(t: Tabletop, piece: int) -> int:
     """Odd where the order of pieces shows."""
     zone = t.zone_of[piece]
-    is_own_hand = t.hands_in_order and t.handling[zone] == HAND and among(t, t.seen_by[zone])
-    if t.drawing[zone] != IN_ORDER and not is_own_hand:
+    if not shows_order(t, zone):
         return joined(zone_sign(t, zone), 0) & ~1
     position, other = 0, piece
     while other != NOTHING:
@@ -242,50 +248,66 @@ def turn_into(t: Tabletop, piece: int, face: int) -> int:
     return 0
 
 
-def shows_backs(t: Tabletop, zone: int) -> int:
-    return zone != NOTHING and t.drawing[zone] == IN_ORDER and not (t.has_hush and t.hush[0])
+def side_shown(t: Tabletop, zone: int, all_known: int, backs_differ: int) -> int:
+    """By what the seat tells apart the pieces that chance lays in the zone."""
+    if zone == NOTHING or (t.has_hush and t.hush[0]):
+        return _NO_SIDE
+    if all_known and among(t, t.seen_by[zone]) and t.drawing[zone] >= AS_A_HEAP:
+        return _FACES
+    return _BACKS if backs_differ and t.drawing[zone] == IN_ORDER else _NO_SIDE
 
 
-def next_back(t: Tabletop, back: int) -> int:
-    """Write down the back that comes next or, in an imagined past, give the one that did."""
+def side_of(t: Tabletop, piece: int, side: int) -> int:
+    return face_of(t, piece) if side == _FACES else back_of(t, piece) if side == _BACKS else 0
+
+
+def next_laid(t: Tabletop, zone: int, piece: int, side: int) -> int:
+    """Write down that side of the next piece or, in an imagined past, give the one that came."""
+    what = side_of(t, piece, side)
+    if side == _NO_SIDE:
+        return what
+    place = _IN_A_ROW if shows_order(t, zone) else joined(zone_sign(t, zone), -1) & ~1
     if not t.imagining[0]:
-        write_down(t, _BACKS, back)
-        return back
-    at = look_up(t, _BACKS, back)
-    return back if at == NOTHING else t.sight_what[at]
+        write_down(t, place, what)
+        return what
+    at = look_up(t, place, what)
+    return what if at == NOTHING else t.sight_what[at]
 
 
-def sort_key(t: Tabletop, call: int, piece: int, back: int) -> int:
-    is_wrong = back != NOTHING and back_of(t, piece) != back
+def sort_key(t: Tabletop, call: int, piece: int, side: int, wanted: int) -> int:
+    is_wrong = side_of(t, piece, side) != wanted
     return tape.key_of(t, call, piece) + (is_wrong << 32)
 
 
 def shuffle(t: Tabletop, zone: int, count: int) -> None:
     """Of the pieces in `spare`, which the game's own generator has just put in some order."""
-    t.eventful[0], backs_differ = 1, 0
-    for position in range(count if shows_backs(t, zone) else 0):
+    t.eventful[0], all_known, backs_differ = 1, 1, 0
+    for position in range(count if shows_order(t, zone) else 0):
+        all_known &= among(t, t.known[t.spare[position]])
         backs_differ |= back_of(t, t.spare[position]) != back_of(t, t.spare[0])
+    side = side_shown(t, zone, all_known, backs_differ) if shows_order(t, zone) else _NO_SIDE
     call = tape.begin_call(t, tape.KEYED) if t.imagining[0] else 0
     for position in range(count):
-        back = next_back(t, back_of(t, t.spare[position])) if backs_differ else NOTHING
+        wanted = next_laid(t, zone, t.spare[position], side)
         lowest, best = WORD >> 1, position
         for other in range(position, count if call else 0):
-            key = sort_key(t, call, t.spare[other], back)
+            key = sort_key(t, call, t.spare[other], side, wanted)
             if key < lowest:
                 lowest, best = key, other
         t.spare[position], t.spare[best] = t.spare[best], t.spare[position]
 
 
 def pick_piece(t: Tabletop, first: int, count: int, zone: int) -> int:
-    t.eventful[0], backs_differ = 1, 0
-    for position in range(first, first + count if shows_backs(t, zone) else 0):
+    t.eventful[0], all_known, backs_differ = 1, 1, 0
+    for position in range(first, first + count if zone != NOTHING else 0):
+        all_known &= among(t, t.known[t.lists[position]])
         backs_differ |= back_of(t, t.lists[position]) != back_of(t, t.lists[first])
-    piece = chance.pick(t, first, count)
-    back = next_back(t, back_of(t, piece)) if backs_differ else NOTHING
+    side = side_shown(t, zone, all_known, backs_differ)
+    wanted = next_laid(t, zone, chance.pick(t, first, count), side)
     call = tape.begin_call(t, tape.KEYED) if t.imagining[0] else 0
     lowest, best = WORD >> 1, first
     for other in range(first, first + count if call else 0):
-        key = sort_key(t, call, t.lists[other], back) if t.lists[other] != NOTHING else 0
+        key = sort_key(t, call, t.lists[other], side, wanted) if t.lists[other] != NOTHING else 0
         if key < lowest:
             lowest, best = key, other
     t.lists[first], t.lists[best] = t.lists[best], t.lists[first]
