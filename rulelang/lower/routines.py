@@ -80,7 +80,8 @@ class NotSettled(Exception):
 
 class _BeforePlay(RuleWriter):
     def value(self, term: Term, env: Env) -> Value:
-        if isinstance(term, t.Reading):
+        is_outer = isinstance(term, t.Variable) and term.local not in env.values
+        if is_outer or isinstance(term, t.Reading):
             raise NotSettled
         return super().value(term, env)
 

@@ -81,3 +81,15 @@ def test_any_stops_at_the_first_square_that_passes():
 def test_a_list_that_holds_nothing_has_a_step_off_the_board():
     turn = 'say "{(s in grid where [next(A1, north)] has next(s, east))}"'
     assert said(turn, "board grid: 2 by 2 squares") == ["B1 and B2"]
+
+
+@pytest.mark.parametrize(
+    ("turn", "more"),
+    [
+        ('let a = turn_number\nsay "{count([[a], [2, 3]])}"', ""),
+        ('for each a in 1 to 2:\n    say "{count([[a], [2, 3]])}"', ""),
+        ('say "{rows(1 to zero)}"', "define rows(first_row) = count([first_row, [2, 3]])"),
+    ],
+)
+def test_a_list_of_lists_cannot_hold_a_name_that_is_given_in_play(turn, more):
+    assert fault(turn, more) == "not-constant"
