@@ -201,7 +201,7 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
     top = Line([], -1)
     path = [top]
     ragged: set[tuple[Line, int]] = set()
-    for line, below in zip_longest(lines, lines[1:]):
+    for at, (line, below) in enumerate(zip_longest(lines, lines[1:])):
         if below and (indent := _lost_indent(path, line, below)):
             problems.append(not_indented(line.words[0].span))
             line.indent = indent
@@ -213,7 +213,10 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
             path.pop()
         parent = path[-1]
         expected = parent.children[0].indent if parent.children else line.indent
-        if line.indent != expected:
+        if line.indent < expected and _is_outvoted(parent, lines, at):
+            problems.append(_ragged(parent.children[0], line))
+            parent.children[0].indent = line.indent
+        elif line.indent != expected:
             if (parent, line.indent) not in ragged:
                 problems.append(_ragged(line, parent.children[0]))
             ragged.add((parent, line.indent))
@@ -222,6 +225,15 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
         parent.children.append(line)
         path.append(line)
     return top.children
+
+
+def _is_outvoted(parent: Line, lines: list[Line], at: int) -> bool:
+    """Whether a body's first line is the odd one, since a later line agrees with the second."""
+    first, second = parent.children[0], lines[at]
+    if first is not lines[at - 1] or first.words[-1].text == ":" or not second.indent:
+        return False
+    later = (lines[n].indent for n in range(at + 1, len(lines)))
+    return next((n for n in later if n <= second.indent), 0) == second.indent
 
 
 def _lost_indent(path: list[Line], line: Line, below: Line) -> int:
@@ -250,5 +262,6 @@ def _ragged(line: Line, model: Line) -> Problem:
     if line.words[-1].text != ":":
         margin = first._replace(column=1, length=first.column - 1)
         advice = mending(advice, (margin, other.line_text[: other.column - 1]))
-    message = "This line does not line up with any line above it."
+    others = "any line above" if other.line < first.line else "the lines below"
+    message = f"This line does not line up with {others} it."
     return Problem("bad-indentation", first, message, advice)
