@@ -43,8 +43,9 @@ def _extension(needs: Needs) -> Extension:
 def sample(game: LoadedRules, state: bytes, past: Past | None, seat: int, seed: int) -> bytes:
     needs = Needs.of(game.program)
     runner = game.runner.open(state)
-    is_over = runner.table.ending[0] >= 0  # Then trackers and hiding places show.
-    if not (past and needs) or game.rules.secrecy.reach == Reach.PIECES or is_over:
+    if runner.table.ending[0] >= 0:
+        return state  # The final scores and trackers show, and any hidden piece may be in them.
+    if not (past and needs) or game.rules.secrecy.reach == Reach.PIECES:
         sampling.sample(runner.table, seat, seed)
         return runner.machine.state()
     machine = machine_for(game, _extension(needs))

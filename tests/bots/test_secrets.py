@@ -228,6 +228,26 @@ ending over when yes: tie
     assert state.sample(1, 5).view(1) == state.view(1)
 
 
+def test_a_sample_of_a_finished_game_keeps_the_scores_of_hidden_cards():
+    text = """game "Blind"
+players 2
+piece Card: for each rank in 1 to 9
+zone deck: face down, holds Card
+zone hand for each player: seen by owner, holds Card
+setup:
+    move all Card from supply to deck
+    shuffle deck
+    move 1 from deck to seat(2).hand
+turn:
+    player chooses n in 1 to 2
+score(p): sum(card.rank for each card in p.hand)
+ending over when yes: highest score wins
+"""
+    state = rulelang.load("blind.rules", text=text).start(1)
+    state.play("choose 1")
+    assert all(state.sample(1, seed).view(1) == state.view(1) for seed in range(6))
+
+
 def test_a_sample_that_plays_the_past_again_keeps_what_is_counted():
     text = """game "Counted"
 players 2

@@ -96,6 +96,13 @@ def given_to(state, seat):
     return found
 
 
+def laid_out(state):
+    """Picked cards are laid down sorted, so twins may differ in their pieces' unseen numbers."""
+    spread = Spread(state)
+    zones = [[spread.names[n] for n in spread.pieces(zone)] for zone in range(len(spread.top))]
+    return zones, [state.view(seat + 1) for seat in range(state.game.players)]
+
+
 @pytest.mark.parametrize("moment", MOMENTS)
 @settings(max_examples=size(6, 300))
 @given(data=st.data())
@@ -112,7 +119,7 @@ def test_swapping_unseen_cards_changes_nothing_for_a_seat(moment, data):
         assert twin.story(seat) == states[number + 1].story(seat)
     real = states[stop] if stop else State(twin.game, states[0].data)
     assert given_to(twin, seat) == given_to(real, seat)
-    assert twin.sample(seat, 9) == real.sample(seat, 9)
+    assert laid_out(twin.sample(seat, 9)) == laid_out(real.sample(seat, 9))
 
 
 def test_the_comparison_notices_a_card_that_the_seat_can_see():

@@ -120,8 +120,8 @@ def has_to_guess(secret_game, seed):
     )
 
 
-UNDRAWN = re.compile(r"quiet|screened|Peg\d in box|Chest\d in")
-"""What lies there is open to any requirement, though no table shows it."""
+UNDRAWN = re.compile(r"quiet|screened|Peg\d in box|Chest\d in|facing to north")
+"""What lies or is turned face up is open to any requirement, though no table may show it."""
 ANY_GUESS = (["guess 1", "guess 2", "guess 3"], None)
 
 
