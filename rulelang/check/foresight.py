@@ -21,14 +21,17 @@ _POSITION = "Give it boards, zones, trackers, `player`, or definitions made of t
 
 
 def outside_name(term: Term) -> terms.Variable | None:
-    """One that the term reads, and that the lines around it bring in."""
+    """One that the term reads, and that the lines around it bring in.
+
+    A name that no call has given a type yet may stand for a board, so it does not count.
+    """
     own, waiting, read = set[terms.Local](), [term], []
     for part in waiting:
         waiting += terms.parts(part)
         fields = (getattr(part, name, None) for name in ("item", "reached"))
         own.update(each for each in fields if isinstance(each, terms.Local))
         own.update([part.local] if isinstance(part, terms.With) else [])
-        read += [part] if isinstance(part, terms.Variable) else []
+        read += [part] if isinstance(part, terms.Variable) and part.type != types.UNKNOWN else []
     return next((each for each in read if each.local not in own), None)
 
 

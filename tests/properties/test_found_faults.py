@@ -93,3 +93,7 @@ def test_a_list_that_holds_nothing_has_a_step_off_the_board():
 )
 def test_a_list_of_lists_cannot_hold_a_name_that_is_given_in_play(turn, more):
     assert fault(turn, more) == "not-constant"
+
+
+def test_a_definition_that_nothing_calls_may_count_the_repeats_of_its_parameter():
+    assert said('say "Sound."', "define repeats(side) = times_seen(side)") == ["Sound."]
