@@ -293,3 +293,21 @@ ending over when code > 0: tie
 """
     state = rulelang.load("laid_out.rules", text=text).start(1)
     assert all(state.sample(1, seed).view(1) == state.view(1) for seed in range(3))
+
+
+def test_a_sample_that_plays_the_past_again_numbers_like_pieces_in_a_hand_alike():
+    text = """game "Flags"
+players 3
+piece Flag for each player
+zone sack: mixed, holds Flag
+zone hand for each player: seen by owner, holds Flag
+track code: 0, hidden
+turn:
+    set code to random(1 to 3)
+    move all Flag from supply to sack
+    move all from sack to player.hand
+    player chooses n in 1 to 2
+ending over when code > 0: tie
+"""
+    state = rulelang.load("flags.rules", text=text).start(1)
+    assert all(state.sample(1, seed).view(1) == state.view(1) for seed in range(6))

@@ -70,6 +70,17 @@ def shows_order(t: Tabletop, zone: int) -> int:
     return t.drawing[zone] == IN_ORDER or is_own_hand
 
 
+def namesakes_below(t: Tabletop, piece: int) -> int:
+    """Like pieces of other owners are numbered by their order, even in a hand that is sorted."""
+    if not (t.owners and t.handling[t.zone_of[piece]] == HAND and among(t, t.known[piece])):
+        return 0
+    count, other = 0, t.below[piece] if t.has_copies[t.identity[piece]] else NOTHING
+    while other != NOTHING:
+        is_like = among(t, t.known[other]) and design_of(t, other) == design_of(t, piece)
+        count, other = count + (is_like and t.owner[other] != t.owner[piece]), t.below[other]
+    return count
+
+
 def glance(t: Tabletop) -> int:
     """The table as a sum, so that the difference between two says what has changed."""
     t.glimpse[0] = 0
@@ -82,8 +93,8 @@ def glance(t: Tabletop) -> int:
             if is_there(t, piece):
                 position = t.place_of[piece] if t.has_places and t.places[zone] else position + 1
                 look = 0 if drawing == COUNTED else look_of(t, piece)
-                where = sign + (position << 20 if shows_order(t, zone) else 0)
-                total = (total + joined(where, look)) & WORD
+                rank = position if shows_order(t, zone) else namesakes_below(t, piece)
+                total = (total + joined(sign + (rank << 20), look)) & WORD
                 if t.has_counts and t.counted[zone]:
                     total = (total + joined(sign, -pool(t, piece, t.pool_levels - 1) - 1)) & WORD
             piece = t.above[piece]
