@@ -70,7 +70,8 @@ def _spaced_name(
     line = re.sub(r'".*?"|#.*', lambda found: "#" * len(found[0]), span.line_text).replace("’", "'")
     for words in sorted(spoken, key=len, reverse=True):
         found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", line, re.IGNORECASE)
-        if found and found.start() < span.column <= found.end() + 2:
+        # At the left edge stands a keyword, never a name.
+        if found and 0 < found.start() < span.column <= found.end() + 2:
             place = span._replace(column=found.start() + 1, length=len(words))
             return place, spoken[words]
     return None

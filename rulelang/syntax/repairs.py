@@ -70,7 +70,7 @@ class _Edit(NamedTuple):
 
 def repair(words: list[Word], stuck: Stuck, start: str) -> tuple[Problem, list[Word]] | None:
     """What is wrong with the line, and the words that were probably meant."""
-    for guesses in (_opening, _line_end, _spelling, _left_out, _from_english, _misspelt):
+    for guesses in (_doubled, _opening, _line_end, _spelling, _left_out, _from_english, _misspelt):
         for edit in guesses(words, stuck, start):
             wrong = words[edit.first : edit.last]
             span = wrong[0].span.through(wrong[-1].span) if wrong else _gap(words, edit.first)
@@ -91,6 +91,12 @@ def _good_enough(meant: list[Word], start: str, edit: _Edit) -> bool:
     colon = Word("sign", ":", meant[-1].span) if meant else None
     tries = [meant, [*meant, colon]] if colon and edit.last < len(meant) else [meant]
     return any(grammar().takes(words, start) for words in tries)
+
+
+def _doubled(words: list[Word], stuck: Stuck, start: str) -> Iterator[_Edit]:
+    for at in range(max(1, stuck.position - 1), min(len(words), stuck.position + 1)):
+        if words[at].kind == "name" and words[at].text == words[at - 1].text:
+            yield _Edit(at, at + 1, "", "doubled-word", f"`{words[at].text}` is written twice.")
 
 
 def _gap(words: list[Word], at: int) -> Span:
