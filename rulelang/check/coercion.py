@@ -58,6 +58,8 @@ def _advice(term: Term, wanted: Type | str | None) -> str | None:
         return rewriting(term.span, f"{text}.face", "For what it shows, write `{}`.")
     if wanted == types.YES_NO and found == types.NUMBER:
         return f"Compare it with something, as in `{text} > 0`."
+    if wanted == types.YES_NO and found.is_many and found.item == types.YES_NO:
+        return f"Write `all({text})`, or `any({text})` if one is enough."
     if wanted == types.YES_NO and (found.is_many or found.is_place):
         return f"Perhaps you mean `{text} is not empty`."
     if wanted == types.PLAYER and found == types.NUMBER:

@@ -123,6 +123,7 @@ def _operation(scope: Scope, node: tree.Operation, wanted: Type | None) -> Term:
                 isinstance(first, tree.Operation)
                 and first.operator == "is"
                 and right.type != types.YES_NO
+                and not right.type.is_many
             ):
                 subject = first.operands[0].span.text
                 words = f"Say it in full: `{operator} {{}}`."
