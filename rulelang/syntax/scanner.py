@@ -259,7 +259,7 @@ def not_indented(span: Span) -> Problem:
 def _ragged(line: Line, model: Line) -> Problem:
     first, other = line.words[0].span, model.words[0].span
     advice = f"Start it exactly under the line that it goes with, such as line {other.line}."
-    if line.words[-1].text != ":":
+    if line.words[-1].text != ":" and not model.is_row:
         margin = first._replace(column=1, length=first.column - 1)
         advice = mending(advice, (margin, other.line_text[: other.column - 1]))
     others = "any line above" if other.line < first.line else "the lines below"

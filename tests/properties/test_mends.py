@@ -52,3 +52,9 @@ def test_the_mends_of_known_mistakes():
 @given(st.sampled_from(SOUND), st.integers(0, 2**32).map(random.Random))
 def test_the_mends_of_a_spoilt_file(path, chance):
     check_mends(path, mutated(chance, path.read_text("utf-8")))
+
+
+def test_a_line_is_not_moved_under_a_stray_row():
+    text = 'game "Rows"\nplayers 2\ndefine n = 1\n        | 1 | 2 |\n    say "Go."\n'
+    assert "bad-indentation" in [problem.code for problem in problems_of(text, "rows.rules")]
+    assert check_mends("rows.rules", text) == 0
