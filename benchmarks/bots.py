@@ -118,7 +118,6 @@ def slowest_move(name: str) -> float:
 
 MATCHES: dict[str, tuple[int, Callable[[], Match]]] = {
     "dash-search": (1000, lambda: among_bots("dash", "search")),
-    "dash-8-dragons": (1000, lambda: among_bots("dash", "search", dragons=8)),
     "dash-greedy": (1000, lambda: among_bots("dash", "greedy")),
     "realm-search-random": (100, lambda: among_bots("realm", "search", "random")),
     "realm-search-greedy": (400, lambda: among_bots("realm", "search", "greedy")),
