@@ -214,11 +214,11 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
         parent = path[-1]
         expected = parent.children[0].indent if parent.children else line.indent
         if line.indent < expected and _is_outvoted(parent, lines, at):
-            problems.append(_ragged(parent.children[0], line))
+            problems.append(_ragged(parent.children[0], line, parent))
             parent.children[0].indent = line.indent
         elif line.indent != expected:
             if (parent, line.indent) not in ragged:
-                problems.append(_ragged(line, parent.children[0]))
+                problems.append(_ragged(line, parent.children[0], parent))
             ragged.add((parent, line.indent))
             if line.words[-1].text != ":":
                 line.indent = expected
@@ -256,10 +256,11 @@ def not_indented(span: Span) -> Problem:
     return Problem("misplaced-line", span, "This line cannot stand at the left edge.", advice)
 
 
-def _ragged(line: Line, model: Line) -> Problem:
+def _ragged(line: Line, model: Line, parent: Line) -> Problem:
     first, other = line.words[0].span, model.words[0].span
     advice = f"Start it exactly under the line that it goes with, such as line {other.line}."
-    if line.words[-1].text != ":" and not model.is_row:
+    is_in_a_body = not model.is_row and (not parent.words or parent.words[-1].text == ":")
+    if line.words[-1].text != ":" and is_in_a_body:
         margin = first._replace(column=1, length=first.column - 1)
         advice = mending(advice, (margin, other.line_text[: other.column - 1]))
     others = "any line above" if other.line < first.line else "the lines below"

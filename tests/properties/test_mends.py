@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -54,7 +55,8 @@ def test_the_mends_of_a_spoilt_file(path, chance):
     check_mends(path, mutated(chance, path.read_text("utf-8")))
 
 
-def test_a_line_is_not_moved_under_a_stray_row():
-    text = 'game "Rows"\nplayers 2\ndefine n = 1\n        | 1 | 2 |\n    say "Go."\n'
+@pytest.mark.parametrize("stray", ["| 1 | 2 |", "next round"])
+def test_a_line_is_not_lined_up_with_one_that_is_out_of_place(stray):
+    text = f'game "Rows"\nplayers 2\nscore(p): 1\n        {stray}\n    say "Go."\n    say "On."\n'
     assert "bad-indentation" in [problem.code for problem in problems_of(text, "rows.rules")]
     assert check_mends("rows.rules", text) == 0
