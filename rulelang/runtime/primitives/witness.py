@@ -89,11 +89,12 @@ def glance(t: Tabletop) -> int:
     for zone in range(t.zone_count):
         piece, position, drawing = t.bottom[zone], 0, t.drawing[zone]
         sign = zone_sign(t, zone) if piece != NOTHING else 0
+        in_order = shows_order(t, zone)
         while piece != NOTHING and drawing != UNDRAWN:
             if is_there(t, piece):
                 position = t.place_of[piece] if t.has_places and t.places[zone] else position + 1
                 look = 0 if drawing == COUNTED else look_of(t, piece)
-                rank = position if shows_order(t, zone) else namesakes_below(t, piece)
+                rank = position if in_order else namesakes_below(t, piece)
                 total = (total + joined(sign + (rank << 20), look)) & WORD
                 if t.has_counts and t.counted[zone]:
                     total = (total + joined(sign, -pool(t, piece, t.pool_levels - 1) - 1)) & WORD
@@ -293,10 +294,12 @@ def sort_key(t: Tabletop, call: int, piece: int, side: int, wanted: int) -> int:
 def shuffle(t: Tabletop, zone: int, count: int) -> None:
     """Of the pieces in `spare`, which the game's own generator has just put in some order."""
     t.eventful[0], all_known, backs_differ = 1, 1, 0
-    for position in range(count if shows_order(t, zone) else 0):
-        all_known &= among(t, t.known[t.spare[position]])
-        backs_differ |= back_of(t, t.spare[position]) != back_of(t, t.spare[0])
-    side = side_shown(t, zone, all_known, backs_differ) if shows_order(t, zone) else _NO_SIDE
+    side = _NO_SIDE
+    if shows_order(t, zone):
+        for position in range(count):
+            all_known &= among(t, t.known[t.spare[position]])
+            backs_differ |= back_of(t, t.spare[position]) != back_of(t, t.spare[0])
+        side = side_shown(t, zone, all_known, backs_differ)
     call = tape.begin_call(t, tape.KEYED) if t.imagining[0] else 0
     for position in range(count):
         wanted = next_laid(t, zone, t.spare[position], side)
