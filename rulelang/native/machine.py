@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import inspect
+import math
 import threading
 from collections.abc import Callable
 from time import thread_time
@@ -56,6 +57,7 @@ class Native(Machine):
             self._modules |= {index: self._fetchers[index](tier) for index in modules}
             self._code = compiler.loaded(code.data for code in self._modules.values())
         self._repaid_after = _repaid_after(self._modules)
+        self.slowness = 1 / math.prod(1 - _SHARES_SAVED[index] for index in self._repaid_after)
         self._seconds = 0.0
         for name, routine in game_entries(self).items():
             setattr(self.table, name, self._entry(name, len(routine.parameters)))

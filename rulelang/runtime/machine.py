@@ -16,6 +16,8 @@ class Machine:
     """Runs a program on one state at a time. It belongs to one thread."""
 
     engine: str
+    slowness = 1.0
+    """About how many times as long its work takes as it will once its code is optimised."""
 
     def __init__(self, program: Program, extension: Extension | None = None) -> None:
         self.program = program

@@ -35,14 +35,18 @@ class Played(NamedTuple):
     tallies: list[Tally]
     rows: str
     seconds: float
+    slowness: float | None = 1.0
+    """Of the code that played. None if some was optimised meanwhile, which took time of its own."""
 
 
-def prepare(plan: Plan) -> tuple[set[str], list[str]]:
-    """Load and compile all that the plan needs. Gives the engines, and any notices."""
+def prepare(plan: Plan) -> tuple[set[str], list[str], float]:
+    """Load and compile all that the plan needs. Gives the engines, any notices and the slowness."""
     with warnings.catch_warnings(record=True) as notices:
         warnings.simplefilter("always", RuntimeWarning)
-        engines = {machine.engine for arm in plan.arms for machine in machines_of(plan, arm)}
-    return engines, [str(notice.message) for notice in notices]
+        machines = [machines_of(plan, arm) for arm in plan.arms]
+    engines = {machine.engine for each in machines for machine in each}
+    slowness = sum(each[0].slowness for each in machines) / len(machines)
+    return engines, [str(notice.message) for notice in notices], slowness
 
 
 def parts_to_prepare(plan: Plan) -> list[Plan]:
@@ -70,7 +74,7 @@ def machines_of(plan: Plan, arm: Arm) -> list[Machine]:
 
 def play(plan: Plan, seeds: range) -> Played:
     first, *others = plan.arms
-    prepare(plan)
+    *_, slowness = prepare(plan)
     start = time.perf_counter()
     tallies, written = [Tally() for _ in plan.arms], []
     for part in _games(plan, first, seeds, tallies[0]):
@@ -85,7 +89,9 @@ def play(plan: Plan, seeds: range) -> Played:
                 tally.set_against(arm.game(), results[index], *base)
         if plan.rows:
             written.append(rows.rows(plan.arms, results))
-    return Played(tallies, "".join(written), time.perf_counter() - start)
+    seconds = time.perf_counter() - start
+    is_steady = prepare(plan)[-1] == slowness
+    return Played(tallies, "".join(written), seconds, slowness if is_steady else None)
 
 
 def _games(plan: Plan, arm: Arm, seeds: range, tally: Tally) -> Iterator[Results]:

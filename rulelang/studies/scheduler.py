@@ -22,6 +22,8 @@ _BEAT_SECONDS = 0.05
 _MEMORY = 0.8
 _SETTLING_SECONDS = 2
 _LONG_SECONDS = 90
+_OPTIMISING_SECONDS = 10
+"""About what a large game loses before its code has optimised itself."""
 
 
 class Run:
@@ -54,6 +56,8 @@ class Run:
         self._going_on = going_on
         self._write = write
         self._rate = 0.0
+        """Games a second for one worker, once the code is optimised."""
+        self._slowness = 1.0
         self._last_count = 0
 
     @property
@@ -65,12 +69,15 @@ class Run:
         self.seeds = self.seeds[: max(1, self._given)]
 
     def seconds_for(self, games: float) -> float:
-        """At the pace so far. Before any game is finished, it is the least that they can take."""
+        """At the pace so far, allowing for code that is yet to be optimised.
+
+        Until there is a pace, it is about the least that they can take.
+        """
         if self.began is None:
             return 0.0
-        if self._rate:
-            return games / (self._crew.size * self._rate)
-        return games * (time.perf_counter() - self.began) / self._crew.size
+        rate = self._rate or self._slowness / (time.perf_counter() - self.began)
+        seconds = games / (self._crew.size * rate)
+        return min(seconds * self._slowness, seconds + _OPTIMISING_SECONDS * len(self.plan.arms))
 
     @property
     def has_pace(self) -> bool:
@@ -103,9 +110,10 @@ class Run:
                 while waiting and busy < crew.size:
                     crew.start(0, waiting.pop())
                     busy += 1
-                for _, (engines, heard) in crew.finished(_BEAT_SECONDS):
+                for _, (engines, heard, slowness) in crew.finished(_BEAT_SECONDS):
                     busy -= 1
                     self.engines |= engines
+                    self._slowness = slowness
                     notices.update(heard)
         for notice in notices:
             warnings.warn(notice, RuntimeWarning, stacklevel=1)
@@ -131,18 +139,18 @@ class Run:
             for ticket, played in crew.finished(_BEAT_SECONDS) if busy else ():
                 arrived[ticket], busy = played, busy - 1
                 self._last_count = played.tallies[0].games
-                # Older jobs count for less, since code is optimised as it runs.
-                games = _MEMORY * games + self._last_count
-                seconds = _MEMORY * seconds + max(played.seconds, 1e-6)
-                self._rate = games / seconds
+                if played.slowness:
+                    # Older jobs count for less, since the machine's load changes.
+                    games = _MEMORY * games + self._last_count
+                    seconds = _MEMORY * seconds + max(played.seconds / played.slowness, 1e-6)
+                    self._rate, self._slowness = games / seconds, played.slowness
 
     def _next_count(self, left: int) -> int:
-        count = min(self._rate * _JOB_SECONDS, self._last_count * _GROWTH)
+        rate = self._rate / self._slowness
+        count = min(rate * _JOB_SECONDS, self._last_count * _GROWTH)
         if self._crew.size > 1:
             # Jobs shrink towards the end, so that the workers finish together.
-            count = min(
-                count, max(left / (2 * self._crew.size), self._rate * _SHORTEST_JOB_SECONDS)
-            )
+            count = min(count, max(left / (2 * self._crew.size), rate * _SHORTEST_JOB_SECONDS))
         if self.plan.rows:
             count = min(count, _MOST_ROWS / len(self.plan.arms))
         return max(1, int(count))

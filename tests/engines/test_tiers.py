@@ -14,8 +14,12 @@ from rulelang.play.engines import QUICK, foresee, machine_for
 from rulelang.play.playouts import PLAYOUTS, play_on, random_games
 from rulelang.runtime.ir import WAITING
 from rulelang.runtime.recollection import answer_of
+from rulelang.studies import jobs
+from rulelang.studies.plan import Arm, Plan
+from rulelang.studies.scheduler import Run
 from rulelang.tools.fuzzer import Hunt
 from rulelang.tools.settings import extreme_settings
+from rulelang.workers import Crew
 
 RACE = """game "Race"
 players 2
@@ -143,3 +147,21 @@ def test_a_second_maker_of_a_cache_entry_waits_and_finds_it_made(monkeypatch, tm
     other.join()
     assert found == [b"made"]
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_a_long_wait_is_foreseen_at_the_pace_of_full_code(compiled, clock):
+    def wait(engine):
+        """For games that take a second with full code, and as much longer as quick code does."""
+
+        def job(plan, seeds):
+            played = jobs.play(plan, seeds)
+            return played._replace(seconds=len(seeds) * played.slowness)
+
+        plan = Plan((Arm.of(race(goal=21), "greedy"),), engine)
+        run = Run(plan, range(3), Crew(), lambda run: True, job=job)
+        run.complete()
+        return run.seconds_for(1), run.seconds_for(1000)
+
+    (quick_one, quick_many), full = wait(QUICK), wait("native")
+    assert full == pytest.approx((1, 1000))
+    assert 2 < quick_one < 3.5 and 1000 < quick_many < 1020
