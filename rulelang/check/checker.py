@@ -42,6 +42,7 @@ from rulelang.model.terms import Term
 from rulelang.model.types import Type, ValueKind
 from rulelang.problems import MOST_PROBLEMS, NOWHERE, Problem, RulesError, Span, did_you_mean
 from rulelang.syntax import tree
+from rulelang.syntax.mends import vouched
 
 
 class Checked(NamedTuple):
@@ -123,7 +124,7 @@ def run(
     further = [
         evolve(p, suggestion=str(p.suggestion))
         if guessed & {(p.file, n) for n, _ in p.mends}
-        else p
+        else vouched(p)
         for p in further
     ]
     rules.warnings = _tidy(rules.warnings)[:MOST_PROBLEMS]

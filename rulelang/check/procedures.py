@@ -251,10 +251,9 @@ def choice(scope: Scope, binder: tree.Binder) -> tuple[Local, Term]:
     if not local.name and domain.type != types.UNKNOWN:
         text = f"`{binder.target.span.text}` is a kind of piece: name what is picked otherwise."
         assert binder.source
-        name, among = (
-            re.sub(r"\W+", "_", binder.target.span.text).strip("_").lower(),
-            binder.target.span.through(binder.source.span),
-        )
+        name = re.sub(r"\W+", "_", binder.target.span.text).strip("_").lower()
+        name = f"picked_{name}" if name == binder.target.span.text else name
+        among = binder.target.span.through(binder.source.span)
         scope.report(
             "declared-twice",
             binder.target.span,

@@ -29,6 +29,7 @@ from rulelang.problems import (
     rewriting,
 )
 from rulelang.syntax.forms import WORDS
+from rulelang.syntax.mends import vouched
 from rulelang.syntax.parser import OPERATIONS_IN_A_DECLARATION, Memory, parse
 from rulelang.syntax.text import source_of
 from rulelang.syntax.tree import Declaration, Literal, Name
@@ -112,7 +113,8 @@ def _parser_of(name: str, limits: Limits) -> Callable[[str], _Parsed]:
     @functools.lru_cache(maxsize=2)
     def parsed(text: str) -> _Parsed:
         source, problems = source_of(name, text), list[Problem]()
-        return source, parse(source, problems, limits, memory), problems
+        declarations = parse(source, problems, limits, memory)
+        return source, declarations, [vouched(problem) for problem in problems]
 
     return parsed
 

@@ -60,3 +60,24 @@ def test_a_line_is_not_lined_up_with_one_that_is_out_of_place(stray):
     text = f'game "Rows"\nplayers 2\nscore(p): 1\n        {stray}\n    say "Go."\n    say "On."\n'
     assert "bad-indentation" in [problem.code for problem in problems_of(text, "rows.rules")]
     assert check_mends("rows.rules", text) == 0
+
+
+@pytest.mark.parametrize(
+    ("lines", "advice"),
+    [
+        ("setup:\n    shuffle supply\n     seat(2).coins to 11", "Did you mean `set`?"),
+        ('setup:\n    move "Ace" "Ace" from supply to supply', 'Write `move 1 "Ace" ...`'),
+    ],
+)
+def test_advice_that_leaves_its_line_unreadable_is_only_words(lines, advice):
+    text = f'game "G"\nplayers 2\npiece Ace: 2 copies\ntrack coins for each player: 0\n{lines}\n'
+    (problem,) = (p for p in problems_of(text, "g.rules") if advice in str(p.suggestion))
+    assert problem.mends == ()
+
+
+def test_a_pick_named_like_its_kind_is_offered_another_name():
+    text = 'game "G"\nplayers 2\npiece gem: 2 copies\nturn:\n    player takes grab\n'
+    text += 'action grab(gem in supply):\n    say "Mine."\nending over when yes: player wins\n'
+    (problem,) = problems_of(text, "g.rules")
+    assert "grab(picked_gem in (gem in supply))" in mended(text, problem)
+    assert problems_of(mended(text, problem), "g.rules") == []

@@ -1,0 +1,48 @@
+"""Offer a mend at a click only if the lines can be read once it is made."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulelang.problems import Problem, RulesError, Source
+from rulelang.syntax.parser import parse
+
+_MOST_LINES = 200
+
+
+def vouched(problem: Problem) -> Problem:
+    """The problem, whose advice is only words if carrying it out would not help."""
+    if not (mends := problem.mends):
+        return problem
+    lines = problem.span.source.lines
+    start, stop = _declarations_around(lines, mends[0].line, mends[-1].line)
+    # Reading a long table again for each of its mistakes would take too long.
+    if stop - start > _MOST_LINES:
+        return problem
+    changed = dict(mends)
+    old = lines[start:stop]
+    new = [changed.get(number, line) for number, line in enumerate(old, start + 1)]
+    try:
+        left = _unreadable(new)
+        helps = not left or (
+            mends[0].line - start not in left and len(left) <= len(_unreadable(old))
+        )
+    except RulesError:
+        helps = False
+    return problem if helps else evolve(problem, suggestion=str(problem.suggestion))
+
+
+def _declarations_around(lines: list[str], first: int, last: int) -> tuple[int, int]:
+    """As a slice. It has the declaration above too, which a mended line may join."""
+
+    def begins_one(index: int) -> bool:
+        return lines[index][:1].isalpha()
+
+    above, below = range(first - 2, 0, -1), range(last, len(lines))
+    return next(filter(begins_one, above), 0), next(filter(begins_one, below), len(lines))
+
+
+def _unreadable(lines: list[str]) -> set[int]:
+    problems: list[Problem] = []
+    parse(Source("", "\n".join(lines)), problems)
+    return {problem.line for problem in problems if problem.code != "empty-body"}
