@@ -1,4 +1,4 @@
-"""How long `rulelang fuzz` takes from an empty cache, against the last release.
+"""How long `rulelang fuzz` takes from an empty cache, against the first release.
 
 python benchmarks/fuzzing.py [ARGUMENT...]      (needs git; by default realm --games 100)
 

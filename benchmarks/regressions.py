@@ -1,6 +1,6 @@
 """Random whole games a second in every game that an earlier commit has too, then and now.
 
-python benchmarks/regressions.py [COMMIT]      (needs git; by default the last release)
+python benchmarks/regressions.py [COMMIT]      (needs git; by default the first release)
 
 The two take turns. Each figure is the best of several runs, since noise only ever slows a run.
 """

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from attrs import evolve
 
 from rulelang.problems import Problem, RulesError, Source
@@ -33,13 +35,14 @@ def vouched(problem: Problem) -> Problem:
 
 
 def _declarations_around(lines: list[str], first: int, last: int) -> tuple[int, int]:
-    """As a slice. It has the declaration above too, which a mended line may join."""
+    """As a slice. It has those above and below too, since a mended line may join them."""
 
     def begins_one(index: int) -> bool:
         return lines[index][:1].isalpha()
 
-    above, below = range(first - 2, 0, -1), range(last, len(lines))
-    return next(filter(begins_one, above), 0), next(filter(begins_one, below), len(lines))
+    above = filter(begins_one, range(first - 2, 0, -1))
+    below = filter(begins_one, range(last, len(lines)))
+    return next(above, 0), next(islice(below, 1, None), len(lines))
 
 
 def _unreadable(lines: list[str]) -> set[int]:

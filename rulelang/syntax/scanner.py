@@ -228,9 +228,9 @@ def _nest(lines: list[Line], problems: list[Problem]) -> list[Line]:
 
 
 def _is_outvoted(parent: Line, lines: list[Line], at: int) -> bool:
-    """Whether a body's first line is the odd one, since a later line agrees with the second."""
+    """Whether the first line is the odd one: a later line, or the edge, agrees with the second."""
     first, second = parent.children[0], lines[at]
-    if first is not lines[at - 1] or first.words[-1].text == ":" or not second.indent:
+    if first is not lines[at - 1] or first.words[-1].text == ":":
         return False
     later = (lines[n].indent for n in range(at + 1, len(lines)))
     return next((n for n in later if n <= second.indent), 0) == second.indent
