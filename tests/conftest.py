@@ -1,11 +1,12 @@
 import gc
 import os
 import tempfile
+from itertools import groupby
 
 from hypothesis import HealthCheck, settings
 
 from rulelang.play import engines
-from tests.profile import LONG
+from tests.profile import LONG, PROFILE
 
 settings.register_profile(
     "quick",
@@ -34,6 +35,18 @@ def pytest_configure(config):
         config.add_cleanup(folder.cleanup)
         # Or else each of those commands would compile the whole package's source again.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_modifyitems(config, items):
+    """A sample has the first and last case of a `sampled` test. Name its file to run them all."""
+    if PROFILE != "sample" or config.args_source == config.ArgsSource.ARGS:
+        return
+    left_out = set()
+    for _, group in groupby(items, lambda item: item.nodeid.partition("[")[0]):
+        cases = [item for item in group if item.get_closest_marker("sampled")]
+        left_out.update(cases[1:-1])
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 def pytest_runtest_logfinish():

@@ -1,9 +1,11 @@
-"""How much the tests do: a seeded sample by default, everything with RULELANG_TESTS=long."""
+"""How much the tests do, by RULELANG_TESTS: a seeded sample, `all` the cases, or `long` runs."""
 
 import os
 from pathlib import Path
 
-LONG = os.environ.get("RULELANG_TESTS") == "long"
+PROFILE = os.environ.get("RULELANG_TESTS") or "sample"
+assert PROFILE in ("sample", "all", "long"), f"RULELANG_TESTS is sample, all or long: {PROFILE}"
+LONG = PROFILE == "long"
 ROOT = Path(__file__).parent.parent
 
 

@@ -56,6 +56,7 @@ def after(name, *moves):
     return state
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["dash", "kuhn_poker", "realm", "hearts"])
 def test_no_move_depends_on_what_the_seat_cannot_know(name):
     game, compared = games.load(name), 0
@@ -78,6 +79,7 @@ def test_a_choice_made_at_once_is_not_seen(bot):
     assert len(answers) == 1
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("bot", [LEARNER, *THINKERS])
 @pytest.mark.parametrize("name", ["dash", "tictactoe", "kalah", *size([], ["realm", "hearts"])])
 def test_both_engines_make_the_same_moves(name, bot):
@@ -119,6 +121,7 @@ KEEP = "add amount to player.points"
 LATER = "ending done when sum(p.points for each p in players) > 40: highest score wins"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("bot", ["greedy", "search:200"])
 @pytest.mark.parametrize(
     ("players", "effect", "hint", "best"),

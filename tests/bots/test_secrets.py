@@ -130,6 +130,7 @@ def wins(game, bot, count):
     return won
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("bot", BOTS)
 @pytest.mark.parametrize("case", SHOWN)
 def test_a_bot_knows(case, bot):
@@ -142,6 +143,7 @@ def test_a_bot_heeds_a_message_that_follows_a_shuffle():
     assert wins(game, "greedy", 8) == 8
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("case", UNSHOWN)
 def test_a_bot_does_not_know(case):
     *rules, answers = UNSHOWN[case]
@@ -187,6 +189,7 @@ def test_who_has_not_followed_suit_has_none_in_any_sample(seed):
     assert checked >= 10
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(size(6, 60)))
 def test_search_makes_no_absurd_raise_in_liars_dice(seed):
     state = games.load("liars_dice", 3).start(seed)

@@ -247,6 +247,7 @@ def test_on_a_phone_the_bar_and_the_news_stay_in_sight(page, serve):
     wait_for(page, "body:not(:has(dialog))")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["realm", "hearts", "kuhn_poker"])
 def test_no_moment_sent_to_a_seat_holds_a_card_that_it_has_not_seen(serve, name):
     served = serve(name, seed=SHORT_GAME, pace=0.001)

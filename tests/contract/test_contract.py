@@ -7,6 +7,7 @@ from tests.contract.invariants import check_game
 from tests.profile import size
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", GAMES)
 def test_the_invariants_hold_at_every_number_of_players(name):
     """The quick profile tries only the most."""

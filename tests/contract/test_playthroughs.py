@@ -5,6 +5,7 @@ from tests.contract.playthroughs import FOLDER, RECORDED, playthrough
 ADVICE = "If this is meant, run `python -m tests.contract.playthroughs`."
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", RECORDED)
 def test_the_game_plays_as_recorded(name):
     path = FOLDER / f"{name}.txt"

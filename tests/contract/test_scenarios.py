@@ -10,6 +10,7 @@ FOLDERS = [ROOT / "games" / "classics" / "scenarios", ROOT / "examples" / "games
 FILES = [path for folder in FOLDERS for path in sorted(folder.glob("*.rules"))]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_every_scenario_passes(path):
     problems = [trial.run() for trial in trials(str(path))]

@@ -100,6 +100,7 @@ class Reader:
                     state.play(state.random_move(1))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
 )

@@ -38,6 +38,7 @@ def assert_inside(document, place):
     assert place.end_column <= len(lines[place.end_line - 1]) + 1
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(size(4, 100)))
 def test_any_question_anywhere(seed, tmp_path):
     chance = random.Random(seed)

@@ -45,6 +45,7 @@ def renamed(document, edits, file=None):
     return edited(document.text_of(file), [edit for edit in edits if edit.place.file == file])
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("words", "old"),
     [

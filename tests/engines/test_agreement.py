@@ -22,6 +22,7 @@ SAMPLED = some(
 OPTIMISED = ("dash", "pig", "go", "othello")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [*bundled_games(), *SAMPLED])
 def test_both_engines_give_the_same_moves_and_bytes(name):
     game = games.load(Path(name).stem)

@@ -28,6 +28,7 @@ def counter(line, **limits):
     return rulelang.load("c.rules", text=COUNTER.format(line), limits=rulelang.Limits(**limits))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("line", "code"),
     [

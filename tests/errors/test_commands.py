@@ -96,6 +96,7 @@ def test_fmt_keeps_links_and_modes_and_leaves_what_it_cannot_read():
     assert link.is_symlink() and untidy.stat().st_mode & 0o777 == 0o640
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("package", "call"),
     [

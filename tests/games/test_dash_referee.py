@@ -93,6 +93,7 @@ def referee_game(game, seed, **settings):
     return dash.ending
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("players", "dragons", "paths_removed", "endings"),
     [

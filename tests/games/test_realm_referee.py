@@ -91,6 +91,7 @@ def referee_game(game, seed, care):
     return realm.seen
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("players", "side"), size([(2, "alley"), (3, "academy"), (4, "alley")], EVERY_TABLE)
 )

@@ -103,6 +103,7 @@ def laid_out(state):
     return zones, [state.view(seat + 1) for seat in range(state.game.players)]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("moment", MOMENTS)
 @settings(max_examples=size(6, 300))
 @given(data=st.data())

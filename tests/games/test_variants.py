@@ -20,6 +20,7 @@ def test_there_are_at_least_eight():
     assert len(VARIANTS) >= 8
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("path", VARIANTS, ids=lambda path: path.stem)
 def test_a_variant_is_short_and_does_what_it_says(path):
     rules = path.read_text("utf-8").split("\nscenario ")[0]

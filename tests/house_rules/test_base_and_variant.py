@@ -25,6 +25,7 @@ def test_any_kind_and_any_card_that_a_rule_names_can_be_removed(name):
         assert mistakes_of(f'variant "Mine" of "{name}"\nremove {what}\n') == [], what
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("base", "what"),
     [
@@ -58,6 +59,7 @@ def test_a_variant_that_mentions_what_it_has_removed_is_told_so(problems):
     assert (problem.line, problem.suggestion) == (3, "It is removed on line 2.")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "lines",
     [

@@ -28,6 +28,7 @@ BY_HAND = {
 """Where a message gives a pattern and not a mended line: its words, the lines, and the new ones."""
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("path", sorted(ATTEMPTS.glob("*.rules")), ids=lambda path: path.stem)
 def test_a_first_attempt_gets_there(path):
     text = followed(path.read_text("utf-8"))
@@ -41,6 +42,7 @@ def test_a_first_attempt_gets_there(path):
             state.play(state.random_move(1))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("base", "written", "meant"),
     [

@@ -135,6 +135,7 @@ def test_a_blank_is_blank_in_a_sheet_but_keeps_its_value_in_a_rule_file(folder, 
         assert tunnels(game(table.format(word))) == ["", ""]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["dash", "realm", "hearts", "masquerade"])
 def test_a_written_sheet_reads_back_to_the_same_game(folder, game, name):
     source = str(GAMES[name]) if name == "masquerade" else name

@@ -90,6 +90,7 @@ def test_a_card_that_the_setup_cannot_handle_is_warned_of_at_its_line(problems):
 SWAP = "action swap(tile), offered with lay:\n    move tile under pile\n    draw_tile"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("base", "lines", "zone"),
     [

@@ -42,6 +42,7 @@ def said(variant, value, options=None):
     return [line.text for line in game.start(1).story(1) if line.kind == "say"][-2:]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("variant", "value", "expected"),
     [

@@ -77,6 +77,7 @@ def introduced(declaration):
             yield from (cell for row in node.picture for cell in row.cells if not cell.text)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "name",
     [*bundled_games().values(), *map(str, sorted((ROOT / "examples").glob("*/*.rules")))],

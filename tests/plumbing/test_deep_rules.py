@@ -79,6 +79,7 @@ def tight_limit():
     sys.setrecursionlimit(before)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("shape", size(["brackets", "blocks", "calls", "rules"], DEEP))
 def test_the_deepest_rules_load_and_play_on_both_engines(shape, tight_limit):
     text = deepest(DEEP[shape])

@@ -44,6 +44,7 @@ def call(tmp_path):
     return call
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("redirection", OUTCOMES)
 @pytest.mark.parametrize("words", ["run toss --seats random", *size([], ["--help", "check pig"])])
 def test_lost_output_is_one_line_at_most(call, words, redirection):

@@ -57,6 +57,7 @@ def is_kept_once(**parts):
     return "kept" in (list(verdicts) if LONG else verdicts)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("source", KEPT_SOURCES)
 def test_every_source_keeps_its_secret(source):
     assert is_kept_once(source=source, carriers=[], reward="end")
@@ -66,6 +67,7 @@ def test_a_seat_is_shown_the_order_of_its_hand_where_the_rules_go_by_it():
     assert judge(generate(0, "own hand's order", [], "end"), 0) == "shown"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("carrier", [name for name in CARRIERS if name not in ALWAYS_SHOWN])
 def test_every_carrier_keeps_a_secret(carrier):
     assert is_kept_once(source="deck", carriers=[carrier], reward="end")
@@ -179,6 +181,7 @@ TABLES = {
 _TOO_SLOW_TO_INTERPRET = {"fog_fleet"}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", TABLES)
 def test_bots_cannot_tell_twins_apart_in_whole_games(name):
     players, seat, starts = TABLES[name]

@@ -28,6 +28,7 @@ def test_a_command_takes_every_flag(name):
     assert command(name, "--no-such-flag", "--help").exit_code == 2
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("line", CALLS, ids=lambda line: line[:90])
 def test_a_call_does_what_it_did(line, copies):
     call = CALLS[line]

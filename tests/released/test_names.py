@@ -8,6 +8,7 @@ from tests.released.using import SAMPLES, answer, samples, stored
 GAMES = stored("bundled_games")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", samples("names/*/*.rules"))
 def test_a_file_that_uses_every_name_loads(name):
     assert rulelang.load(SAMPLES / name).title.startswith("Every name in")

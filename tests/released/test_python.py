@@ -29,6 +29,7 @@ REALM = SAMPLES / "games/realm.rules"
 TICTACTOE = SAMPLES / "games/classics/tictactoe.rules"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", samples("programs/*"))
 def test_a_program_from_the_manual_runs(name, copies):
     assert runpy.run_path(name, run_name="__main__")["rulelang"] is rulelang
@@ -139,6 +140,7 @@ def test_a_sample_differs_only_in_what_the_seat_cannot_know():
     assert sample.view(2) != state.view(2)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", VIEWS)
 def test_views_have_the_same_keys(name):
     view = VIEWS[name]

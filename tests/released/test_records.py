@@ -22,6 +22,7 @@ FAULTY = [name for name, record in RECORDS.items() if record["fault"]]
 SOUND = [name for name in RECORDS if name not in FAULTY]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", SET_UP)
 def test_it_opens_where_it_was_left_and_is_saved_again_whole(name, tmp_path):
     match = rulelang.Match.open(SAMPLES / name)
@@ -30,6 +31,7 @@ def test_it_opens_where_it_was_left_and_is_saved_again_whole(name, tmp_path):
     assert record_losses(read_json(SAMPLES / name), read_json(tmp_path / "again.json")) == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", SOUND)
 def test_it_replays(name):
     result = command("replay", SAMPLES / name)
@@ -37,6 +39,7 @@ def test_it_replays(name):
     assert RECORDS[name]["resumed"]["game"] in result.stdout
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", SOUND)
 def test_it_resumes_to_the_same_end(name, tmp_path):
     old, path = read_json(SAMPLES / name), tmp_path / "game.json"
@@ -50,6 +53,7 @@ def test_it_resumes_to_the_same_end(name, tmp_path):
     assert record_losses(old, so_far) == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", FAULTY)
 @pytest.mark.parametrize("verb", ["replay", "resume"])
 def test_it_shows_its_fault_and_keeps_it(verb, name, tmp_path):

@@ -32,12 +32,14 @@ def replayed(name, games):
     return found
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", PLAYER_COUNTS)
 def test_it_loads_at_each_player_count(name):
     for players in some(PLAYER_COUNTS[name], 2):
         assert rulelang.load(SAMPLES / name, players).players == players
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_its_scenarios_pass(name, copies):
     # Stories may be worded better, so other words are no break. The line stays, with words that
@@ -49,6 +51,7 @@ def test_its_scenarios_pass(name, copies):
     assert report["passed"] == SCENARIOS[name]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", RANDOM_GAMES)
 def test_it_plays_the_same_random_games(name):
     assert replayed(SAMPLES / name, RANDOM_GAMES[name]) == RANDOM_GAMES[name]
@@ -60,6 +63,7 @@ def test_a_bundled_classic_plays_the_same_random_game(name):
     assert replayed(Path(name).stem, games) == games
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "name", [name for name in BUNDLED if USE.search((SAMPLES / name).read_text("utf-8"))]
 )
@@ -71,6 +75,7 @@ def test_it_plays_the_same_with_copies_of_the_libraries(name, copies):
     assert replayed(name, games) == games
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", samples("games/**/scenarios/*.rules"))
 def test_scenarios_for_a_bundled_game_still_load_against_it(name, copies):
     """They are not run there, since a bundled game's wrong result may be corrected."""

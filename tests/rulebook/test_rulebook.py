@@ -142,6 +142,7 @@ def test_words_that_a_variant_has_outdated_say_so(write):
     assert "keep it" in whole(explain(game, "let it land")).lower()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", GAMES | VARIANTS)
 def test_every_game_has_a_rulebook_with_no_code_names(name):
     book = sections(load(name))
@@ -149,6 +150,7 @@ def test_every_game_has_a_rulebook_with_no_code_names(name):
     assert not re.findall(r"\w+_\w+|[{}\ue000\ue001]|\bNone\b|[a-z]\(", whole(book))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", GAMES)
 def test_every_card_choice_zone_and_tracker_can_be_asked_about(name):
     game = load(name)

@@ -54,6 +54,7 @@ def test_playing_on_from_a_past_state_does_not_change_the_past():
     assert [state.data for state in played.states] == before
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("rules", "move"),
     [(BIG, "one"), (BUSY, "one"), (COUNTING, "throw")],

@@ -22,6 +22,7 @@ def drawn(state, unicode=True, colour=False):
     return [line.plain.rstrip() for line in draw_table(looks, state.view(state.seat), names)]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", games.GAMES)
 def test_every_game_fits_80_columns_and_can_do_without_unicode(name):
     state = games.load(name).start(2)

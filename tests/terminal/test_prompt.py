@@ -17,6 +17,7 @@ def first_step(state):
     return Step(state, state.view(state.seat), state.moves())
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", bundled_games())
 @pytest.mark.parametrize("by_number", [True, False])
 def test_a_move_is_reached_part_by_part_or_typed_whole(name, by_number):

@@ -25,6 +25,7 @@ def failures(name, text):
     return [problem for trial in trials(name, text=text) if (problem := trial.run())]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "path", [p for p in EVERY_GAME if LONG or p.stem in UNLIKE], ids=lambda p: p.stem
 )

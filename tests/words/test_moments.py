@@ -49,6 +49,7 @@ def test_lifted_cups_are_seen_before_they_are_shaken_again():
     assert not any(rivals_dice(state.view(1)))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("game", WITH_SECRETS, ids=lambda game: getattr(game, "stem", game))
 def test_the_moments_are_the_story_and_give_nothing_more_away(game):
     """The same move is made in a state that the seat cannot tell from the real one."""

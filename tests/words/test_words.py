@@ -210,6 +210,7 @@ def test_names_that_would_confuse_are_refused(names):
         Match(load(), 1, names=names)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("path", sorted((ROOT / "games").rglob("*.rules")), ids=lambda p: p.stem)
 def test_every_shipped_game_says_its_aim(path):
     text = path.read_text("utf-8")
