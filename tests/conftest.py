@@ -38,13 +38,13 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    """A sample has the first and last case of a `sampled` test. Name its file to run them all."""
+    """Of a `sampled` test, the sample has the first case and, of more than three, the last."""
     if PROFILE != "sample" or config.args_source == config.ArgsSource.ARGS:
         return
     left_out = set()
     for _, group in groupby(items, lambda item: item.nodeid.partition("[")[0]):
         cases = [item for item in group if item.get_closest_marker("sampled")]
-        left_out.update(cases[1:-1])
+        left_out.update(cases[1:-1] if len(cases) > 3 else cases[1:])
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
 

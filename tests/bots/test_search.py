@@ -148,6 +148,7 @@ def test_it_proves_endings_only_where_nothing_is_left_to_chance(name):
     assert choices(start(RISKING.format(parts=parts, risk=risk)), "search:100") == {"settle"}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("hint", ["", "hint(p): n"])
 def test_only_the_default_budget_is_cut_where_the_rules_are_slow(hint):
     state = start(TOILING.format(trips=20_000, hint=hint))

@@ -270,6 +270,7 @@ ending over when code > 0: tie
     assert all(state.sample(1, seed).view(1) == state.view(1) for seed in range(6))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "lines",
     [

@@ -22,6 +22,7 @@ def test_the_interpreter_counts_the_first_depths(name):
     assert perft(rulelang.load(name), depth, "interpreter") == COUNTS[name][:depth]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", size(["tictactoe", "chess"], COUNTS))
 def test_the_native_engine_counts_every_depth(name):
     assert perft(rulelang.load(name), len(COUNTS[name]), "native") == COUNTS[name]

@@ -20,6 +20,7 @@ def test_the_invariants_hold_at_every_number_of_players(name):
             assert played.match.entries
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", GAMES)
 def test_the_rules_load_without_warnings(name):
     assert [str(warning) for warning in load(name).warnings] == []

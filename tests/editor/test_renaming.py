@@ -123,6 +123,7 @@ def test_a_file_with_a_mistake_is_mended_first():
     assert document.rename(*at, "pile").startswith("Mend the problem on line 39")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("words", "old", "new"),
     [

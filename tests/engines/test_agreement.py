@@ -29,6 +29,7 @@ def test_both_engines_give_the_same_moves_and_bytes(name):
     assert_same(game, range(size(2, 20)), size(150, 3000), size(13, 7), LONG or name in OPTIMISED)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["dash", "kuhn_poker", "pig"])
 def test_a_native_playout_is_the_random_bots_game(name):
     game = rulelang.load(name)

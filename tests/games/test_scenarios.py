@@ -31,6 +31,7 @@ def outcome(game):
     return problems, points, reached
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("game", RULES)
 def test_every_scenario_passes_and_every_rule_and_branch_is_reached(game):
     problems, points, reached = outcome(game)

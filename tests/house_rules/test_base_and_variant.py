@@ -16,6 +16,7 @@ def removable(name):
     return [(name, kind) for kind in kinds] + [(name, f'"{d.name}"') for d in components.designs()]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["dash", "realm"])
 def test_any_kind_and_any_card_that_a_rule_names_can_be_removed(name):
     text = load(name).recipe.texts[f"games:{name}.rules"].partition("# ---- Words")[0]

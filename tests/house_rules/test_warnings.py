@@ -54,6 +54,7 @@ def test_a_column_with_words_of_its_own_is_only_for_show():
     assert "unread-column" not in [problem.code for problem in problems_of(text)]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("more", "idle"),
     [("", ["Broom"]), ('after declare("Broom"):\n    shuffle deck', [])],
@@ -104,6 +105,7 @@ def test_a_piece_left_where_the_base_leaves_none(problems, base, lines, zone):
     assert (warning.code, warning.line) == ("left-lying", 2) and f"`{zone}`" in warning.message
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("more", ["    play_tile", "replace zone drawn: face up"])
 def test_it_is_no_longer_warned_of_once_it_is_played_or_meant_to_stay(problems, more):
     assert problems(f"{SWAP}\n{more}", of="dash") == []

@@ -56,6 +56,7 @@ def test_a_failure_keeps_its_own_status(call):
     assert call("2>&1", "check", "missing.rules") == (1, "")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("redirection", "words", "status", "rows"),
     [("", "simulate toss", 0, 31), (">&- 2>&-", "compare toss toss --json", 1, 61)],

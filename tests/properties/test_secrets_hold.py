@@ -83,6 +83,7 @@ def test_no_reward_draws_a_secret_out(reward):
     assert is_kept_once(source="covered die", carriers=[], reward=reward)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("source", "carriers", "wording"),
     [

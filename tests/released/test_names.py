@@ -18,6 +18,7 @@ def test_every_game_is_listed():
     assert set(GAMES) <= {game["name"] for game in answer("games")["games"]}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", GAMES)
 def test_a_game_takes_the_same_players_and_options(name):
     old, new = GAMES[name], answer("describe", name)

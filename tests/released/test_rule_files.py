@@ -57,6 +57,7 @@ def test_it_plays_the_same_random_games(name):
     assert replayed(SAMPLES / name, RANDOM_GAMES[name]) == RANDOM_GAMES[name]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", CLASSICS)
 def test_a_bundled_classic_plays_the_same_random_game(name):
     games = RANDOM_GAMES[name][:1]

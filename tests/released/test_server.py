@@ -43,6 +43,7 @@ def released_folder_name(game):
     return f"{path.stem[:40]}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:8]}"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", TABLES)
 def test_a_kept_game_goes_on_with_the_same_links(name, copies):
     table, sample = TABLES[name], SAMPLES / name

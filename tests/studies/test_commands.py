@@ -158,6 +158,7 @@ def test_no_cell_is_a_formula(text):
     assert cell(text) == f"'{text}"
 
 
+@pytest.mark.sampled
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
 @pytest.mark.parametrize("signals", [1, 2])
 def test_ctrl_c_reports_the_games_finished(toss, signals):

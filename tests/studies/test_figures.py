@@ -43,6 +43,7 @@ def test_a_study_adds_up_the_games_that_its_seeds_give(seats):
     assert played(subject, data["examples"]["longest"]).turns == max(game.turns for game in games)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seats", ["random", "greedy"])
 def test_the_engines_agree(seats):
     subject = arm(seats=seats, brittle=True)

@@ -27,6 +27,7 @@ def outliers(data):
     }
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("bag", ["face down", "face up"])
 def test_a_piece_that_pays_too_much_is_named_first_and_shown_to_be_the_cause(bag):
     subject = arm(gems(*ALIKE, 30, bag=bag), "greedy")

@@ -68,6 +68,7 @@ def played(game):
     return game.title, state.result
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("how", SAVED)
 def test_it_is_the_same_game(how, tmp_path):
     path = tmp_path / "my games" / "café élan.rules"

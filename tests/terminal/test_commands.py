@@ -116,6 +116,7 @@ def test_wrong_calls(rulelang, line):
     assert (result.exit_code, result.stdout) == (2, "")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["dash", "realm"])
 def test_records_of_version_1_open_whole(name):
     path = RECORDS / f"{name}.json"

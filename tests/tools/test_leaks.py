@@ -70,6 +70,7 @@ def test_an_honest_consequence_is_no_leak(kind, tmp_path):
     assert fuzzed(DEALT + HONEST[kind], tmp_path) == (0, [])
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", games.GAMES | games.VARIANTS)
 def test_nothing_that_is_shipped_leaks(name):
     assert leaks_in(games.load(name), range(1, 4), 150) == []

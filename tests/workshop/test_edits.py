@@ -88,6 +88,7 @@ def test_what_cannot_be_written_is_refused(text, change, complaint):
         edited(text, change)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("recipe", some(list(recipes()), 2), ids=lambda recipe: recipe["title"])
 def test_a_recipe_can_be_put_into_a_variant(recipe):
     text = edited(
