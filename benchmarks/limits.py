@@ -45,9 +45,6 @@ SIZES = {
     "a state of 8 MB": "board b: 64 by 64 squares\n"
     + numbered("track t{i} for each square: 0\n", 500)
     + TURN,
-    "50 doubling defines": "define d0 = n\n"
-    + numbered("define d{j} = d{i} + d{i}\n", 50)
-    + "turn:\n    set n to d50\n",
     "50 doubling rules": TURN + numbered("rule r{i} instead of turn:\n    usual\n    usual\n", 50),
 }
 _DECK = "piece P: 50 copies\nsetup:\n    move all from supply to deck\n"
@@ -57,6 +54,9 @@ LOOPS = {
     "moving": _DECK + "turn:\n    repeat:\n        move top(deck) under deck\n",
     "searching": "board b: 8 by 8 squares\nturn:\n    repeat:\n"
     "        set n to count(s in b where s.row > n mod 8)\n",
+    "50 doubling defines": "define d0 = n\n"
+    + numbered("define d{j} = d{i} + d{i}\n", 50)
+    + "turn:\n    set n to d50\n",
 }
 
 
