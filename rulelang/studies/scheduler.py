@@ -75,8 +75,8 @@ class Run:
         """
         if self.began is None:
             return 0.0
-        rate = self._rate or self._slowness / (time.perf_counter() - self.began)
-        seconds = games / (self._crew.size * rate)
+        each = 1 / self._rate if self._rate else (time.perf_counter() - self.began) / self._slowness
+        seconds = games * each / self._crew.size
         return min(seconds * self._slowness, seconds + _OPTIMISING_SECONDS * len(self.plan.arms))
 
     @property

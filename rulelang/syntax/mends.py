@@ -9,7 +9,7 @@ from attrs import evolve
 from rulelang.problems import Problem, RulesError, Source
 from rulelang.syntax.parser import parse
 
-_MOST_LINES = 200
+_MOST_LETTERS = 5000
 
 
 def vouched(problem: Problem) -> Problem:
@@ -18,11 +18,10 @@ def vouched(problem: Problem) -> Problem:
         return problem
     lines = problem.span.source.lines
     start, stop = _declarations_around(lines, mends[0].line, mends[-1].line)
-    # Reading a long table again for each of its mistakes would take too long.
-    if stop - start > _MOST_LINES:
+    old, changed = lines[start:stop], dict(mends)
+    # Reading a long table or rule again for each of its mistakes would take too long.
+    if sum(len(line) + 1 for line in old) > _MOST_LETTERS:
         return problem
-    changed = dict(mends)
-    old = lines[start:stop]
     new = [changed.get(number, line) for number, line in enumerate(old, start + 1)]
     try:
         left = _unreadable(new)
