@@ -124,11 +124,11 @@ def run(
     further = [
         evolve(p, suggestion=str(p.suggestion))
         if guessed & {(p.file, n) for n, _ in p.mends}
-        else vouched(p)
+        else p
         for p in further
     ]
     rules.warnings = _tidy(rules.warnings)[:MOST_PROBLEMS]
-    return evolve(checking, problems=_tidy([*linked.problems, *further]))
+    return evolve(checking, problems=_tidy([*linked.problems, *vouched(further)]))
 
 
 def scope_after(linked: Linked, rules: Rules) -> Scope:

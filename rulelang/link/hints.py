@@ -8,7 +8,6 @@ from attrs import evolve
 
 from rulelang.link.namespaces import Namespace, Symbol
 from rulelang.problems import Problem, Span, listing, rewriting
-from rulelang.syntax.mends import vouched
 from rulelang.syntax.tree import Attribute, Declaration, Expression, Literal
 
 _MOST_NAMED = 5
@@ -31,7 +30,7 @@ def with_names(
     if spaced := _spaced_name(problem.span, symbols, spaced_labels):
         place, name = spaced
         advice = rewriting(place, name, "The rules call that `{}`.")
-        return vouched(Problem(problem.code, place, "A name is one word, with no spaces.", advice))
+        return Problem(problem.code, place, "A name is one word, with no spaces.", advice)
     if problem.mends:
         return problem
     line = problem.span.line_text

@@ -88,10 +88,9 @@ def link(name: str, files: Files, limits: Limits, most_edits: int | None = None)
     if any("to each player" in text for text in linked.texts.values()):
         dealing.declare_zones(linked.symbols, linked.game)
     if linked.heading == "variant":
-        linked.problems = [
-            with_names(p, linked.symbols, linked.game, linked.lines("label"))
-            for p in linked.problems
-        ]
+        labels = linked.lines("label")
+        named = [with_names(p, linked.symbols, linked.game, labels) for p in linked.problems]
+        linked.problems = vouched(named)
     for value, user in linker.arguments:
         if symbol := user.find(value.text):
             linked.uses.mention(value.span, symbol.span)
@@ -114,7 +113,7 @@ def _parser_of(name: str, limits: Limits) -> Callable[[str], _Parsed]:
     def parsed(text: str) -> _Parsed:
         source, problems = source_of(name, text), list[Problem]()
         declarations = parse(source, problems, limits, memory)
-        return source, declarations, [vouched(problem) for problem in problems]
+        return source, declarations, vouched(problems)
 
     return parsed
 

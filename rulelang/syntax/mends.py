@@ -9,28 +9,35 @@ from attrs import evolve
 from rulelang.problems import Problem, RulesError, Source
 from rulelang.syntax.parser import parse
 
-_MOST_LETTERS = 5000
+# Reading a long rule again for each of its many mistakes would take too long.
+_MOST_TRIED = 10
+_MOST_LETTERS = 3000
 
 
-def vouched(problem: Problem) -> Problem:
-    """The problem, whose advice is only words if carrying it out would not help."""
-    if not (mends := problem.mends):
-        return problem
-    lines = problem.span.source.lines
+def vouched(problems: list[Problem]) -> list[Problem]:
+    """The problems, whose advice is only words where carrying it out would not help."""
+    tried = islice((n for n, problem in enumerate(problems) if problem.mends), _MOST_TRIED)
+    useless = {n for n in tried if not _may_help(problems[n])}
+    return [
+        evolve(problem, suggestion=str(problem.suggestion)) if n in useless else problem
+        for n, problem in enumerate(problems)
+    ]
+
+
+def _may_help(problem: Problem) -> bool:
+    lines, mends = problem.span.source.lines, problem.mends
     start, stop = _declarations_around(lines, mends[0].line, mends[-1].line)
     old, changed = lines[start:stop], dict(mends)
-    # Reading a long table or rule again for each of its mistakes would take too long.
     if sum(len(line) + 1 for line in old) > _MOST_LETTERS:
-        return problem
+        return True
     new = [changed.get(number, line) for number, line in enumerate(old, start + 1)]
     try:
         left = _unreadable(new)
-        helps = not left or (
-            mends[0].line - start not in left and len(left) <= len(_unreadable(old))
-        )
+        if mends[0].line - start in left:
+            return False
+        return not left or len(left) <= len(_unreadable(old))
     except RulesError:
-        helps = False
-    return problem if helps else evolve(problem, suggestion=str(problem.suggestion))
+        return False
 
 
 def _declarations_around(lines: list[str], first: int, last: int) -> tuple[int, int]:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulelang.problems import Source
+from rulelang.syntax import mends
 from rulelang.syntax.parser import parse
 from tests.house_rules.mending import mended, problems_of
 from tests.profile import ROOT, size, some
@@ -81,3 +82,11 @@ def test_a_pick_named_like_its_kind_is_offered_another_name():
     (problem,) = problems_of(text, "g.rules")
     assert "grab(picked_gem in (gem in supply))" in mended(text, problem)
     assert problems_of(mended(text, problem), "g.rules") == []
+
+
+def test_a_rule_full_of_mistakes_is_not_read_again_for_each(monkeypatch):
+    readings, unreadable = [], mends._unreadable
+    monkeypatch.setattr(mends, "_unreadable", lambda lines: readings.append(1) or unreadable(lines))
+    text = 'game "G"\nplayers 2\ntrack n: 0\nturn:\n' + "    sett n to 1\n" * 60
+    assert sum(bool(problem.mends) for problem in problems_of(text, "many.rules")) == 60
+    assert 0 < len(readings) <= 20
